@@ -1,0 +1,88 @@
+"""What a language model said about one person."""
+
+import statistics
+from typing import Literal
+
+from pydantic import BaseModel
+from typing_extensions import TypedDict
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Quotation(BaseModel):
+    """`turn` is where the words were found. None means that nobody said them."""
+
+    text: str
+    turn: int | None
+
+
+class Sample(BaseModel):
+    """One reply. `prompt` is a position in the assessment's prompts, and `counted` marks those behind its result."""
+
+    task: Literal["score", "summary"]
+    round: Literal["sample", "draft", "revision"] = "sample"
+    part: int = 0
+    prompt: int
+    reply: str
+    reasoning: str = ""
+    # The prompt and reply of a second request, for the answer alone, where the first reply ended without one.
+    follow_up_prompt: int | None = None
+    follow_up_reply: str | None = None
+    score: float | None = None
+    summary: str | None = None
+    failure: str | None = None
+    counted: bool = False
+    quotations: list[Quotation] = []
+
+
+class Finding(BaseModel):
+    """The model's view of one PHQ-8 item. `answer` is None where the item was not discussed."""
+
+    item: str
+    status: Literal["present", "denied", "not discussed"]
+    answer: int | None
+    expected: float
+    confidence: float
+    probabilities: dict[str, float]
+    turns: list[int] = []
+    prompts: list[int] = []
+
+
+class Outline(BaseModel):
+    """The figures that lists of people are sorted by."""
+
+    samples: int
+    failures: int
+    spread: float | None
+    quotations: int
+    invented: int
+    answers: dict[str, int | None]
+    summary: str | None
+
+
+class Assessment(BaseModel):
+    """`score` runs from 0 to 1. `parts` is above 1 where the dialogue was too long to be read at once."""
+
+    score: float | None = None
+    summary: str | None = None
+    failure: str | None = None
+    parts: int = 1
+    prompts: list[list[Message]] = []
+    samples: list[Sample] = []
+    findings: list[Finding] = []
+
+    def outline(self) -> Outline:
+        scores = [sample.score for sample in self.samples if sample.score is not None]
+        quotations = [quotation for sample in self.samples for quotation in sample.quotations]
+        return Outline(
+            samples=max(len(self.samples), 1),
+            failures=sum(sample.failure is not None for sample in self.samples) or int(self.failure is not None),
+            spread=statistics.pstdev(scores) if len(scores) > 1 else None,
+            quotations=len(quotations),
+            invented=sum(quotation.turn is None for quotation in quotations),
+            answers={finding.item: finding.answer for finding in self.findings},
+            summary=self.summary,
+        )

@@ -1,0 +1,117 @@
+"""People, their recordings and their labels."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from ..storage.cache import fingerprint
+from .audio import SAMPLE_RATE, AudioFile
+
+Role = Literal["participant", "interviewer"]
+Speakers = Literal["participant", "interviewer", "both"]
+Split = Literal["train", "dev", "test"]
+Label = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One stretch of one speaker's talk. The times are None where the transcript has none."""
+
+    start: float | None
+    end: float | None
+    role: Role
+    text: str = ""
+
+    def cut(self, samples: np.ndarray) -> np.ndarray:
+        if self.start is None or self.end is None:
+            return samples[:0]
+        return samples[max(0, int(self.start * SAMPLE_RATE)) : max(0, int(self.end * SAMPLE_RATE))]
+
+
+def text_of(turns: Iterable[Turn], speakers: Speakers = "participant") -> str:
+    return " ".join(turn.text for turn in turns if turn.text and speakers in (turn.role, "both"))
+
+
+@dataclass(frozen=True)
+class Recording:
+    audio: AudioFile | None
+    turns: tuple[Turn, ...]
+    language: str | None = None
+    image: str | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Names the content, and so the folder in the cache that holds everything made from it."""
+        return self.audio.digest if self.audio else fingerprint(text_of(self.turns, "both"))
+
+    @cached_property
+    def speech_spans(self) -> list[tuple[float, float]]:
+        """When the participant speaks, in order, with overlapping turns joined so that nothing is heard twice."""
+        if not self.audio:
+            return []
+        spans: list[tuple[float, float]] = []
+        own = (turn for turn in self.turns if turn.role == "participant")
+        for start, end in sorted((t.start, t.end) for t in own if t.start is not None and t.end is not None):
+            start, end = max(start, 0.0), min(end, self.audio.seconds)
+            if spans and start <= spans[-1][1]:
+                spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+            elif end > start:
+                spans.append((start, end))
+        return spans
+
+    def speech(self) -> np.ndarray:
+        """The participant's own audio, joined without gaps."""
+        assert self.audio
+        samples = self.audio.samples()
+        return np.concatenate([Turn(start, end, "participant").cut(samples) for start, end in self.speech_spans])
+
+    def to_document(self) -> dict[str, Any]:
+        audio = self.audio and asdict(self.audio)
+        return {"audio": audio, "turns": pack_turns(self.turns), "language": self.language, "image": self.image}
+
+    @classmethod
+    def from_document(cls, document: dict[str, Any]) -> "Recording":
+        audio = document["audio"] and AudioFile(**document["audio"])
+        return cls(audio, unpack_turns(document["turns"]), document["language"], document["image"])
+
+
+def pack_turns(turns: Iterable[Turn]) -> list[list[Any]]:
+    return [[turn.start, turn.end, turn.role, turn.text] for turn in turns]
+
+
+def unpack_turns(rows: Iterable[Sequence[Any]]) -> tuple[Turn, ...]:
+    return tuple(Turn(*row) for row in rows)
+
+
+@dataclass(frozen=True)
+class Participant:
+    """A label that is not known is absent from `labels`."""
+
+    id: str
+    recordings: tuple[Recording, ...]
+    labels: dict[str, Label] = field(default_factory=dict)
+    split: Split | None = None
+
+    @cached_property
+    def turns(self) -> tuple[Turn, ...]:
+        """Every recording's turns, one after another. Evidence is cited by position in these."""
+        return tuple(turn for recording in self.recordings for turn in recording.turns)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What was wrong with the files, and what was done about it."""
+
+    participant: str | None
+    message: str
+
+
+@dataclass
+class Corpus:
+    """What a corpus format finds at a path."""
+
+    participants: list[Participant]
+    problems: list[Problem] = field(default_factory=list)

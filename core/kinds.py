@@ -1,0 +1,94 @@
+"""The kinds of stage that read files and signals, and the parts that networks are built from."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from .corpus import Corpus, Recording, Turn
+from .stage import Stage
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+class CorpusFormat(Stage):
+    kind = "corpus format"
+
+    @abstractmethod
+    def recognises(self, path: Path) -> bool: ...
+
+    @abstractmethod
+    def read(self, path: Path) -> Corpus:
+        """List what is wrong with one person's files as a problem, and raise only if nothing can be trusted."""
+
+
+class SpeakerSeparator(Stage):
+    kind = "speaker separator"
+
+    @abstractmethod
+    def separate(self, channels: np.ndarray) -> Sequence[Turn]:
+        """Timed turns without text, from 16 kHz audio with one row a channel."""
+
+
+class Augmenter(Stage):
+    kind = "augmenter"
+
+    @abstractmethod
+    def augment(self, samples: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """`random` is seeded by the recording and the copy's number, and by nothing else."""
+
+
+class Transcriber(Stage):
+    kind = "transcriber"
+
+    def applies_to(self, recording: Recording) -> bool:
+        """False keeps the corpus's own text."""
+        return recording.audio is not None
+
+    @abstractmethod
+    def transcribe(self, samples: np.ndarray, turns: Sequence[Turn], language: str | None) -> Sequence[str]:
+        """The words of each turn. `samples` is the whole recording."""
+
+
+class Encoder(Stage):
+    kind = "encoder"
+
+
+class AudioEncoder(Encoder):
+    @abstractmethod
+    def encode(self, samples: np.ndarray) -> np.ndarray:
+        """A (steps, width) sequence, from the participant's speech at 16 kHz."""
+
+
+class TextEncoder(Encoder):
+    reads: Literal["participant", "interviewer", "both", "summary"] = "participant"
+    """Whose words are encoded, or the language model's summary."""
+
+    @abstractmethod
+    def encode(self, text: str) -> np.ndarray:
+        """A (steps, width) sequence. One vector is a sequence of one step."""
+
+
+class Backbone(Stage):
+    kind = "backbone"
+
+    @abstractmethod
+    def build(self, in_width: int, out_width: int) -> "nn.Module":
+        """A module from x (batch, steps, in_width) and mask (batch, steps) to (batch, steps, out_width).
+
+        The mask is True at real steps, which come first. Padding must not change their outputs.
+        """
+
+
+class Fusion(Stage):
+    kind = "fusion"
+
+    @abstractmethod
+    def build(self, width: int, auxiliary_width: int) -> "nn.Module":
+        """A module from x (batch, steps, width), auxiliary and mask to a sequence shaped like x.
+
+        The auxiliary feature is (batch, steps, auxiliary_width), or (batch, 1, auxiliary_width) for a vector.
+        """

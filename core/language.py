@@ -1,0 +1,77 @@
+"""Language models, and the strategies that question them about an interview."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from .assessment import Assessment, Message
+from .corpus import Turn
+from .stage import Stage
+
+
+@dataclass(frozen=True)
+class Request:
+    """A temperature of 0 is greedy. `pattern` is a regular expression that the whole reply should match."""
+
+    messages: Sequence[Message]
+    max_tokens: int
+    samples: int = 1
+    temperature: float = 0.0
+    top_p: float = 1.0
+    seed: int = 0
+    pattern: str | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    cut_short: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    """A request whose reply starts with one of `choices`. No two choices may start with the same token."""
+
+    messages: Sequence[Message]
+    choices: Sequence[str]
+
+
+class Strategy(Stage):
+    kind = "prompting strategy"
+
+    speakers: Literal["both", "participant"] = "both"
+    """Whose words the model is shown. An interviewer's follow-up questions can give the label away."""
+
+    @abstractmethod
+    def assess(self, turns: Sequence[Turn], model: "LanguageModel") -> Assessment:
+        """Record every prompt and reply. A reply that gives no answer is a failed sample, never a default score."""
+
+
+class LanguageModel(Stage):
+    """Requests come in batches, so that an implementation can read their common beginning once."""
+
+    kind = "language model"
+
+    model: str
+    strategy: Strategy
+    """How the model is questioned."""
+
+    @abstractmethod
+    def generate(self, requests: Sequence[Request]) -> list[list[Reply]]:
+        """The samples of each request."""
+
+    @abstractmethod
+    def choose(self, questions: Sequence[Question]) -> list[list[float]]:
+        """For each question, probabilities over its choices that sum to 1."""
+
+    @abstractmethod
+    def count_tokens(self, text: str) -> int: ...
+
+    @abstractmethod
+    def context_tokens(self) -> int:
+        """How long a prompt and its reply may be together."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.strategy.name} on {self.model.rstrip('/').rpartition('/')[2]}"

@@ -1,0 +1,36 @@
+"""A run's progress, phase by phase, with the time left in the phase."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+_SECONDS_BETWEEN_REPORTS = 0.4
+
+
+class Progress:
+    def __init__(self, publish: Callable[[dict[str, Any]], None]) -> None:
+        self._publish = publish
+        self._phase, self._total = "", 0
+        self._done = self._skipped = self._began = self._reported = 0.0
+
+    def begin(self, phase: str, total: int) -> None:
+        self._phase, self._total = phase, total
+        self._done = self._skipped = self._reported = 0.0
+        self._began = time.monotonic()
+        self.report()
+
+    def advance(self, *, skipped: bool = False) -> None:
+        """Skipped work was already done, so it says nothing about the pace."""
+        self._done += 1
+        self._skipped += skipped
+        self.report()
+
+    def report(self, share_of_next: float = 0.0, detail: str = "") -> None:
+        now = time.monotonic()
+        if now - self._reported < _SECONDS_BETWEEN_REPORTS:
+            return
+        self._reported = now
+        done = self._done + share_of_next
+        worked = done - self._skipped
+        left = (now - self._began) / worked * (self._total - done) if worked else None
+        self._publish({"phase": self._phase, "detail": detail, "done": done, "total": self._total, "seconds_left": left})

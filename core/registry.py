@@ -1,0 +1,90 @@
+"""Finds plugins, installed or in a workspace's folder, and lists what they register."""
+
+import importlib.metadata
+import sys
+import types
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pluggy
+
+from . import hookspecs
+from .errors import explain, unknown
+from .stage import Stage
+
+S = TypeVar("S", bound=Stage)
+
+
+class Registry:
+    """A faulty plugin is left out whole and named in `problems`, and everything else still works."""
+
+    def __init__(self, plugin_folder: Path | None = None) -> None:
+        self.stages: dict[tuple[str, str], type[Stage]] = {}
+        self.origins: dict[tuple[str, str], str] = {}
+        self.recipes: dict[str, Path] = {}
+        self.studies: dict[str, Path] = {}
+        self.synthetic_corpora: dict[str, Path] = {}
+        self.problems: list[str] = []
+        points = importlib.metadata.entry_points(group="ablatory")
+        # Built-ins go first, so that it is the outsider who is told that a name is taken.
+        for point in sorted(points, key=lambda point: (not point.module.startswith("ablatory."), point.name)):
+            self._add(f"{point.dist.name} {point.dist.version}" if point.dist else point.name, point.load)
+        for file in sorted(plugin_folder.glob("[!._]*.py")) if plugin_folder else []:
+            self._add(file.name, partial(_load_file, file))
+
+    def named(self, base: type[S]) -> dict[str, type[S]]:
+        """The stages that can stand where a `base` is wanted."""
+        return {stage.name: stage for stage in self.stages.values() if issubclass(stage, base)}
+
+    def stage(self, base: type[S], name: object) -> type[S]:
+        choices = self.named(base)
+        if not isinstance(name, str) or name not in choices:
+            raise unknown(base.kind, name, choices)
+        return choices[name]
+
+    def _add(self, origin: str, load: Callable[[], object]) -> None:
+        try:
+            hooks = _hooks_of(load())
+            stages = {}
+            for hook, base in hookspecs.STAGE_HOOKS.items():
+                for stage in _answers(getattr(hooks, hook)):
+                    if not (isinstance(stage, type) and issubclass(stage, base) and hasattr(stage, "name")):
+                        raise TypeError(f"{hook} must return subclasses of {base.__name__} that have a name")
+                    stages[base.kind, stage.name] = stage
+            additions: list[tuple[dict[Any, Any], dict[Any, Any]]] = [
+                (self.stages, stages),
+                (self.origins, dict.fromkeys(stages, origin)),
+                (self.recipes, {path.stem: path for path in _answers(hooks.ablatory_recipes)}),
+                (self.studies, {path.stem: path for path in _answers(hooks.ablatory_studies)}),
+                (self.synthetic_corpora, dict(*hooks.ablatory_synthetic_corpora())),
+            ]
+            for known, added in additions:
+                if taken := known.keys() & added.keys():
+                    raise ValueError(f"the name {min(taken)} is already taken")
+        except Exception as error:
+            self.problems.append(f"The plugin {origin} was left out. {explain(error)}")
+            return
+        for known, added in additions:
+            known.update(added)
+
+
+def _hooks_of(plugin: object) -> Any:
+    manager = pluggy.PluginManager("ablatory")
+    manager.add_hookspecs(hookspecs)
+    manager.register(plugin)
+    manager.check_pending()
+    return manager.hook
+
+
+def _answers(hook: pluggy.HookCaller) -> list[Any]:
+    return [item for answer in hook() for item in answer]
+
+
+def _load_file(file: Path) -> types.ModuleType:
+    module = types.ModuleType(f"ablatory_workspace_plugin_{file.stem}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    return module

@@ -1,0 +1,100 @@
+"""Reads a run's results back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..storage.runs import ACTIVE
+from ..storage.tables import RunRow
+from .errors import UserError
+from .metrics import LOWER_IS_BETTER
+from .targets import Target
+from .workspace import Workspace
+
+Run = RunRow
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Arrays run over repeats, then people, then outputs. `truth` is NaN for someone with no label."""
+
+    target: Target
+    people: list[str]
+    truth: np.ndarray
+    folds: np.ndarray
+    outputs: np.ndarray
+    guesses: np.ndarray
+
+    def select(self, kept: np.ndarray) -> "Predictions":
+        people = np.array(self.people, dtype=object)[kept].tolist()
+        arrays = (self.folds, self.outputs, self.guesses)
+        return Predictions(self.target, people, self.truth[kept], *(array[:, kept] for array in arrays))
+
+    def scored(self) -> "Predictions":
+        return self.select(np.isfinite(self.truth))
+
+    def decisions(self) -> np.ndarray:
+        """One encoded value for each person, from their repeats' mean output."""
+        return self.target.decide(self.outputs.mean(axis=0))
+
+    def records(self) -> list[dict[str, Any]]:
+        rows = []
+        for repeat, outputs in enumerate(self.outputs):
+            for index, (person, output) in enumerate(zip(self.people, outputs, strict=True)):
+                truth = self.truth[index]
+                chances = zip(self.target.classes, output.tolist(), strict=False)
+                rows.append(
+                    {
+                        "participant": person,
+                        "repeat": repeat,
+                        "fold": int(self.folds[repeat, index]),
+                        "truth": self.target.decode(truth) if np.isfinite(truth) else None,
+                        "prediction": self.target.decode(float(self.target.decide(output))),
+                        **{f"probability_{name}": chance for name, chance in chances},
+                    }
+                )
+        return rows
+
+
+def find_run(workspace: Workspace, run_id: int | str) -> Run:
+    number = str(run_id).strip()
+    run = workspace.runs.get(int(number)) if number.isdecimal() and len(number) < 18 else None
+    if run is None:
+        raise UserError(f"There is no run {run_id}; `ablatory runs` lists them.")
+    return run
+
+
+def finished_run(workspace: Workspace, run_id: int | str) -> Run:
+    run = find_run(workspace, run_id)
+    if run.status != "finished":
+        remedy = "wait for it" if is_active(run) else "resume it"
+        raise UserError(f"Run {run.id} has not finished (it is {run.status}); {remedy} first.")
+    return run
+
+
+def is_active(run: Run) -> bool:
+    return run.status in ACTIVE
+
+
+def target_of(run: Run) -> Target:
+    return Target.model_validate(run.target)
+
+
+def load_predictions(workspace: Workspace, run: Run) -> Predictions:
+    """The predictions of a run whose folds are all fitted."""
+    rows = workspace.runs.predictions(run.id)
+    first = [row for row in rows if row.repeat == 0]
+    shape = (len(rows) // len(first), len(first))
+    return Predictions(
+        target_of(run),
+        [row.participant for row in first],
+        np.array([row.truth for row in first], dtype=float),
+        np.array([row.fold for row in rows]).reshape(shape),
+        np.array([row.output for row in rows]).reshape(*shape, -1),
+        np.array([row.guess for row in rows]).reshape(*shape, -1),
+    )
+
+
+def is_better(metric: str, value: float, other: float) -> bool:
+    return value < other if metric in LOWER_IS_BETTER else value > other

@@ -1,0 +1,131 @@
+"""Reads recipes from YAML, and applies `key.path=value` changes to them."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import ValidationError
+
+from .errors import UserError, unknown
+from .recipe import Recipe
+from .registry import Registry
+from .stage import Options, Stage
+
+O = TypeVar("O", bound=Options)  # noqa: E741
+
+
+class NoSuchSettingError(UserError):
+    """The recipe has no such key, or the stage that would have it is switched off."""
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Leaves typing to the options, since YAML would read the ID 007 as 7 and the language `no` as false."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+
+def parse_yaml(text: str | bytes, source: str) -> Any:
+    try:
+        return yaml.load(text, _TextLoader)
+    except yaml.YAMLError as error:
+        raise UserError(f"{source} is not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def parse_assignment(assignment: str) -> tuple[str, Any]:
+    key, equals, value = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise UserError(f"'{assignment}' is not a setting; write it as KEY=VALUE, such as train.epochs=20.")
+    return key, parse_value(value)
+
+
+def parse_value(text: str) -> Any:
+    """`null`, a list or a mapping as YAML writes them. Anything else is text."""
+    return parse_yaml(text, f"'{text}'") if text in ("null", "") or text[0] in "[{" else text
+
+
+def find_yaml(what: str, name: str, registered: Mapping[str, Path]) -> Path:
+    if name in registered:
+        return registered[name]
+    if not Path(name).is_file():
+        raise unknown(f"{what} or file", name, registered)
+    return Path(name)
+
+
+def load_recipe(registry: Registry, name: str) -> Recipe:
+    """A registered recipe, or a YAML file."""
+    path = find_yaml("recipe", name, registry.recipes)
+    return validate(Recipe, parse_yaml(path.read_bytes(), path.name), registry)
+
+
+def validate(kind: type[O], settings: Any, registry: Registry) -> O:
+    with _plain_errors([]):
+        return kind.model_validate(settings, context=registry)
+
+
+def change(options: O, changes: Mapping[str, Any], registry: Registry) -> O:
+    """Apply each change in turn. A stage that is swapped by name hands on the options that both have."""
+    for key, value in changes.items():
+        options = _changed(options, key.split("."), 0, value, registry)
+    return options
+
+
+def flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Settings under the keys that `change` takes. A stage's own key holds its name."""
+    flat: dict[str, Any] = {}
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            flat |= flatten(value, f"{prefix}{key}.")
+        else:
+            flat[prefix[:-1] if key == "name" and prefix else prefix + key] = value
+    return flat
+
+
+def stage_base(annotation: Any) -> type[Stage] | None:
+    """The kind of stage that an option with this annotation holds."""
+    candidates = (annotation, *get_args(annotation))
+    return next((kind for kind in candidates if isinstance(kind, type) and issubclass(kind, Stage)), None)
+
+
+def _changed(options: O, path: list[str], depth: int, value: Any, registry: Registry) -> O:
+    fields, key = type(options).model_fields, path[depth].replace("-", "_")
+    if key not in fields:
+        prefix = "".join(f"{part}." for part in path[:depth])
+        raise NoSuchSettingError(unknown("setting", prefix + key, (prefix + field for field in fields)))
+    current, rest = getattr(options, key), path[depth + 1 :]
+    if rest and not (rest == ["name"] and stage_base(fields[key].annotation)):
+        if not isinstance(current, Options):
+            state = "is switched off in this recipe" if current is None else "has no options"
+            raise NoSuchSettingError(f"'{'.'.join(path)}' cannot be set, because '{key}' {state}.")
+        value = _changed(current, path, depth + 1, value, registry)
+    elif isinstance(current, Stage) and isinstance(value, str) and (base := stage_base(fields[key].annotation)):
+        shared = registry.stage(base, value).model_fields
+        value = {"name": value, **{option: held for option, held in _given(current).items() if option in shared}}
+    elif isinstance(current, Options) and isinstance(value, dict) and "name" not in value:
+        value = change(current, value, registry)
+    with _plain_errors(path[:depth]):
+        return type(options).model_validate({**_given(options), key: value}, context=registry)
+
+
+def _given(options: Options) -> dict[str, Any]:
+    return {key: getattr(options, key) for key in options.model_fields_set}
+
+
+@contextmanager
+def _plain_errors(prefix: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join([*prefix, *map(str, first["loc"])])
+        if first["type"] == "extra_forbidden":
+            raise UserError(f"There is no setting named '{key}'; check its spelling.") from None
+        if first["type"] == "missing":
+            raise UserError(f"The setting '{key}' is missing; add it.") from None
+        reason = first["msg"].removeprefix("Value error, ")
+        what = f"'{key}'" if key else "The file"
+        raise UserError(f"{what} cannot be {first['input']!r:.80}: {reason[0].lower()}{reason[1:]}.") from None

@@ -1,0 +1,107 @@
+"""The base of every plugin stage.
+
+A stage is a pydantic model whose fields are its options. That one declaration validates YAML, draws the
+dashboard's form and makes the cache key. An option may itself be a stage, given by name.
+"""
+
+import gc
+import hashlib
+import inspect
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationInfo, model_validator
+
+from .errors import UserError
+from .pretrained import Pretrained
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        protected_namespaces=(),
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    def options(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in type(self).model_fields}
+
+    def settings(self) -> dict[str, Any]:
+        """Every option, defaults included, as plain data that validates back to an equal object."""
+        return {key: _plain(value) for key, value in self.options().items()}
+
+    def stages(self) -> Iterator["Stage"]:
+        """Every stage in here, at any depth."""
+        if isinstance(self, Stage):
+            yield self
+        for value in self.options().values():
+            for part in value if isinstance(value, tuple) else [value]:
+                if isinstance(part, Options):
+                    yield from part.stages()
+
+
+class Stage(Options):
+    """Import heavy libraries inside methods, and keep loaded models in a `functools.cached_property`."""
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    # Raise it when the same options start to give other results.
+    version: ClassVar[int] = 1
+    # Options that change how the work is done and never its result. They stay out of cache keys.
+    incidental: ClassVar[tuple[str, ...]] = ()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _by_name(cls, value: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Any:
+        if isinstance(value, Stage) or hasattr(cls, "name"):
+            return handler(value)
+        options = dict(value) if isinstance(value, dict) else {"name": value}
+        if "name" not in options:
+            raise UserError(f"A {cls.kind} needs a name beside its options ({', '.join(options)}).")
+        assert info.context, "stages are looked up by name in a registry"
+        return info.context.stage(cls, options.pop("name")).model_validate(options, context=info.context)
+
+    def settings(self) -> dict[str, Any]:
+        return {"name": self.name, **super().settings()}
+
+    def pretrained(self) -> list[Pretrained]:
+        """The models that this stage itself loads."""
+        return []
+
+    def check(self) -> None:
+        """Raise a UserError, before a run is launched, if the options cannot work together."""
+
+    def identity(self) -> Any:
+        """Everything that this stage's results depend on."""
+        options = {key: value for key, value in self.options().items() if key not in self.incidental}
+        nested = {key: value.identity() if isinstance(value, Stage) else _plain(value) for key, value in options.items()}
+        revisions = [model.revision() for model in self.pretrained()]
+        return [self.kind, self.name, self.version, code_version(type(self)), nested, revisions]
+
+    def release(self) -> None:
+        """Let go of loaded models."""
+        loaded = [(stage, key) for stage in self.stages() for key in vars(stage).keys() - stage.options().keys()]
+        for stage, key in loaded:
+            del vars(stage)[key]
+        if loaded:
+            gc.collect()
+
+
+@cache
+def code_version(stage: type[Stage]) -> str:
+    """Editing an outside plugin invalidates what it cached. Upgrading Ablatory does not: built-ins keep `version`."""
+    if stage.__module__.startswith("ablatory."):
+        return ""
+    return hashlib.sha256(Path(inspect.getfile(stage)).read_bytes()).hexdigest()[:12]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Options):
+        return value.settings()
+    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value

@@ -1,0 +1,98 @@
+"""What a run predicts: any numeric or class column of a corpus."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from . import phq8
+from .corpus import Label
+from .errors import UserError, shortlist, unknown
+
+Task = Literal["regression", "classification"]
+
+RANGES = {"phq8": (0, phq8.MAXIMUM), "mmse": (0, 30), **{item.label: (0, 3) for item in phq8.ITEMS}}
+_STANDARD: dict[Task, tuple[str, ...]] = {"regression": ("phq8", "mmse"), "classification": ("depressed", "mci")}
+_BAND_TOPS = {"phq8": {"0-9": 9.0, "10-14": 14.0, "15-24": 24.0}}
+
+
+class Target(BaseModel, frozen=True):
+    """Models see a class as its position in `classes`."""
+
+    name: str
+    task: Task
+    classes: tuple[Label, ...] = ()
+    bands: dict[str, float] = {}
+
+    @property
+    def primary_metric(self) -> str:
+        return "mae" if self.task == "regression" else "uar"
+
+    @property
+    def outputs(self) -> int:
+        return len(self.classes) or 1
+
+    @property
+    def group_names(self) -> list[str]:
+        return [show_label(value) for value in self.classes] or list(self.bands)
+
+    def encode(self, label: Label) -> float:
+        return float(self.classes.index(label) if self.classes else label)
+
+    def decode(self, value: float) -> Label:
+        return self.classes[int(value)] if self.classes else float(value)
+
+    def decide(self, outputs: np.ndarray) -> np.ndarray:
+        """A model's outputs, in the last dimension, as one encoded value."""
+        return outputs.argmax(axis=-1) if self.classes else outputs[..., 0]
+
+    def groups(self, values: np.ndarray) -> np.ndarray | None:
+        """Each value's class or severity band, where the target has either."""
+        if self.classes:
+            return values.astype(int)
+        return np.searchsorted(list(self.bands.values())[:-1], values) if self.bands else None
+
+    def guess(self, values: np.ndarray) -> np.ndarray:
+        """What knowing only these labels would answer: their mean, or the share of each class."""
+        if self.classes:
+            return np.bincount(values.astype(int), minlength=self.outputs) / len(values)
+        return np.array([values.mean()])
+
+
+def show_label(value: Label) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def label_names(labels: Iterable[Mapping[str, Label]]) -> list[str]:
+    return list(dict.fromkeys(name for row in labels for name in row))
+
+
+def choose_target(labels: Sequence[Mapping[str, Label]], name: str | None, tasks: Sequence[Task]) -> Target:
+    """The named column, or the corpus's standard one, in a form among `tasks`."""
+    names = label_names(labels)
+    if name is None:
+        standard = [column for task in tasks for column in _STANDARD[task] if column in names]
+        if not standard and len(names) != 1:
+            remedy = f"choose one of {shortlist(names, 20)}" if names else "import it with a label column"
+            raise UserError(f"This corpus has no standard target; {remedy}.")
+        name = (standard or names)[0]
+    if name not in names:
+        raise unknown("label", name, names)
+    values = {row[name] for row in labels if name in row}
+    if len(values) < 2:
+        raise UserError(f"Everyone has the same '{name}', so there is nothing to predict; choose another target.")
+    numeric = not any(isinstance(value, bool | str) for value in values)
+    two_valued = len(values) == 2 and name not in RANGES
+    if numeric and "regression" in tasks and not (two_valued and "classification" in tasks):
+        return Target(name=name, task="regression", bands=_BAND_TOPS.get(name, {}))
+    if "classification" not in tasks:
+        raise UserError(f"'{name}' is not a number, so it cannot be a regression target; choose another target.")
+    if len(values) > max(2, sum(name in row for row in labels) // 2):
+        raise UserError(
+            f"'{name}' has {len(values)} different values ({shortlist(sorted(map(show_label, values)), 4)}), too many "
+            "to be classes; choose another target, or correct the entries that are not numbers."
+        )
+    return Target(name=name, task="classification", classes=tuple(sorted(values)))

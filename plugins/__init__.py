@@ -1,0 +1,84 @@
+"""The built-in stages. They register through the same hooks as anyone else's, and importing them loads no torch."""
+
+from pathlib import Path
+
+from ..core import Stage, hookimpl
+from .augmenters import Pitch, Tempo
+from .backbones import BiLSTM, Conformer, Transformer
+from .encoders.mel import Mel, MelStatistics
+from .encoders.self_supervised import SelfSupervised
+from .encoders.sentence import Sentence
+from .formats.daic_woz import DaicWoz
+from .formats.table import Table
+from .fusions import Concat, CrossAttention, ScoreConditioned
+from .language_models.local import Transformers
+from .models.ciedep import CIEDepNet
+from .models.linear import Linear
+from .models.mean import Mean
+from .models.tfidf import TfIdf
+from .strategies.ciedep import ChainOfThought, SelfConsistency, SelfValidation, Standard
+from .strategies.items import Phq8Items
+from .transcribers import CorpusText, CorpusTextOrWhisper, OpenAIWhisper, Whisper
+
+_HERE = Path(__file__).parent
+Stages = list[type[Stage]]
+
+
+@hookimpl
+def ablatory_corpus_formats() -> Stages:
+    return [DaicWoz, Table]
+
+
+@hookimpl
+def ablatory_augmenters() -> Stages:
+    return [Pitch, Tempo]
+
+
+@hookimpl
+def ablatory_transcribers() -> Stages:
+    return [CorpusTextOrWhisper, CorpusText, Whisper, OpenAIWhisper]
+
+
+@hookimpl
+def ablatory_encoders() -> Stages:
+    return [Mel, MelStatistics, SelfSupervised, Sentence]
+
+
+@hookimpl
+def ablatory_language_models() -> Stages:
+    return [Transformers]
+
+
+@hookimpl
+def ablatory_strategies() -> Stages:
+    return [Phq8Items, Standard, ChainOfThought, SelfConsistency, SelfValidation]
+
+
+@hookimpl
+def ablatory_backbones() -> Stages:
+    return [BiLSTM, Transformer, Conformer]
+
+
+@hookimpl
+def ablatory_fusions() -> Stages:
+    return [ScoreConditioned, CrossAttention, Concat]
+
+
+@hookimpl
+def ablatory_models() -> Stages:
+    return [CIEDepNet, Linear, Mean, TfIdf]
+
+
+@hookimpl
+def ablatory_recipes() -> list[Path]:
+    return sorted(_HERE.glob("recipes/*.yaml"))
+
+
+@hookimpl
+def ablatory_studies() -> list[Path]:
+    return sorted(_HERE.glob("studies/*.yaml"))
+
+
+@hookimpl
+def ablatory_synthetic_corpora() -> dict[str, Path]:
+    return {"demo": _HERE / "demo" / "corpus" / "labels.csv"}

@@ -1,0 +1,66 @@
+"""Mel spectra."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from ...core import SAMPLE_RATE, AudioEncoder
+from .windows import WindowedEncoder
+
+if TYPE_CHECKING:
+    import torch
+
+FRAME, HOP = 400, 160
+_FLOOR_DECIBELS = 80
+_WINDOWS_AT_ONCE = 8
+_SAMPLES_AT_ONCE = 60 * SAMPLE_RATE
+
+
+@cache
+def _transform(bands: int) -> "torch.nn.Module":
+    import warnings
+
+    from torchaudio.transforms import MelSpectrogram
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "At least one mel filterbank")
+        return MelSpectrogram(SAMPLE_RATE, n_fft=FRAME, hop_length=HOP, n_mels=bands)
+
+
+def mel_decibels(windows: np.ndarray, bands: int) -> "torch.Tensor":
+    """(windows, bands, frames), each window floored 80 dB under its own peak."""
+    import torch
+
+    decibels = 10 * _transform(bands)(torch.from_numpy(windows)).clamp_(min=1e-10).log10_()
+    return decibels.maximum(decibels.amax(dim=(1, 2), keepdim=True) - _FLOOR_DECIBELS)
+
+
+class Mel(WindowedEncoder):
+    """Each window's mean log-mel spectrum, scaled to 0-1 over the recording."""
+
+    name = "mel"
+
+    bands: int = Field(80, ge=1, le=128)
+    """Mel filters between 0 and 8 kHz."""
+
+    def encode_windows(self, windows: list[np.ndarray]) -> np.ndarray:
+        batches = (np.stack(windows[at : at + _WINDOWS_AT_ONCE]) for at in range(0, len(windows), _WINDOWS_AT_ONCE))
+        means = np.concatenate([mel_decibels(batch, self.bands).mean(dim=2).numpy() for batch in batches])
+        return (means - means.min()) / (np.ptp(means) or 1.0)
+
+
+class MelStatistics(AudioEncoder):
+    """The mean and deviation of each log-mel band over the recording."""
+
+    name = "mel-statistics"
+
+    bands: int = Field(40, ge=1, le=128)
+    """Mel filters between 0 and 8 kHz."""
+
+    def encode(self, samples: np.ndarray) -> np.ndarray:
+        samples = np.pad(samples, (0, max(0, FRAME - len(samples))))
+        pieces = np.array_split(samples, 1 + len(samples) // _SAMPLES_AT_ONCE)
+        frames = np.concatenate([mel_decibels(piece[None], self.bands)[0].numpy() for piece in pieces], axis=1)
+        return np.concatenate([frames.mean(axis=1), frames.std(axis=1)])[None]

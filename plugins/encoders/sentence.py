@@ -1,0 +1,55 @@
+"""Sentence embeddings."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from ...core import Pretrained, TextEncoder, device
+
+DEFAULT_MODEL = "sentence-transformers/all-mpnet-base-v2"
+
+
+class Embedder:
+    def __init__(self, model: str) -> None:
+        from sentence_transformers import SentenceTransformer
+
+        from ...core.acceleration import for_inference
+
+        self._network = for_inference(SentenceTransformer(str(Pretrained(model).folder()), device=str(device())))
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """A unit vector for each text. One that is too long for the model is read in pieces, and these are averaged."""
+        pieces = [self._pieces(text) for text in texts]
+        flat = [piece for own in pieces for piece in own]
+        vectors = np.asarray(self._network.encode(flat, show_progress_bar=False, normalize_embeddings=True))
+        weighted = vectors * np.array([[len(piece) or 1] for piece in flat], dtype=np.float32)
+        sums = np.add.reduceat(weighted, np.cumsum([0, *map(len, pieces[:-1])]))
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+    def _pieces(self, text: str) -> list[str]:
+        spans = self._network.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+        # Some room is left, since a piece that starts inside a word is tokenised differently.
+        room = (self._network.max_seq_length or 512) - 8
+        cuts = [0, *(start for start, _ in spans["offset_mapping"][room::room]), len(text)]
+        return [text[start:end] for start, end in pairwise(cuts)]
+
+
+class Sentence(TextEncoder):
+    """One sentence-transformers embedding of the whole text."""
+
+    name = "sentence"
+
+    model: str = DEFAULT_MODEL
+    """A hub name or a folder."""
+
+    def pretrained(self) -> list[Pretrained]:
+        return [Pretrained(self.model)]
+
+    @cached_property
+    def _embedder(self) -> Embedder:
+        return Embedder(self.model)
+
+    def encode(self, text: str) -> np.ndarray:
+        return self._embedder.embed([text])

@@ -1,0 +1,134 @@
+"""Runs many prompts through a causal model while computing what they share only once.
+
+The prompts are merged into a tree of tokens, and the tree is fed to the model as a single row. Each token is given its
+position in its own prompt and attends only to its own ancestors, so the logits are those of separate passes. Keys and
+values of a shared beginning are stored once, however many samples continue from it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os.path import commonprefix
+from typing import Any
+
+import torch
+from torch.nn import functional
+from transformers import AttentionInterface
+
+from ...core import UserError
+
+ATTENTION = "ablatory-shared-context"
+_CHUNK_TOKENS = {"cpu": 256}
+_ACCELERATOR_CHUNK_TOKENS = 2048
+
+
+@dataclass
+class _Tree:
+    """Slots in depth-first order. `paths` lists the slots of each sequence, and `owners` a sequence for each slot."""
+
+    tokens: list[int]
+    positions: list[int]
+    owners: list[int]
+    paths: list[list[int]]
+
+    @classmethod
+    def merge(cls, sequences: Sequence[list[int]]) -> "_Tree":
+        tree = cls([], [], [], [[] for _ in sequences])
+        previous: list[int] = []
+        path: list[int] = []
+        for owner in sorted(range(len(sequences)), key=sequences.__getitem__):
+            sequence = sequences[owner]
+            shared = len(commonprefix([previous, sequence]))  # pyright: ignore[reportCallIssue, reportArgumentType]
+            path = path[:shared] + list(range(len(tree.tokens), len(tree.tokens) + len(sequence) - shared))
+            tree.tokens += sequence[shared:]
+            tree.positions += range(shared, len(sequence))
+            tree.owners += [owner] * (len(sequence) - shared)
+            tree.paths[owner], previous = path, sequence
+        return tree
+
+
+class SharedContext:
+    def __init__(self, network: Any) -> None:
+        self._network = network
+        self._chunk = _CHUNK_TOKENS.get(network.device.type, _ACCELERATOR_CHUNK_TOKENS)
+        self._stores: dict[int, torch.Tensor] = {}
+        self._previous: list[tuple[int, int]] = []
+        self._filled = 0
+
+    def begin(self, sequences: Sequence[list[int]], room: int = 0) -> torch.Tensor:
+        """The next-token logits of each sequence. `room` is how many tokens `extend` may add in all."""
+        tree = _Tree.merge(sequences)
+        ends = [path[-1] for path in tree.paths]
+        slots = list(zip(tree.tokens, tree.positions, strict=True))
+        # Only whole chunks are kept from the last call, so that no result depends on what was asked before.
+        same = len(commonprefix([self._previous, slots]))  # pyright: ignore[reportCallIssue, reportArgumentType]
+        self._filled, self._previous = min(same, *ends) // self._chunk * self._chunk, []
+        self._lengths = [len(path) for path in tree.paths]
+        self._positions = torch.tensor(tree.positions + [0] * room, device=self._network.device)
+        self._sees = torch.zeros(len(sequences), len(self._positions), dtype=torch.bool, device=self._network.device)
+        for row, path in zip(self._sees, tree.paths, strict=True):
+            row[path] = True
+        logits = {}
+        for first in range(self._filled, len(slots), self._chunk):
+            chunk = slice(first, first + self._chunk)
+            wanted = sorted({end for end in ends if chunk.start <= end < chunk.stop})
+            outputs = self._forward(tree.tokens[chunk], tree.owners[chunk], [end - first for end in wanted])
+            logits |= dict(zip(wanted, outputs, strict=True))
+        self._previous = slots
+        return torch.stack([logits[end] for end in ends])
+
+    def extend(self, sequences: list[int], tokens: list[int]) -> torch.Tensor:
+        """Add one token to each of these sequences, and give their next-token logits."""
+        for slot, sequence in enumerate(sequences, self._filled):
+            self._sees[sequence, slot] = True
+            self._positions[slot] = self._lengths[sequence]
+            self._lengths[sequence] += 1
+        return self._forward(tokens, sequences, list(range(len(tokens))))
+
+    def _forward(self, tokens: list[int], owners: list[int], wanted: list[int]) -> torch.Tensor:
+        first, self._filled = self._filled, self._filled + len(tokens)
+        self._visible = self._sees[owners, : self._filled].tril(first)
+        self._masks: dict[int | None, torch.Tensor] = {}
+        place = self._network.device
+        return self._network(
+            input_ids=torch.tensor([tokens], device=place),
+            position_ids=self._positions[None, first : self._filled],
+            logits_to_keep=torch.tensor(wanted, dtype=torch.long, device=place),
+            use_cache=False,
+            shared_context=self,
+        ).logits[0].float()
+
+    def attend(
+        self, layer: int, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float, window: int | None
+    ) -> torch.Tensor:
+        _, heads, count, width = query.shape
+        groups, first = key.shape[1], self._filled - count
+        store = self._stores.get(layer)
+        if store is None or store.shape[3] < len(self._positions):
+            grown = self._stores[layer] = key.new_empty(2, 1, groups, len(self._positions), width)
+            if store is not None:
+                grown[:, :, :, :first] = store[:, :, :, :first]
+            store = grown
+        store[0, :, :, first : self._filled], store[1, :, :, first : self._filled] = key, value
+        keys, values = store[:, :, :, : self._filled]
+        if window not in self._masks:
+            positions = self._positions[: self._filled]
+            visible = self._visible & (positions[first:, None] - positions < window) if window else self._visible
+            bias = torch.zeros_like(visible, dtype=query.dtype).masked_fill_(~visible, -torch.inf)
+            self._masks[window] = bias.repeat(heads // groups, 1)
+        # Heads that share keys are stacked as extra rows, so the keys are read once and never repeated.
+        stacked = query.reshape(1, groups, -1, width)
+        output = functional.scaled_dot_product_attention(stacked, keys, values, self._masks[window], scale=scale)
+        return output.reshape(1, heads, count, width).transpose(1, 2)
+
+
+def _attention(
+    module: Any, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, _mask: Any, **options: Any
+) -> tuple[torch.Tensor, None]:
+    unsupported = options.get("softcap") or options.get("s_aux") is not None or key.shape != value.shape
+    if unsupported or "shared_context" not in options:
+        raise UserError("This model's kind of attention is not supported; serve it with Ollama or vLLM instead.")
+    context: SharedContext = options["shared_context"]
+    return context.attend(module.layer_idx, query, key, value, options["scaling"], options.get("sliding_window")), None
+
+
+AttentionInterface.register(ATTENTION, _attention)

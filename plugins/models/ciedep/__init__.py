@@ -1,0 +1,71 @@
+"""CIEDep-Net: cognition (mel), interpretation (a language model) and expression (self-supervised speech features)."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ....core import AudioEncoder, Backbone, Encoder, Fitted, FoldData, Fusion, Model, TextEncoder, UserError
+from ...backbones import BiLSTM, Conformer, Transformer
+from ...encoders.mel import Mel
+from ...encoders.self_supervised import SelfSupervised
+from ...encoders.sentence import Sentence
+from ...fusions import CrossAttention, ScoreConditioned
+
+
+class CIEDepNet(Model):
+    """Reads mel windows, folds in a language model's score and summary, and then self-supervised speech features.
+
+    An input that is switched off takes its part of the network with it.
+    """
+
+    name = "ciedep-net"
+    follows_schedule = True
+
+    width: int = Field(512, ge=2, multiple_of=2)
+    """The width of the sequence that runs through the network."""
+    mel: AudioEncoder | None = Mel()
+    """The cognition stage's input."""
+    cognition: Backbone = BiLSTM()
+    """Reads the mel windows."""
+    score: bool = True
+    """Use the language model's score."""
+    score_fusion: Fusion = ScoreConditioned()
+    summary: TextEncoder | None = Sentence(reads="summary")
+    """Embeds the language model's summary."""
+    summary_fusion: Fusion = CrossAttention()
+    interpretation: Backbone = Transformer()
+    """Reads the sequence once the score and the summary are in it."""
+    ssl: AudioEncoder | None = SelfSupervised()
+    """The expression stage's input."""
+    ssl_fusion: Fusion = CrossAttention()
+    expression: Backbone = Conformer()
+    """Reads the fused sequence, before it is averaged into a prediction."""
+    wiring: Literal["staged", "late", "early"] = "staged"
+    """`staged` is the method. `late` joins three separate branches at the end, and `early` joins the raw inputs."""
+    head_width: int = Field(0, ge=0)
+    """A hidden layer before the prediction. 0 means none."""
+    dropout: float = Field(0.1, ge=0, lt=1)
+    """In the prediction head."""
+    standardise: Literal["ssl", "all"] = "ssl"
+    """Which inputs are scaled by the training people's statistics. The paper scales only the self-supervised ones."""
+
+    def encoders(self) -> dict[str, Encoder]:
+        encoders = super().encoders()
+        if self.summary:
+            encoders["summary"] = self.summary.model_copy(update={"reads": "summary"})
+        return encoders
+
+    def needs_llm(self) -> bool:
+        return not (self.mel or self.ssl)
+
+    def check(self) -> None:
+        if not (self.mel or self.ssl or self.summary or self.score):
+            raise UserError("CIEDep-Net has no input left; switch on mel, ssl, summary or score.")
+
+    def fit(self, data: FoldData) -> Fitted:
+        from ....core.training import TrainedNetwork
+        from .inputs import InputMaker
+        from .networks import build_network
+
+        inputs = InputMaker(self, data.train.examples)
+        return TrainedNetwork(lambda: build_network(self, inputs.widths, data.target.outputs), inputs, data)

@@ -1,0 +1,25 @@
+"""Guessing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...core import Example, Fitted, FoldData, Model
+
+
+class _Constant(Fitted):
+    def __init__(self, output: np.ndarray) -> None:
+        self._output = output
+        self.parameters = len(output)
+
+    def predict(self, examples: Sequence[Example]) -> np.ndarray:
+        return np.tile(self._output, (len(examples), 1))
+
+
+class Mean(Model):
+    """The training people's mean, or their most common class."""
+
+    name = "mean"
+
+    def fit(self, data: FoldData) -> Fitted:
+        return _Constant(data.target.guess(data.whole.originals().labels))

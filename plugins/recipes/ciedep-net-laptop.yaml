@@ -1,0 +1,26 @@
+description: CIEDep-Net's stages at sizes that suit a CPU and a small corpus.
+transcriber: {name: auto, model: openai/whisper-base}
+augment:
+  methods: [pitch, tempo]
+  max_copies: 2
+llm:
+  name: transformers
+  model: HuggingFaceTB/SmolLM2-1.7B-Instruct
+  strategy: {name: phq8-items}
+model:
+  name: ciedep-net
+  width: 64
+  cognition: {name: bilstm, layers: 1}
+  summary: {name: sentence, model: sentence-transformers/all-MiniLM-L6-v2, reads: summary}
+  interpretation: {name: transformer, layers: 1}
+  ssl: {name: self-supervised, model: facebook/wav2vec2-base-960h, layer: 4}
+  expression: {name: conformer, layers: 1, expansion: 2, kernel: 7}
+  standardise: all
+train:
+  epochs: 40
+  patience: 10
+  batch_size: 16
+  learning_rate: 0.001
+  warmup_epochs: 2
+  weight_decay: 0.01
+  scale_target: true

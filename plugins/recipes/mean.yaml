@@ -1,0 +1,2 @@
+description: "Control: the training people's mean, or their most common class."
+model: mean

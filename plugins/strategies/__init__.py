@@ -1,0 +1,1 @@
+"""Ways to question a language model about an interview."""

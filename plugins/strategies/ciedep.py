@@ -1,0 +1,169 @@
+"""CIEDep-Net's four prompting strategies. Each gives a score from 0 to 1 and a first-person summary."""
+
+import re
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from ...core import Assessment, LanguageModel, Message, Pretrained, Request, Sample, Strategy, Turn, UserError
+from ..encoders.sentence import DEFAULT_MODEL, Embedder
+from . import prompts
+from .dialogue import lines_of, split_dialogue
+from .interrogation import Interrogation, Task
+
+_TASKS: tuple[Task, ...] = ("score", "summary")
+_SCORE_TOKENS = 32
+# The chat template, the answer format and a follow-up question.
+_FRAMING_TOKENS = 160
+
+
+def _shows_dialogue(template: str) -> str:
+    if template.count("{dialogue}") != 1:
+        raise ValueError("A prompt needs {dialogue} exactly once, where the transcript goes")
+    return template
+
+
+Template = Annotated[str, AfterValidator(_shows_dialogue)]
+
+
+class Standard(Strategy):
+    """Asks plainly for a score and for a summary, once each."""
+
+    name = "standard"
+
+    system_prompt: str = ""
+    """The system message. Empty means none."""
+    score_prompt: Template = prompts.PLAIN_SCORE
+    """`{dialogue}` stands for the transcript. The answer's format is added at the end."""
+    summary_prompt: Template = prompts.PLAIN_SUMMARY
+    """`{dialogue}` stands for the transcript. The answer's format is added at the end."""
+    summary_tokens: int = Field(160, ge=8)
+    """The longest summary."""
+
+    def assess(self, turns: Sequence[Turn], model: LanguageModel) -> Assessment:
+        answer_tokens: dict[Task, int] = {"score": _SCORE_TOKENS, "summary": self.summary_tokens}
+        log = Interrogation(model, turns, bool(self._reasoning_tokens()), answer_tokens)
+        parts = split_dialogue(lines_of(turns), model.count_tokens, self._dialogue_budget(model))
+        scores, summaries = [], []
+        for part, dialogue in enumerate(parts):
+            counted = self._assess_part(log, part, dialogue)
+            for sample in counted:
+                sample.counted = True
+            if part_scores := [sample.score for sample in counted if sample.score is not None]:
+                scores.append(statistics.fmean(part_scores))
+            summaries += [sample.summary for sample in counted if sample.summary]
+        return Assessment(
+            score=statistics.fmean(scores) if scores else None,
+            summary=" ".join(summaries) or None,
+            failure=None if scores else "No reply held a score.",
+            parts=len(parts),
+            prompts=log.prompts,
+            samples=log.samples,
+        )
+
+    def _assess_part(self, log: Interrogation, part: int, dialogue: str) -> list[Sample]:
+        """The samples that count."""
+        return [sample for sample in log.ask(self._requests(log, dialogue), part, "sample") if not sample.failure]
+
+    def _reasoning_tokens(self) -> int:
+        return 0
+
+    def _requests(self, log: Interrogation, dialogue: str) -> dict[Task, Request]:
+        return {task: self._request(log, task, getattr(self, f"{task}_prompt"), dialogue=dialogue) for task in _TASKS}
+
+    def _request(self, log: Interrogation, task: Task, template: str, **fillings: str) -> Request:
+        # One pass, so that braces in a transcript stay text.
+        filled = re.sub(r"\{(\w+)\}", lambda slot: fillings.get(slot[1], slot[0]), template)
+        ending = (prompts.WRITTEN if log.reasons_aloud else prompts.SILENT) + prompts.ANSWER_LINES[task]
+        messages: list[Message] = [{"role": "system", "content": self.system_prompt}] if self.system_prompt else []
+        messages.append({"role": "user", "content": f"{filled}\n\n{ending}"})
+        return Request(messages, self._reasoning_tokens() + log.answer_tokens[task])
+
+    def _dialogue_budget(self, model: LanguageModel) -> int:
+        templates = [value for key, value in self.options().items() if key.endswith("_prompt")]
+        # A summary may stand in a prompt three times: as a draft, as a reply, and as the answer to a follow-up.
+        replies = self._reasoning_tokens() + 3 * max(self.summary_tokens, _SCORE_TOKENS)
+        wording = max(map(model.count_tokens, templates)) + model.count_tokens(self.system_prompt) + _FRAMING_TOKENS
+        budget = model.context_tokens() - wording - replies
+        if budget < 64:
+            raise UserError(
+                f"The prompt and the replies fill the model's {model.context_tokens()} tokens of context, which leaves "
+                "no room for the dialogue; shorten them, or use a model with a longer context."
+            )
+        return budget
+
+
+class ChainOfThought(Standard):
+    """Has the model weigh three revealing passages before it answers."""
+
+    name = "cot"
+
+    system_prompt: str = prompts.SYSTEM
+    """The system message. Empty means none."""
+    score_prompt: Template = prompts.STEPWISE_SCORE
+    """`{dialogue}` stands for the transcript. The answer's format is added at the end."""
+    summary_prompt: Template = prompts.STEPWISE_SUMMARY
+    """`{dialogue}` stands for the transcript. The answer's format is added at the end."""
+    reasoning: Literal["written", "silent"] = "written"
+    """Written reasoning is kept for review. The paper's is silent, which is faster."""
+    reasoning_tokens: int = Field(256, ge=8)
+    """The longest written reasoning."""
+
+    def _reasoning_tokens(self) -> int:
+        return self.reasoning_tokens if self.reasoning == "written" else 0
+
+
+class SelfConsistency(ChainOfThought):
+    """Samples several chains of thought, averages their scores, and keeps the most central summary."""
+
+    name = "cot-self-consistency"
+
+    samples: int = Field(5, ge=1, le=64)
+    """Replies for the score, and as many for the summary."""
+    temperature: float = Field(0.8, gt=0)
+    top_p: float = Field(0.9, gt=0, le=1)
+    seed: int = Field(128, ge=0)
+    """Decides the samples."""
+    embedding_model: str = DEFAULT_MODEL
+    """The sentence encoder that finds the most central summary."""
+
+    def pretrained(self) -> list[Pretrained]:
+        return [Pretrained(self.embedding_model)]
+
+    @cached_property
+    def _embedder(self) -> Embedder:
+        return Embedder(self.embedding_model)
+
+    def _assess_part(self, log: Interrogation, part: int, dialogue: str) -> list[Sample]:
+        sampling = {"samples": self.samples, "temperature": self.temperature, "top_p": self.top_p, "seed": self.seed}
+        requests = self._requests(log, dialogue).items()
+        samples = log.ask({task: replace(request, **sampling) for task, request in requests}, part, "sample")
+        counted = [sample for sample in samples if sample.score is not None]
+        if summaries := [sample for sample in samples if sample.summary]:
+            vectors = self._embedder.embed([sample.summary or "" for sample in summaries])
+            counted.append(summaries[(vectors @ vectors.mean(axis=0)).argmax()])
+        return counted
+
+
+class SelfValidation(ChainOfThought):
+    """Drafts an answer, then has the model check it against the dialogue. A draft outlives a failed revision."""
+
+    name = "cot-self-validation"
+
+    score_review_prompt: Template = prompts.REVIEW_SCORE
+    """`{dialogue}` stands for the transcript, and `{draft}` for the first answer."""
+    summary_review_prompt: Template = prompts.REVIEW_SUMMARY
+    """`{dialogue}` stands for the transcript, and `{draft}` for the first answer."""
+
+    def _assess_part(self, log: Interrogation, part: int, dialogue: str) -> list[Sample]:
+        drafts = [sample for sample in log.ask(self._requests(log, dialogue), part, "draft") if not sample.failure]
+        reviews: dict[Task, Request] = {}
+        for draft in drafts:
+            template, answer = getattr(self, f"{draft.task}_review_prompt"), draft.summary or f"{draft.score:.2f}"
+            reviews[draft.task] = self._request(log, draft.task, template, dialogue=dialogue, draft=answer)
+        revisions = log.ask(reviews, part, "revision")
+        return [draft if revision.failure else revision for draft, revision in zip(drafts, revisions, strict=True)]

@@ -1,0 +1,35 @@
+"""The default prompts. Each starts with the dialogue, so that a model reads it once for the score and the summary."""
+
+SYSTEM = (
+    "You study the language of interviews as a clinician would. You presume neither depression nor its absence, "
+    "and you rely only on what was said."
+)
+_DIALOGUE = "<dialogue>\n{dialogue}\n</dialogue>\n\n"
+_RATE = "Rate how depressed the participant is, from 0 (not at all) to 1 (severely)."
+_VOICE = "Write three or four sentences in the first person, as the participant, about what is on their mind and how they feel."
+_STEPS = (
+    "Work in steps. Read the whole dialogue. Choose the three passages that reveal the most about the participant. "
+    "For each, weigh the exact words, the emotional signs in them and what they mean; not every emotion is "
+    "depressive. Base your answer on those three."
+)
+_REVIEW = "<draft>\n{draft}\n</draft>\n\nCheck this draft against the dialogue. Keep it if the evidence supports it, and revise it if not."
+
+PLAIN_SCORE = _DIALOGUE + _RATE
+PLAIN_SUMMARY = _DIALOGUE + _VOICE
+STEPWISE_SCORE = f"{_DIALOGUE}{_RATE} {_STEPS}"
+STEPWISE_SUMMARY = f"{_DIALOGUE}{_VOICE} {_STEPS}"
+REVIEW_SCORE = f"{_DIALOGUE}The task was: {_RATE}\n\n{_REVIEW}"
+REVIEW_SUMMARY = f"{_DIALOGUE}The task was: {_VOICE}\n\n{_REVIEW}"
+
+# These follow every template, so that an edited prompt still asks for a reply that can be read.
+ANSWER_LINES = {
+    "score": ">>> Depression score: <a number with two decimals>",
+    "summary": ">>> Inner monologue: <the sentences>",
+}
+WRITTEN = "Write your reasoning briefly, with the participant's words in quotation marks. Then end with this line:\n"
+SILENT = "Keep your reasoning to yourself, and reply with this line alone:\n"
+FOLLOW_UPS = {
+    "score": "Now give only the score, from 0.00 (not at all depressed) to 1.00 (severely), or the word unknown.",
+    "summary": "Now give only the three or four first-person sentences.",
+}
+SCORE_PATTERN = r"0\.[0-9]{2}|1\.00|unknown"

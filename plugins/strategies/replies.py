@@ -1,0 +1,72 @@
+"""Reads scores, summaries and quotations out of free text. Anything doubtful is no answer at all."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from ...core import Quotation, Turn, phq8
+
+_NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
+_SCALE = re.compile(rf"(?<![\w.,]){_NUMBER}\s*(?:\([^()]*\)\s*)?(?:to|and|-|–)\s*{_NUMBER}(?:\s*\([^()]*\))?", re.I)
+_VALUE = rf"(?P<number>{_NUMBER})(?![.,]?\w)(?:\s*(?:/|out of)\s*(?P<whole>{_NUMBER})|\s*(?P<percent>%))?"
+_FILLER = r"(?:[\s*_`\"'\[\]():=]|\b(?:is|of|would be|about|around)\b)*"
+_LABELLED = re.compile(rf"(?P<marker>>{{2,3}}[\s*]*)?(?P<scale>PHQ-?8\s+)?(?:\w+[ _])?(?:score|rating|total){_FILLER}{_VALUE}", re.I)
+_BARE = re.compile(rf"(?<![\w.,/-]){_VALUE}")
+_SUMMARY_LABEL = re.compile(r"(?:>{2,3}[\s*]*)?inner[ _-]monologue[\s*]*:[\s*]*", re.I)
+_QUOTED = re.compile(r'"([^"\n]+)"|“([^”\n]+)”')
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_]+")
+_FEWEST_QUOTED_WORDS = 3
+
+
+def read_score(reply: str) -> tuple[float | None, str]:
+    """The score from 0 to 1, and the reasoning before it."""
+    # Descriptions of the scale are blanked in place, so that positions still point into the reply.
+    text = _SCALE.sub(lambda scale: " " * (len(scale[0]) - 1) + "~", reply)
+    labelled = list(_LABELLED.finditer(text))
+    if labelled:
+        answer = ([match for match in labelled if match["marker"]] or labelled)[-1]
+        return _value(answer, phq8.MAXIMUM if answer["scale"] else 1), reply[: answer.start()].strip()
+    last_line = text.rstrip().rfind("\n") + 1
+    numbers = list(_BARE.finditer(text, last_line))
+    # With no label, only a lone number that closes the reply and looks like a score is believed.
+    if len(numbers) == 1 and not _WORD.search(text, numbers[0].end()):
+        alone = not _WORD.search(text, last_line, numbers[0].start())
+        if (alone and not last_line) or not numbers[0][0].isdigit():
+            return _value(numbers[0], 1), reply[:last_line].strip()
+    return None, reply.strip()
+
+
+def _value(match: re.Match[str], top: float) -> float | None:
+    whole = float(match["whole"].replace(",", ".")) if match["whole"] else 100 if match["percent"] else top
+    number = float(match["number"].replace(",", "."))
+    ambiguous = whole == phq8.MAXIMUM and not match["whole"] and 0 < number < 1
+    return number / whole if whole and number <= whole and not ambiguous else None
+
+
+def read_summary(reply: str, *, needs_label: bool) -> tuple[str | None, str]:
+    """The summary and the reasoning before it. Where no reasoning was asked for, the whole reply is the summary."""
+    *before, after = _SUMMARY_LABEL.split(re.sub(r"\A\s*assistant:?\s*\n", "", reply, flags=re.I))
+    if needs_label and not before:
+        return None, after.strip()
+    summary = after.strip().strip('"“”').strip()
+    is_placeholder = re.fullmatch(r"<.*>|\[.*\]", summary)
+    return (summary if _WORD.search(summary) and not is_placeholder else None), " ".join(before).strip()
+
+
+def check_quotations(text: str, turns: Sequence[Turn]) -> list[Quotation]:
+    """Look up each quoted passage, whatever its case and punctuation. An ellipsis may skip words."""
+    spoken = [_normalised(turn.text) for turn in turns]
+    transcript, starts = "".join(spoken) + " ", [0, *accumulate(map(len, spoken))]
+    quotations = []
+    for quoted in dict.fromkeys(straight or curly for straight, curly in _QUOTED.findall(text)):
+        words = re.sub(r"^(participant|interviewer):", "", quoted, flags=re.I)
+        if len(_WORD.findall(words)) >= _FEWEST_QUOTED_WORDS:
+            fragments = [re.escape(_normalised(part)) for part in re.split(r"\.\.\.|…", words) if _normalised(part)]
+            found = re.search(r"(?= ).{0,400}?".join(fragments) + " ", transcript)
+            quotations.append(Quotation(text=quoted, turn=found and bisect_right(starts, found.start()) - 1))
+    return quotations
+
+
+def _normalised(text: str) -> str:
+    return "".join(f" {word}" for word in _WORD.findall(re.sub("['’]", "", text.casefold())))

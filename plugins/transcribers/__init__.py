@@ -1,0 +1,93 @@
+"""Where a turn's words come from."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from ...core import Pretrained, Recording, Transcriber, Turn, device, text_of
+
+
+class CorpusText(Transcriber):
+    """Only the corpus's own text. People without any are left out, and listed."""
+
+    name = "corpus"
+
+    def applies_to(self, recording: Recording) -> bool:
+        return False
+
+    def transcribe(self, samples: np.ndarray, turns: Sequence[Turn], language: str | None) -> Sequence[str]:
+        return [turn.text for turn in turns]
+
+
+class _SpeechRecogniser(Transcriber):
+    model: str = "openai/whisper-base"
+    """A hub name or a folder."""
+    language: str | None = None
+    """A code such as `en`. Empty means the corpus's language where that is known, and otherwise detection."""
+
+    def applies_to(self, recording: Recording) -> bool:
+        return recording.audio is not None and all(turn.start is not None for turn in recording.turns)
+
+
+class Whisper(_SpeechRecogniser):
+    """Whisper on every recording, through CTranslate2, with short turns packed into 30-second windows."""
+
+    name = "whisper"
+
+    beams: int = Field(1, ge=1)
+    """Width of the beam search. 1 is greedy."""
+
+    def pretrained(self) -> list[Pretrained]:
+        return [Pretrained(self.model)]
+
+    @cached_property
+    def _pipeline(self) -> Any:
+        from .packed import load_pipeline
+
+        return load_pipeline(Pretrained(self.model))
+
+    def transcribe(self, samples: np.ndarray, turns: Sequence[Turn], language: str | None) -> Sequence[str]:
+        from .packed import transcribe_packed
+
+        return transcribe_packed(self._pipeline, samples, turns, self.language or language, self.beams)
+
+
+class CorpusTextOrWhisper(Whisper):
+    """The corpus's own text where it has any, and Whisper for the other recordings."""
+
+    name = "auto"
+
+    def applies_to(self, recording: Recording) -> bool:
+        return super().applies_to(recording) and not text_of(recording.turns)
+
+
+class OpenAIWhisper(_SpeechRecogniser):
+    """OpenAI's own package and checkpoints, one turn at a time. Slower, and the reference for the packed route."""
+
+    name = "openai-whisper"
+
+    model: str = "base"
+    """A checkpoint's name, such as `large`, or a .pt file. The package downloads a named one on first use."""
+
+    def identity(self) -> Any:
+        file = Path(self.model).expanduser()
+        return [super().identity(), file.is_file() and (file.stat().st_size, file.stat().st_mtime)]
+
+    @cached_property
+    def _network(self) -> Any:
+        import whisper
+
+        # Its sparse alignment heads cannot be moved to MPS.
+        place = "cuda" if device().type == "cuda" else "cpu"
+        return whisper.load_model(str(Path(self.model.removeprefix("openai/whisper-")).expanduser()), place)
+
+    def transcribe(self, samples: np.ndarray, turns: Sequence[Turn], language: str | None) -> Sequence[str]:
+        from .packed import speech_pieces
+
+        options = {"language": self.language or language, "fp16": device().type == "cuda", "temperature": 0.0}
+        clips = (turn.cut(samples) for turn in turns)
+        return [self._network.transcribe(c, **options)["text"].strip() if speech_pieces(c) else "" for c in clips]

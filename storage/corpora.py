@@ -1,0 +1,52 @@
+"""Queries on corpora and their participants."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import defer
+
+from .database import Database
+from .tables import CorpusRow, ParticipantRow, RunRow
+
+_LATEST = select(func.max(CorpusRow.id)).group_by(CorpusRow.name)
+
+
+class CorpusStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, corpus: CorpusRow, participants: Sequence[ParticipantRow]) -> CorpusRow:
+        """Store an import whole. An import that changes nothing gives the stored row."""
+        with self._database.writing() as session:
+            same_name = CorpusRow.name == corpus.name
+            latest = session.scalar(select(CorpusRow).where(same_name, CorpusRow.id.in_(_LATEST)))
+            if latest and latest.digest == corpus.digest:
+                return latest
+            session.execute(delete(CorpusRow).where(same_name, CorpusRow.id.not_in(select(RunRow.corpus_id))))
+            session.add(corpus)
+            session.flush()
+            for participant in participants:
+                participant.corpus_id = corpus.id
+            session.add_all(participants)
+        return corpus
+
+    def latest(self) -> Sequence[CorpusRow]:
+        with self._database.reading() as session:
+            return session.scalars(select(CorpusRow).where(CorpusRow.id.in_(_LATEST)).order_by(CorpusRow.name)).all()
+
+    def get(self, corpus_id: int) -> CorpusRow | None:
+        with self._database.reading() as session:
+            return session.get(CorpusRow, corpus_id)
+
+    def names(self) -> dict[int, str]:
+        with self._database.reading() as session:
+            return dict(session.execute(select(CorpusRow.id, CorpusRow.name)).all())
+
+    def participants(self, corpus_id: int, *, with_recordings: bool) -> Sequence[ParticipantRow]:
+        query = select(ParticipantRow).where(ParticipantRow.corpus_id == corpus_id).order_by(ParticipantRow.id)
+        with self._database.reading() as session:
+            return session.scalars(query if with_recordings else query.options(defer(ParticipantRow.recordings))).all()
+
+    def participant(self, corpus_id: int, participant: str) -> ParticipantRow | None:
+        with self._database.reading() as session:
+            return session.get(ParticipantRow, (corpus_id, participant))

@@ -1,0 +1,50 @@
+"""The connection to a workspace's SQLite file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, create_engine, event, inspect, text
+from sqlalchemy.orm import Session
+
+FORMAT_VERSION = "1"
+BUSY_SECONDS = 120
+
+
+class NewerFormatError(Exception):
+    """The database was written by a later release."""
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        # The default rollback journal stays: WAL is unsafe on shared disks and in older SQLite builds.
+        self.engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": BUSY_SECONDS})
+        event.listen(self.engine, "connect", _configure)
+        if self.format_version() != FORMAT_VERSION:
+            from .migrate import migrate  # Alembic takes longer to import than most commands take to run.
+
+            migrate(self)
+
+    def format_version(self) -> str | None:
+        with self.engine.connect() as connection:
+            if not inspect(connection).has_table("alembic_version"):
+                return None
+            return connection.scalar(text("SELECT version_num FROM alembic_version"))
+
+    def reading(self) -> Session:
+        return Session(self.engine)
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """One transaction that takes the write lock first, so that writers wait for each other and never deadlock."""
+        with Session(self.engine, expire_on_commit=False) as session, session.begin():
+            session.execute(text("BEGIN IMMEDIATE"))
+            yield session
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA foreign_keys = ON")
+    # Deleted transcripts must not linger in free pages.
+    connection.execute("PRAGMA secure_delete = ON")
