@@ -1,7 +1,7 @@
 """What plugins are written against. Networks also use `ablatory.core.training`, which imports torch."""
 
 from . import phq8
-from .assessment import Assessment, Finding, Message, Quotation, Sample
+from .assessment import Asked, Assessment, Finding, Message, Quotation, Sample
 from .audio import SAMPLE_RATE, AudioFile
 from .corpus import Corpus, Label, Participant, Problem, Recording, Role, Speakers, Split, Turn, text_of
 from .devices import Precision, device, dtype
@@ -14,64 +14,74 @@ from .kinds import (
     CorpusFormat,
     Encoder,
     Fusion,
+    ImageEncoder,
     SpeakerSeparator,
     TextEncoder,
     Transcriber,
 )
 from .language import LanguageModel, Question, Reply, Request, Strategy
-from .model import Example, Fitted, FoldData, Labelled, Model, Schedule
+from .model import Example, Fitted, FoldData, Labelled, Model, Paper, PublishedFigures, RowSplit, State
 from .pretrained import Pretrained
 from .recipe import Listed
+from .schedule import Schedule
 from .stage import Options, Stage
 from .targets import Target
+from .views import View
 
 __all__ = [
-    "phq8",
-    "Assessment",
-    "Finding",
-    "Message",
-    "Quotation",
-    "Sample",
     "SAMPLE_RATE",
-    "AudioFile",
-    "Corpus",
-    "Label",
-    "Participant",
-    "Problem",
-    "Recording",
-    "Role",
-    "Speakers",
-    "Split",
-    "Turn",
-    "text_of",
-    "Precision",
-    "device",
-    "dtype",
-    "UserError",
-    "hookimpl",
+    "Asked",
+    "Assessment",
     "AudioEncoder",
+    "AudioFile",
     "Augmenter",
     "Backbone",
+    "Corpus",
     "CorpusFormat",
     "Encoder",
-    "Fusion",
-    "SpeakerSeparator",
-    "TextEncoder",
-    "Transcriber",
-    "LanguageModel",
-    "Question",
-    "Reply",
-    "Request",
-    "Strategy",
     "Example",
+    "Finding",
     "Fitted",
     "FoldData",
+    "Fusion",
+    "ImageEncoder",
+    "Label",
     "Labelled",
-    "Model",
-    "Schedule",
-    "Pretrained",
+    "LanguageModel",
     "Listed",
+    "Message",
+    "Model",
     "Options",
+    "Paper",
+    "Participant",
+    "Precision",
+    "Pretrained",
+    "Problem",
+    "PublishedFigures",
+    "Question",
+    "Quotation",
+    "Recording",
+    "Reply",
+    "Request",
+    "Role",
+    "RowSplit",
+    "Sample",
+    "Schedule",
+    "SpeakerSeparator",
+    "Speakers",
+    "Split",
     "Stage",
+    "State",
+    "Strategy",
     "Target",
+    "TextEncoder",
+    "Transcriber",
+    "Turn",
+    "UserError",
+    "View",
+    "device",
+    "dtype",
+    "hookimpl",
+    "phq8",
+    "text_of",
 ]

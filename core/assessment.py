@@ -22,7 +22,7 @@ class Quotation(BaseModel):
 class Sample(BaseModel):
     """One reply. `prompt` is a position in the assessment's prompts, and `counted` marks those behind its result."""
 
-    task: Literal["score", "summary"]
+    task: Literal["score", "summary", "item"]
     round: Literal["sample", "draft", "revision"] = "sample"
     part: int = 0
     prompt: int
@@ -38,17 +38,28 @@ class Sample(BaseModel):
     quotations: list[Quotation] = []
 
 
+class Asked(BaseModel):
+    """A question with fixed choices, and the model's probability for each."""
+
+    prompt: int
+    probabilities: dict[str, float]
+
+
 class Finding(BaseModel):
-    """The model's view of one PHQ-8 item. `answer` is None where the item was not discussed."""
+    """The model's view of one PHQ-8 item.
+
+    `answer` is its likeliest answer from 0 to 3, and `expected` the mean answer under its probabilities. Both are None
+    where the item was not discussed, or the reply failed. `turns` are the evidence.
+    """
 
     item: str
-    status: Literal["present", "denied", "not discussed"]
-    answer: int | None
-    expected: float
-    confidence: float
-    probabilities: dict[str, float]
+    status: Literal["present", "denied", "not discussed", "failed"]
+    answer: int | None = None
+    expected: float | None = None
+    confidence: float | None = None
     turns: list[int] = []
-    prompts: list[int] = []
+    quotation: Quotation | None = None
+    questions: list[Asked] = []
 
 
 class Outline(BaseModel):
@@ -73,6 +84,11 @@ class Assessment(BaseModel):
     prompts: list[list[Message]] = []
     samples: list[Sample] = []
     findings: list[Finding] = []
+
+    def bounds(self) -> tuple[int, int]:
+        """The lowest and the highest total that the findings allow. An item that was not discussed could be anything."""
+        answers = [finding.answer for finding in self.findings if finding.answer is not None]
+        return sum(answers), sum(answers) + 3 * (len(self.findings) - len(answers))
 
     def outline(self) -> Outline:
         scores = [sample.score for sample in self.samples if sample.score is not None]

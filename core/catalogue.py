@@ -22,10 +22,7 @@ def import_corpus(workspace: Workspace, path: Path | str, name: str, format_name
     path, name = Path(path).expanduser().resolve(), name.strip()
     if not name:
         raise UserError("A corpus needs a name; give it one.")
-    if not path.exists():
-        raise UserError(f"There is no file or folder at {path}; check the path.")
-    reader = _choose_format(workspace, path, format_name)
-    corpus = _checked(reader.read(path), path)
+    reader, corpus = read_corpus(workspace, path, format_name)
     rows = [_to_row(person) for person in sorted(corpus.participants, key=lambda person: person.id)]
     problems = [asdict(problem) for problem in corpus.problems]
     stored = CorpusRow(
@@ -40,11 +37,25 @@ def import_corpus(workspace: Workspace, path: Path | str, name: str, format_name
     return workspace.corpora.add(stored, rows)
 
 
+def read_corpus(workspace: Workspace, path: Path, format_name: str | None = None) -> tuple[CorpusFormat, Corpus]:
+    if not path.exists():
+        raise UserError(f"There is no file or folder at {path}; check the path.")
+    reader = _choose_format(workspace, path, format_name)
+    return reader, _checked(reader.read(path), path)
+
+
 def find_corpus(workspace: Workspace, name: str) -> StoredCorpus:
     corpora = {corpus.name: corpus for corpus in workspace.corpora.latest()}
     if name not in corpora:
         raise unknown("corpus", name, corpora)
     return corpora[name]
+
+
+def corpus_by_id(workspace: Workspace, corpus_id: int | str) -> StoredCorpus:
+    corpus = workspace.corpora.get(int(corpus_id)) if str(corpus_id).isdecimal() else None
+    if corpus is None:
+        raise UserError("That corpus is no longer in this workspace; choose one on the Corpora page.")
+    return corpus
 
 
 def load_people(workspace: Workspace, corpus_id: int) -> list[Participant]:

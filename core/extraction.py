@@ -1,10 +1,13 @@
 """The label-blind half of a run: transcripts, assessments and features, each cached by content."""
 
+import hashlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +15,12 @@ from ..storage.cache import Cache, fingerprint
 from .assessment import Assessment
 from .corpus import Participant, Recording, Turn, pack_turns, text_of
 from .errors import UserError
-from .kinds import AudioEncoder, Augmenter, TextEncoder, Transcriber
+from .kinds import AudioEncoder, Augmenter, ImageEncoder, TextEncoder, Transcriber
 from .language import LanguageModel
 from .progress import Progress
 
-# Features by person, copy and encoder.
-Features = dict[str, dict[int, dict[str, np.ndarray]]]
+# One encoder's features for each of a person's recordings. None means that there was nothing to encode.
+Pieces = list[np.ndarray | None]
 
 
 @dataclass
@@ -87,21 +90,31 @@ class Extraction:
             yield person.id, Assessment.model_validate(document)
         llm.release()
 
-    def encode_text(
-        self, name: str, encoder: TextEncoder, people: Sequence[Participant], assessments: Mapping[str, Assessment]
-    ) -> dict[str, np.ndarray]:
+    def encode(
+        self,
+        name: str,
+        encoder: TextEncoder | ImageEncoder,
+        people: Sequence[Participant],
+        assessments: Mapping[str, Assessment],
+    ) -> dict[str, Pieces]:
+        """Text or pictures. A summary is of the whole person, so it gives one piece."""
         step, identity = self._step(name), encoder.identity()
-        self._progress.begin(f"Encoding text ({name})", len(people))
-        features = {}
+        self._progress.begin(f"Encoding ({name})", len(people))
+        features: dict[str, Pieces] = {}
         for person in people:
-            text = assessments[person.id].summary if encoder.reads == "summary" else text_of(person.turns, encoder.reads)
-            cached = True
-            if text is not None:
-                key = fingerprint(identity, text)
-                with step.timed():
-                    features[person.id], cached = self._array(person.recordings[0], key, encoder, lambda t=text: t)
-                step.count(len(person.recordings), cached=cached)
-            self._progress.advance(skipped=cached)
+            sources = _sources(encoder, person, assessments)
+            features[person.id], computed_before = [], step.computed
+            for recording, source in zip(person.recordings, sources, strict=False):
+                array = None
+                if source is not None:
+                    content = hashlib.sha256(source.read_bytes()).hexdigest() if isinstance(source, Path) else source
+                    with step.timed():
+                        array, cached = self._array(
+                            recording, fingerprint(identity, content), encoder, lambda s=source: s
+                        )
+                    step.count(len(person.recordings) // len(sources), cached=cached)
+                features[person.id].append(array)
+            self._progress.advance(skipped=step.computed == computed_before)
         encoder.release()
         return features
 
@@ -111,37 +124,41 @@ class Extraction:
         augmenters: Sequence[Augmenter],
         people: Sequence[Participant],
         copies: Mapping[str, int],
-    ) -> Features:
-        """All encoders hear each recording in turn, so that it is decoded once and each copy is made once."""
+    ) -> dict[str, list[dict[str, Pieces]]]:
+        """By person, copy and encoder. Each recording is decoded once and each copy made once, for all encoders."""
         steps = {name: self._step(name) for name in encoders}
         augmenting = self._step("augment") if copies else Step("augment")
         identities = {name: encoder.identity() for name, encoder in encoders.items()}
-        self._progress.begin(f"Encoding speech ({', '.join(encoders)})", len(people) + sum(copies.values()))
-        features: Features = {}
+        self._progress.begin(f"Encoding speech ({', '.join(encoders)})", len(people))
+
+        def encode_copy(recording: Recording, speech: Callable[[], np.ndarray], copy: int) -> dict[str, np.ndarray]:
+            augmenter = augmenters[(copy - 1) % len(augmenters)] if copy else None
+            samples = (
+                cache(partial(_augmented, recording, speech, augmenter, copy, augmenting)) if augmenter else speech
+            )
+            arrays = {}
+            for name, encoder in encoders.items():
+                key = fingerprint(identities[name], recording.speech_spans, augmenter and [augmenter.identity(), copy])
+                augmenting_before = augmenting.seconds
+                with steps[name].timed():
+                    arrays[name], cached = self._array(recording, key, encoder, samples)
+                steps[name].seconds -= augmenting.seconds - augmenting_before
+                steps[name].count(not copy, cached=cached)
+            return arrays
+
+        features = {}
         for person in people:
-            recordings = [recording for recording in person.recordings if recording.speech_spans]
-            speeches = [cache(recording.speech) for recording in recordings]
-            features[person.id], fresh_copies = {}, False
-            for copy in range(1 + copies.get(person.id, 0)):
-                augmenter = augmenters[(copy - 1) % len(augmenters)] if copy else None
-                origin = augmenter and [augmenter.identity(), copy]
-                parts: dict[str, list[np.ndarray]] = {name: [] for name in encoders}
-                all_cached = True
-                for recording, speech in zip(recordings, speeches, strict=True):
-                    samples = _copy_of(recording, speech, augmenter, copy, augmenting) if augmenter else speech
-                    for name, encoder in encoders.items():
-                        key = fingerprint(identities[name], recording.speech_spans, origin)
-                        augmented_before = augmenting.seconds
-                        with steps[name].timed():
-                            array, cached = self._array(recording, key, encoder, samples)
-                        steps[name].seconds -= augmenting.seconds - augmented_before
-                        steps[name].count(not copy, cached=cached)
-                        parts[name].append(array)
-                        all_cached &= cached
-                features[person.id][copy] = {name: np.concatenate(arrays) for name, arrays in parts.items()}
-                fresh_copies |= bool(copy) and not all_cached
-                self._progress.advance(skipped=all_cached)
-            augmenting.count(len(recordings) * (person.id in copies), cached=not fresh_copies)
+            versions = range(1 + copies.get(person.id, 0))
+            features[person.id], decoded = [{name: [] for name in encoders} for _ in versions], False
+            for recording in person.recordings:
+                speech, augmenting_before = cache(recording.speech), augmenting.seconds
+                for copy in versions:
+                    arrays = encode_copy(recording, speech, copy) if recording.speech_spans else {}
+                    for name in encoders:
+                        features[person.id][copy][name].append(arrays.get(name))
+                augmenting.count(len(versions) > 1, cached=augmenting.seconds == augmenting_before)
+                decoded |= speech.cache_info().misses > 0
+            self._progress.advance(skipped=not decoded)
         for encoder in encoders.values():
             encoder.release()
         return features
@@ -151,11 +168,17 @@ class Extraction:
         return self.steps[-1]
 
     def _array(
-        self, recording: Recording, key: str, encoder: AudioEncoder | TextEncoder, source: Callable
+        self,
+        recording: Recording,
+        key: str,
+        encoder: AudioEncoder | TextEncoder | ImageEncoder,
+        source: Callable[[], Any],
     ) -> tuple[np.ndarray, bool]:
         if (array := self._cache.read_array(recording.digest, key)) is not None:
             return array, True
-        array = np.asarray(encoder.encode(source()), dtype=np.float32)
+        array = np.asarray(encoder.encode(source()))
+        # An encoder of bulky features, such as pictures, may choose a narrower type.
+        array = array.astype(np.float32) if array.itemsize > 4 else array
         if array.ndim != 2 or not array.size or not np.isfinite(array).all():
             raise UserError(f"The encoder {encoder.name} must return finite (steps, width) values, not {array.shape}.")
         self._cache.write_array(recording.digest, key, array)
@@ -171,12 +194,18 @@ def assess(llm: LanguageModel, turns: Sequence[Turn]) -> Assessment:
     return llm.strategy.assess(turns, llm)
 
 
-def _copy_of(
-    recording: Recording, speech: Callable[[], np.ndarray], augmenter: Augmenter, copy: int, step: Step
-) -> Callable[[], np.ndarray]:
-    @cache
-    def samples() -> np.ndarray:
-        with step.timed():
-            return augmenter.augment(speech(), np.random.default_rng([int(recording.digest, 16), copy]))
+def _sources(
+    encoder: TextEncoder | ImageEncoder, person: Participant, assessments: Mapping[str, Assessment]
+) -> list[str | Path | None]:
+    if isinstance(encoder, ImageEncoder):
+        return [Path(recording.image) if recording.image else None for recording in person.recordings]
+    if encoder.reads == "summary":
+        return [assessments[person.id].summary]
+    return [text_of(recording.turns, encoder.reads) or None for recording in person.recordings]
 
-    return samples
+
+def _augmented(
+    recording: Recording, speech: Callable[[], np.ndarray], augmenter: Augmenter, copy: int, step: Step
+) -> np.ndarray:
+    with step.timed():
+        return augmenter.augment(speech(), np.random.default_rng([int(recording.digest, 16), copy]))

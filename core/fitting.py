@@ -2,47 +2,89 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from .errors import UserError
-from .model import Example, Fitted, FoldData, Labelled
+from .examples import Examples
+from .metrics import LOWER_IS_BETTER, point_metrics
+from .model import Example, Fitted, FoldData, Labelled, RowSplit
 from .plan import Plan
+from .recipe import Recipe
+from .registry import Registry
+from .settings import change
 from .splits import Fold
+from .targets import Target
 
-# Each person's original, and then their augmented copies.
-Examples = Mapping[str, Sequence[Example]]
+Report = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)
 class FoldResult:
+    """`chosen` holds the settings that a search picked."""
+
     fitted: Fitted
+    chosen: dict[str, Any]
     outputs: np.ndarray
     guess: np.ndarray
     seconds: float
 
 
-def fold_data(plan: Plan, fold: Fold, examples: Examples, report: Callable[[float, str], None]) -> FoldData:
-    def labelled(people: Sequence[str], copies: Mapping[str, int]) -> Labelled:
-        chosen = [example for person in people for example in examples[person][: 1 + copies.get(person, 0)]]
-        return Labelled(chosen, np.array([plan.values[example.participant] for example in chosen]))
+def labelled(plan: Plan, examples: Examples, people: Sequence[str], copies: Mapping[str, int]) -> Labelled:
+    chosen = [e for person in people if person in plan.values for e in examples[person][: 1 + copies.get(person, 0)]]
+    return Labelled(chosen, np.array([plan.values[example.participant] for example in chosen]))
 
-    train, validation = labelled(fold.train, plan.copies(fold)), labelled(fold.validation, {})
+
+def rows_of(plan: Plan, fold: Fold, examples: Examples) -> RowSplit:
+    sides = ((fold.train, plan.copies(fold.train)), (fold.validation, {}), (fold.test, {}))
+    return RowSplit(*(labelled(plan, examples, people, copies) for people, copies in sides))
+
+
+def fit_fold(plan: Plan, fold: Fold, examples: Examples, registry: Registry, report: Report) -> FoldResult:
+    began = time.perf_counter()
+    rows = rows_of(plan, fold, examples)
     # Seeded by the fold alone, so that a resumed run gives the uninterrupted result.
     seed = int(np.random.SeedSequence([plan.recipe.seed, fold.repeat, fold.number]).generate_state(1)[0] >> 1)
-    whole = train + validation if fold.inner_validation else train
-    return FoldData(train, validation, whole, plan.target, plan.recipe.train, seed, report)
+    whole = rows.train + rows.validation if fold.inner_validation else rows.train
+    data = FoldData(rows.train, rows.validation, whole, plan.target, plan.recipe.train, seed, report)
+    fitted, chosen = fit(plan.recipe, data, registry)
+    outputs = predict(fitted, [examples[person][0] for person in fold.test], plan.target)
+    return FoldResult(fitted, chosen, outputs, plan.target.guess(whole.originals().labels), time.perf_counter() - began)
 
 
-def fit_fold(plan: Plan, fold: Fold, examples: Examples, report: Callable[[float, str], None]) -> FoldResult:
-    began = time.perf_counter()
-    data = fold_data(plan, fold, examples, report)
-    fitted = plan.recipe.model.fit(data)
-    outputs = np.asarray(fitted.predict([examples[person][0] for person in fold.test]), dtype=float)
-    name, shape = plan.recipe.model.name, (len(fold.test), plan.target.outputs)
+def fit(recipe: Recipe, data: FoldData, registry: Registry) -> tuple[Fitted, dict[str, Any]]:
+    chosen = _search(recipe, data, registry) if recipe.search else {}
+    recipe = change(recipe, chosen, registry)
+    return recipe.model.fit(replace(data, schedule=recipe.train)), chosen
+
+
+def predict(fitted: Fitted, examples: Sequence[Example], target: Target) -> np.ndarray:
+    outputs, shape = np.asarray(fitted.predict(examples), dtype=float), (len(examples), target.outputs)
     if outputs.shape != shape:
-        raise UserError(f"The model {name} must predict an array of shape {shape}, not {outputs.shape}.")
+        raise UserError(f"The model must predict an array of shape {shape}, not {outputs.shape}.")
     if not np.isfinite(outputs).all():
-        raise UserError(f"The model {name} predicted values that are not finite; lower its learning rate.")
-    return FoldResult(fitted, outputs, plan.target.guess(data.whole.originals().labels), time.perf_counter() - began)
+        raise UserError("The model predicted values that are not finite; lower its learning rate.")
+    return outputs
+
+
+def _search(recipe: Recipe, data: FoldData, registry: Registry) -> dict[str, Any]:
+    """Every trial learns from `data.train` and is judged on `data.validation`. No test participant is in either."""
+    import optuna
+
+    search, metric = recipe.search, data.target.primary_metric
+    assert search
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=data.seed))
+    for number in range(search.trials):
+        data.report(number / (search.trials + 1), f"trial {number + 1} of {search.trials}")
+        trial = study.ask()
+        candidate = change(recipe, search.suggest(trial), registry)
+        fitted = candidate.model.fit(replace(data, whole=data.train, schedule=candidate.train, report=lambda *_: None))
+        outputs = predict(fitted, data.validation.examples, data.target)
+        figures = point_metrics(data.target, data.validation.labels, outputs[None])
+        # UAR is undefined where the validation people are all of one class.
+        value = figures[metric] if np.isfinite(figures[metric]) else figures["accuracy"]
+        study.tell(trial, -value if metric in LOWER_IS_BETTER else value)
+    return study.best_params

@@ -72,6 +72,12 @@ class TextEncoder(Encoder):
         """A (steps, width) sequence. One vector is a sequence of one step."""
 
 
+class ImageEncoder(Encoder):
+    @abstractmethod
+    def encode(self, image: Path) -> np.ndarray:
+        """A (steps, width) sequence, from the picture that a recording describes."""
+
+
 class Backbone(Stage):
     kind = "backbone"
 

@@ -5,6 +5,7 @@ cost a few matrix products.
 """
 
 import warnings
+from functools import lru_cache
 from typing import TypedDict
 
 import numpy as np
@@ -40,6 +41,13 @@ def evaluate(target: Target, truth: np.ndarray, outputs: np.ndarray) -> dict[str
     return {name: estimate(values) for name, values in figures.items()}
 
 
+def point_metrics(target: Target, truth: np.ndarray, outputs: np.ndarray) -> dict[str, float]:
+    """Without intervals. An undefined metric is NaN."""
+    figures = weighted_metrics(target, truth, outputs, np.ones((1, len(truth))))
+    return {name: float(values[0]) for name, values in figures.items()}
+
+
+@lru_cache(maxsize=4)
 def resampling_weights(people: int) -> np.ndarray:
     """Everyone once in the first row, and a resample in each of the others."""
     draws = np.random.default_rng(0).integers(people, size=(RESAMPLES, people))
@@ -55,7 +63,9 @@ def estimate(values: np.ndarray) -> Estimate:
     return Estimate(value=float(values[0]), low=float(low), high=float(high))
 
 
-def weighted_metrics(target: Target, truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
+def weighted_metrics(
+    target: Target, truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray
+) -> dict[str, np.ndarray]:
     """Each metric for each row of weights, computed for each repeat and then averaged."""
     measure = _classification if target.classes else _regression
     with np.errstate(divide="ignore", invalid="ignore"), warnings.catch_warnings():
@@ -94,7 +104,7 @@ def _classification(truth: np.ndarray, outputs: np.ndarray, shares: np.ndarray) 
     scored = classes[1:] if len(classes) == 2 else classes
     return {
         "accuracy": hits.sum(axis=1),
-        "uar": np.nanmean(hits / support, axis=1),
+        "uar": np.where((support > 0).sum(axis=1) > 1, np.nanmean(hits / support, axis=1), np.nan),
         "f1_macro": np.nanmean(2 * hits / (support + predicted), axis=1),
         "auc": np.nanmean([_area_under_curve(actual[:, c], outputs[:, c], shares) for c in scored], axis=0),
     }

@@ -1,18 +1,23 @@
 """Models: the only stages that see a label, and then only inside a training fold."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import Field
 
 from .assessment import Assessment
-from .corpus import Label, Speakers, Turn
+from .corpus import Label, Recording, Speakers, Turn
+from .errors import UserError
 from .kinds import Encoder
-from .stage import Options, Stage
+from .schedule import Schedule
+from .stage import Stage
 from .targets import Target, Task
+from .views import View
+
+# What a fitted model is saved as: dictionaries, at any depth, of numpy arrays and of what JSON can hold.
+State = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -20,15 +25,31 @@ class Example:
     """One person, without the label. `copy` is 0 for the original, and counts up for augmented copies.
 
     `features` has a (steps, width) array for each of the model's encoders, with the person's recordings one after
-    another. A summary's is absent where the language model gave none.
+    another, and `steps` says how many rows each recording gave. A feature is absent where there was nothing to encode.
+    `recordings` load their audio only when asked, and are never augmented.
     """
 
     participant: str
-    turns: Sequence[Turn] = ()
+    recordings: Sequence[Recording] = ()
     features: Mapping[str, np.ndarray] = field(default_factory=dict)
+    steps: Mapping[str, Sequence[int]] = field(default_factory=dict)
     assessment: Assessment | None = None
     attributes: Mapping[str, Label] = field(default_factory=dict)
     copy: int = 0
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [turn for recording in self.recordings for turn in recording.turns]
+
+    def by_recording(self) -> list["Example"]:
+        """An example for each recording. A feature of the whole person, such as a summary's, goes to all of them."""
+        pieces = {name: np.split(self.features[name], np.cumsum(steps)[:-1]) for name, steps in self.steps.items()}
+        examples = []
+        for index, recording in enumerate(self.recordings):
+            features = {**self.features, **{name: own[index] for name, own in pieces.items()}}
+            present = {name: rows for name, rows in features.items() if len(rows)}
+            examples.append(replace(self, recordings=[recording], features=present, steps={}))
+        return examples
 
 
 @dataclass(frozen=True)
@@ -39,30 +60,17 @@ class Labelled:
     def __add__(self, other: "Labelled") -> "Labelled":
         return Labelled([*self.examples, *other.examples], np.concatenate([self.labels, other.labels]))
 
-    def originals(self) -> "Labelled":
-        kept = [index for index, example in enumerate(self.examples) if example.copy == 0]
+    def take(self, indices: Iterable[int]) -> "Labelled":
+        kept = list(indices)
         return Labelled([self.examples[index] for index in kept], self.labels[kept])
 
+    def originals(self) -> "Labelled":
+        return self.take(index for index, example in enumerate(self.examples) if example.copy == 0)
 
-class Schedule(Options):
-    """How a network is trained. The defaults are CIEDep-Net's."""
-
-    epochs: int = Field(500, ge=1)
-    """The most passes over the training people."""
-    patience: int = Field(15, ge=1)
-    """Stop after this many epochs without a lower validation loss. The best epoch's weights are kept."""
-    batch_size: int = Field(64, ge=1)
-    """Examples in each optimiser step."""
-    learning_rate: float = Field(1e-4, gt=0)
-    """AdamW's peak rate. It warms up from a tenth of this, then falls along a cosine to a hundredth."""
-    warmup_epochs: int = Field(10, ge=0)
-    """Epochs until the peak rate."""
-    weight_decay: float = Field(5e-5, ge=0)
-    """AdamW's decay, on every parameter."""
-    loss: Literal["huber", "mse"] = "huber"
-    """For a numeric target. Classes use cross-entropy, weighted so that each class counts equally."""
-    scale_target: bool = False
-    """Standardise a numeric target with the training people's mean and deviation."""
+    def expand(self, pieces: Callable[[Example], Sequence[Example]]) -> "Labelled":
+        """Replace each example by its pieces, each with its label."""
+        groups = [pieces(example) for example in self.examples]
+        return Labelled([piece for group in groups for piece in group], self.labels.repeat([*map(len, groups)]))
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,7 @@ class FoldData:
 
 
 class Fitted(ABC):
-    """`curve` has a row of figures for each epoch."""
+    """`curve` has a row of losses for each epoch."""
 
     curve: Sequence[Mapping[str, float]] = ()
     parameters: int | None = None
@@ -92,12 +100,54 @@ class Fitted(ABC):
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
         """A row for each example: one number, or a probability for each class."""
 
+    def views(self, held_out: Sequence[Example]) -> Sequence[View]:
+        """For the run's page. `held_out` are the fold's test people, whose predictions have already been made."""
+        return ()
+
+    def explain(self, example: Example) -> Sequence[View]:
+        """For this test participant's page."""
+        return ()
+
+    def state(self) -> State | None:
+        """What `Model.restore` needs. None means that the model cannot be kept."""
+        return None
+
+
+@dataclass(frozen=True)
+class RowSplit:
+    train: Labelled
+    validation: Labelled
+    test: Labelled
+
+
+@dataclass(frozen=True)
+class PublishedFigures:
+    """A row of a paper's table. `corpus` names a corpus format."""
+
+    configuration: str
+    corpus: str
+    metrics: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Paper:
+    """How a method's paper evaluated it, faults included. Only the leak audit ever calls `split`.
+
+    `split` is given every labelled example (augmented copies too), the run's honest folds, the target and a seed.
+    """
+
+    protocol: str
+    split: Callable[[Labelled, Sequence[RowSplit], Target, int], Sequence[RowSplit]]
+    figures: Sequence[PublishedFigures] = ()
+
 
 class Model(Stage):
     kind = "model"
     # The forms of target that it can predict, its favourite first.
     tasks: ClassVar[tuple[Task, ...]] = ("regression", "classification")
     follows_schedule: ClassVar[bool] = False
+    # The only targets that it can predict. Empty means any.
+    only_targets: ClassVar[tuple[str, ...]] = ()
 
     def encoders(self) -> dict[str, Encoder]:
         """What to extract, under which names. By default, every option that holds an encoder."""
@@ -107,6 +157,10 @@ class Model(Stage):
         """Whose words the model reads from `Example.turns` itself."""
         return None
 
+    def reads_audio(self) -> bool:
+        """Whether the model loads audio from `Example.recordings` itself."""
+        return False
+
     def reads_attributes(self) -> Sequence[str]:
         """The corpus columns that the model wants in `Example.attributes`."""
         return ()
@@ -114,5 +168,12 @@ class Model(Stage):
     def needs_llm(self) -> bool:
         return False
 
+    def paper(self) -> Paper | None:
+        return None
+
     @abstractmethod
     def fit(self, data: FoldData) -> Fitted: ...
+
+    def restore(self, state: State, target: Target) -> Fitted:
+        """The fitted model whose `state()` this was."""
+        raise UserError(f"The model {self.name} cannot be loaded again; its plugin needs a restore method.")

@@ -1,109 +1,176 @@
 """Settles who takes part in a run and on which side of each split, before anything is computed."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from . import phq8
-from .corpus import Participant, Speakers
+from .corpus import Participant, Role, Split
 from .errors import UserError, shortlist, unknown
 from .recipe import Recipe
 from .splits import Fold, Splitter
 from .targets import Target, choose_target, label_names
 from .twins import find_twins
 
+IN_BOTH_CORPORA = "In both corpora, so trained on and not tested."
 # Columns that are computed from one another. Reading one while predicting another would be a leak.
 _SAME_MEASURE = ({"phq8", "depressed", *(item.label for item in phq8.ITEMS)}, {"mmse", "mci"})
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`values` holds the encoded label of each person who has one, and `excluded` why the others are left out."""
+    """`values` holds the encoded label of each person who has one, and `excluded` why the others are left out.
+
+    `sides` is each person's split. Across corpora, it is `train` for one corpus and `test` for the other.
+    """
 
     recipe: Recipe
     target: Target
     people: list[Participant]
     values: dict[str, float]
+    sides: dict[str, Split | None]
+    twins: list[list[str]]
     excluded: dict[str, str]
-    folds: list[Fold]
 
-    def copies(self, fold: Fold) -> dict[str, int]:
-        """How many augmented copies of each training person fill the smaller classes up to the largest."""
-        groups = self.target.groups(np.array([self.values[person] for person in fold.train]))
+    @cached_property
+    def folds(self) -> list[Fold]:
+        recipe, splitter = self.recipe, Splitter(self.values, self.target, self.recipe.seed, self.twins)
+        if recipe.test_corpus or recipe.protocol == "official":
+            return splitter.official(self.sides, recipe.repeats)
+        return (splitter.holdout if recipe.protocol == "holdout" else splitter.cross_validation)(
+            recipe.folds, recipe.repeats
+        )
+
+    @property
+    def fits(self) -> int:
+        return len(self.folds) * (1 + (self.recipe.search.trials if self.recipe.search else 0))
+
+    def copies(self, people: Sequence[str]) -> dict[str, int]:
+        """How many augmented copies of each of these people fill the smaller classes up to the largest."""
+        groups = self.target.groups(np.array([self.values[person] for person in people]))
         if not self.recipe.augment or not self.recipe.audio_encoders() or groups is None:
             return {}
         sizes = Counter(groups.tolist())
         copies: dict[str, int] = {}
         for group, size in sizes.items():
-            members = np.random.default_rng(self.recipe.seed).permutation(np.array(fold.train)[groups == group])
+            members = np.random.default_rng(self.recipe.seed).permutation(np.array(people)[groups == group])
             each, extra = divmod(max(sizes.values()) - size, size)
             for place, person in enumerate(members.tolist()):
                 copies[person] = min(each + (place < extra), self.recipe.augment.max_copies)
         return {person: count for person, count in sorted(copies.items()) if count}
 
+    def copies_needed(self) -> dict[str, int]:
+        return most_of([self.copies(fold.train) for fold in self.folds])
 
-def make_plan(recipe: Recipe, people: Sequence[Participant]) -> Plan:
-    for stage in recipe.stages():
-        stage.check()
-    if recipe.model.needs_llm() and not recipe.llm:
-        raise UserError(f"The model {recipe.model.name} has nothing to read without a language model; switch llm on.")
-    if recipe.task not in ("auto", *recipe.model.tasks):
-        raise UserError(f"The model {recipe.model.name} cannot do {recipe.task}; set task to auto.")
+
+def most_of(counts: Sequence[Mapping[str, int]]) -> dict[str, int]:
+    return {person: max(own.get(person, 0) for own in counts) for person in {p for own in counts for p in own}}
+
+
+def make_plan(recipe: Recipe, people: Sequence[Participant], test_people: Sequence[Participant] = ()) -> Plan:
+    """`test_people` are those of the recipe's test corpus, if it has one."""
+    _check_recipe(recipe)
+    if strangers := set(recipe.exclude) - {person.id for person in (*people, *test_people)}:
+        raise UserError(f"This corpus has no participant {shortlist(sorted(strangers))} to exclude; check the IDs.")
+    excluded: dict[str, str] = {}
+    sides: dict[str, Split | None] = {person.id: "train" if test_people else person.split for person in people}
+    if test_people:
+        others = _without_shared_people(people, test_people)
+        excluded = dict.fromkeys(sorted({p.id for p in test_people} - {p.id for p in others}), IN_BOTH_CORPORA)
+        people, sides = [*people, *others], sides | {person.id: "test" for person in others}
     tasks = recipe.model.tasks if recipe.task == "auto" else (recipe.task,)
     target = choose_target([person.labels for person in people], recipe.target, tasks)
-    _check_attributes(recipe, people, target)
-    if strangers := set(recipe.exclude) - {person.id for person in people}:
-        raise UserError(f"This corpus has no participant {shortlist(sorted(strangers))} to exclude; check the IDs.")
-
     twins = find_twins(people)
-    reserved = {person.id for person in people if person.split == "test"}
-    reserved = reserved.union(*(group for group in twins if reserved & set(group)))
+    left_out = _left_out(recipe, target, people, sides, twins)
+    kept = [person for person in people if person.id not in left_out]
+    values = {person.id: target.encode(person.labels[target.name]) for person in kept if target.name in person.labels}
+    if len(set(values.values())) < 2:
+        raise UserError(f"The people left in this run do not differ in {target.name}; check the splits and exclusions.")
+    plan = Plan(recipe, target, kept, values, {p.id: sides[p.id] for p in kept}, twins, excluded | left_out)
+    _check_inputs(plan)
+    return _without_unused_people(plan)
+
+
+def can_use(plan: Plan) -> bool:
+    """Whether the recipe can run on every one of the plan's people."""
+    try:
+        _check_inputs(plan)
+    except UserError:
+        return False
+    return not any(_lack(plan.recipe, person) for person in plan.people)
+
+
+def _without_shared_people(people: Sequence[Participant], test_people: Sequence[Participant]) -> list[Participant]:
+    """The same ID counts as the same person, since E-DAIC holds DAIC-WOZ's people under their IDs."""
+    known = {person.id for person in people}
+    others = [person for person in test_people if person.id not in known]
+    shared = {person for group in find_twins([*people, *others]) if known & set(group) for person in group}
+    if not (others := [person for person in others if person.id not in shared]):
+        raise UserError(
+            "Everyone in the test corpus has the ID, audio or text of someone in the training corpus, so nobody is left "
+            "to test on; if they are different people, give them different IDs."
+        )
+    return others
+
+
+def _left_out(
+    recipe: Recipe,
+    target: Target,
+    people: Sequence[Participant],
+    sides: Mapping[str, Split | None],
+    twins: list[list[str]],
+) -> dict[str, str]:
     lacking = {person.id: lack for person in people if (lack := _lack(recipe, person))}
     if len(lacking) == len(people):
         raise UserError(
             f"This recipe needs {lacking[people[0].id]}, and the corpus has none; choose another recipe or corpus."
         )
-    excluded = {}
+    reserved = (
+        set() if recipe.test_corpus or recipe.protocol == "official" else {p for p in sides if sides[p] == "test"}
+    )
+    reserved = reserved.union(*(group for group in twins if reserved & set(group)))
+    reasons = {}
     for person in people:
         if person.id in recipe.exclude:
-            excluded[person.id] = "Excluded by ID."
+            reasons[person.id] = "Excluded by ID."
         elif person.id in lacking:
-            excluded[person.id] = f"Has no {lacking[person.id]}."
-        elif recipe.protocol == "cv" and person.id in reserved:
-            excluded[person.id] = "In the official test split, which only the official protocol scores."
-        elif target.name not in person.labels and person.split != "test":
-            excluded[person.id] = f"Has no {target.name} label."
+            reasons[person.id] = f"Has no {lacking[person.id]}."
+        elif person.id in reserved:
+            reasons[person.id] = "In the official test split, which only the official protocol scores."
+        elif target.name not in person.labels and sides[person.id] != "test":
+            reasons[person.id] = f"Has no {target.name} label."
+    return reasons
 
-    kept = [person for person in people if person.id not in excluded]
-    values = {person.id: target.encode(person.labels[target.name]) for person in kept if target.name in person.labels}
-    if len(set(values.values())) < 2:
-        raise UserError(f"The people left in this run do not differ in {target.name}; check the splits and exclusions.")
-    splitter = Splitter(values, target, recipe.seed, twins)
-    if recipe.protocol == "cv":
-        folds = splitter.cross_validation(recipe.folds, recipe.repeats)
-    else:
-        folds = splitter.official({person.id: person.split for person in kept}, recipe.repeats)
-    used = {person for fold in folds for person in (*fold.train, *fold.validation, *fold.test)}
-    for person in kept:
-        if person.id not in used:
-            reason = "Has the same audio or text as someone in a later split." if person.split else "In no split."
-            excluded[person.id] = reason
-    kept = [person for person in kept if person.id in used]
-    _check_interviewer(recipe, kept)
-    return Plan(recipe, target, kept, {person: values[person] for person in values if person in used}, excluded, folds)
+
+def _without_unused_people(plan: Plan) -> Plan:
+    used = {person for fold in plan.folds for person in (*fold.train, *fold.validation, *fold.test)}
+    unused = {
+        person: "Has the same audio or text as someone in a later split." if side else "In no split."
+        for person, side in plan.sides.items()
+        if person not in used
+    }
+    if not unused:
+        return plan
+    return replace(
+        plan,
+        people=[person for person in plan.people if person.id in used],
+        values={person: value for person, value in plan.values.items() if person in used},
+        excluded=plan.excluded | unused,
+    )
 
 
 def _lack(recipe: Recipe, person: Participant) -> str | None:
-    if recipe.audio_encoders() and not any(recording.speech_spans for recording in person.recordings):
+    if recipe.needs_audio() and not any(recording.speech_spans for recording in person.recordings):
         return "timed participant audio"
     if recipe.words_needed() and not _has_words(recipe, person, "participant"):
         return "participant text" + (" or audio to transcribe" if recipe.transcriber else "")
     return None
 
 
-def _has_words(recipe: Recipe, person: Participant, role: Speakers) -> bool:
+def _has_words(recipe: Recipe, person: Participant, role: Role) -> bool:
     return any(
         turn.role == role and (turn.text or (recipe.transcriber and recipe.transcriber.applies_to(recording)))
         for recording in person.recordings
@@ -111,15 +178,24 @@ def _has_words(recipe: Recipe, person: Participant, role: Speakers) -> bool:
     )
 
 
-def _check_interviewer(recipe: Recipe, people: Sequence[Participant]) -> None:
-    if "interviewer" in recipe.words_needed() and not any(_has_words(recipe, p, "interviewer") for p in people):
+def _check_recipe(recipe: Recipe) -> None:
+    for stage in recipe.stages():
+        stage.check()
+    if recipe.model.needs_llm() and not recipe.llm:
+        raise UserError(f"The model {recipe.model.name} has nothing to read without a language model; switch llm on.")
+    if recipe.task not in ("auto", *recipe.model.tasks):
+        raise UserError(f"The model {recipe.model.name} cannot do {recipe.task}; set task to auto.")
+
+
+def _check_inputs(plan: Plan) -> None:
+    recipe, target, model = plan.recipe, plan.target.name, plan.recipe.model
+    if model.only_targets and target not in model.only_targets:
+        raise UserError(f"The model {model.name} predicts only {' or '.join(model.only_targets)}; choose that target.")
+    if "interviewer" in recipe.words_needed() and not any(_has_words(recipe, p, "interviewer") for p in plan.people):
         raise UserError("This recipe needs the interviewer's words, and the corpus has none; choose another recipe.")
-
-
-def _check_attributes(recipe: Recipe, people: Sequence[Participant], target: Target) -> None:
-    names = label_names(person.labels for person in people)
-    for name in recipe.model.reads_attributes():
+    names = label_names(person.labels for person in plan.people)
+    for name in model.reads_attributes():
         if name not in names:
             raise unknown("label", name, names)
-        if name == target.name or any({name, target.name} <= family for family in _SAME_MEASURE):
-            raise UserError(f"Reading '{name}' would give the target '{target.name}' away; choose another column.")
+        if name == target or any({name, target} <= family for family in _SAME_MEASURE):
+            raise UserError(f"Reading '{name}' would give the target '{target}' away; choose another column.")

@@ -41,21 +41,13 @@ class Preflight:
         return f"{need}, and this machine has {have}; choose a smaller model or a laptop recipe, or force the launch."
 
 
-def stages_at_work(plan: Plan) -> list[Stage]:
-    """The stages that will really run on these people."""
-    recipe = plan.recipe
-    recordings = (recording for person in plan.people for recording in person.recordings)
-    transcribes = recipe.transcriber and recipe.words_needed() and any(map(recipe.transcriber.applies_to, recordings))
-    stages = [recipe.transcriber if transcribes else None, recipe.llm, *recipe.encoders().values()]
-    return [stage for stage in stages if stage]
-
-
 def models_of(stage: Stage) -> list[Pretrained]:
     return [model for part in stage.stages() for model in part.pretrained()]
 
 
 def models_needed(plan: Plan) -> list[Pretrained]:
-    models = [model for stage in stages_at_work(plan) for model in models_of(stage)]
+    stages = [plan.recipe.transcriber_for(plan.people), plan.recipe.llm, *plan.recipe.encoders().values()]
+    models = [model for stage in stages if stage for model in models_of(stage)]
     return list(dict.fromkeys(models + plan.recipe.model.pretrained()))
 
 

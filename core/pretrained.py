@@ -34,6 +34,9 @@ class Pretrained:
         """The model's files, downloaded first if need be."""
         return self._local() or self._download()
 
+    def is_downloaded(self) -> bool:
+        return self._local() is not None
+
     def revision(self) -> str:
         folder = self.folder()
         if folder != Path(self.name).expanduser():

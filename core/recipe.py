@@ -1,13 +1,16 @@
 """A recipe is an experiment written as data: its stages, their options, and how it is evaluated."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from .corpus import Speakers
+from .corpus import Participant
 from .kinds import AudioEncoder, Augmenter, Encoder, TextEncoder, Transcriber
 from .language import LanguageModel
-from .model import Model, Schedule
+from .model import Model
+from .schedule import Schedule
+from .search import Search
 from .stage import Options
 
 
@@ -32,13 +35,18 @@ class Augmentation(Options):
 
 class Recipe(Options):
     description: str = ""
+    role: Literal["method", "control", "cheap control"] = "method"
+    """Every method's run also fits the cheap controls on its own folds."""
 
     target: str | None = None
     """The label to predict. Empty means the corpus's standard one."""
     task: Literal["auto", "regression", "classification"] = "auto"
     """`auto` treats numbers as a regression, and text or any two values as classes."""
-    protocol: Literal["cv", "official"] = "cv"
-    """`cv` is cross-validation over people, without any official test split. `official` uses the corpus's splits."""
+    protocol: Literal["cv", "official", "holdout"] = "cv"
+    """`cv` is cross-validation over people, and `holdout` tests on a fixed fifth of them. Both leave out an official
+    test split, which only `official` scores."""
+    test_corpus: str | None = None
+    """Another corpus to test on, in place of the protocol. People who are in both leave the test side."""
     folds: int = Field(5, ge=2)
     """Folds of the cross-validation."""
     repeats: int = Field(1, ge=1)
@@ -58,6 +66,8 @@ class Recipe(Options):
     """What learns the target."""
     train: Schedule = Schedule()
     """How a network is trained."""
+    search: Search | None = None
+    """Tune options inside each training fold."""
 
     def encoders(self) -> dict[str, Encoder]:
         """The model's encoders, less those that would read the summary of a language model that is switched off."""
@@ -70,9 +80,18 @@ class Recipe(Options):
     def audio_encoders(self) -> dict[str, AudioEncoder]:
         return {name: encoder for name, encoder in self.encoders().items() if isinstance(encoder, AudioEncoder)}
 
-    def text_encoders(self) -> dict[str, TextEncoder]:
-        return {name: encoder for name, encoder in self.encoders().items() if isinstance(encoder, TextEncoder)}
+    def needs_audio(self) -> bool:
+        return bool(self.audio_encoders()) or self.model.reads_audio()
 
-    def words_needed(self) -> set[Speakers]:
-        wanted = [encoder.reads for encoder in self.text_encoders().values()] + [self.model.reads_words_of()]
+    def transcriber_for(self, people: Sequence[Participant]) -> Transcriber | None:
+        """The transcriber, if it has any work to do on these people."""
+        recordings = (recording for person in people for recording in person.recordings)
+        has_work = self.transcriber and self.words_needed() and any(map(self.transcriber.applies_to, recordings))
+        return self.transcriber if has_work else None
+
+    def words_needed(self) -> set[str]:
+        """Whose words are read."""
+        wanted = [e.reads for e in self.encoders().values() if isinstance(e, TextEncoder)] + [
+            self.model.reads_words_of()
+        ]
         return {who for who in wanted if who and who != "summary"} | ({"participant"} if self.llm else set())

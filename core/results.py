@@ -26,6 +26,10 @@ class Predictions:
     outputs: np.ndarray
     guesses: np.ndarray
 
+    @property
+    def is_cross_validated(self) -> bool:
+        return len(np.unique(self.folds[0])) > 1
+
     def select(self, kept: np.ndarray) -> "Predictions":
         people = np.array(self.people, dtype=object)[kept].tolist()
         arrays = (self.folds, self.outputs, self.guesses)
@@ -37,6 +41,14 @@ class Predictions:
     def decisions(self) -> np.ndarray:
         """One encoded value for each person, from their repeats' mean output."""
         return self.target.decide(self.outputs.mean(axis=0))
+
+    def errors(self) -> np.ndarray:
+        """How wrong each person's prediction is: the distance, or the probability withheld from the true class."""
+        outputs = self.outputs.mean(axis=0)
+        if not self.target.classes:
+            return np.abs(outputs[:, 0] - self.truth)
+        given = outputs[np.arange(len(outputs)), np.nan_to_num(self.truth).astype(int)]
+        return np.where(np.isfinite(self.truth), 1 - given, np.nan)
 
     def records(self) -> list[dict[str, Any]]:
         rows = []
@@ -70,6 +82,8 @@ def finished_run(workspace: Workspace, run_id: int | str) -> Run:
     if run.status != "finished":
         remedy = "wait for it" if is_active(run) else "resume it"
         raise UserError(f"Run {run.id} has not finished (it is {run.status}); {remedy} first.")
+    if run.audit:
+        raise UserError(f"Run {run.id} is the leak audit of run {run.audited_id}; name that run instead.")
     return run
 
 

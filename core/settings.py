@@ -74,15 +74,22 @@ def change(options: O, changes: Mapping[str, Any], registry: Registry) -> O:
     return options
 
 
-def flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Settings under the keys that `change` takes. A stage's own key holds its name."""
-    flat: dict[str, Any] = {}
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            flat |= flatten(value, f"{prefix}{key}.")
+def difference(base: Options, other: Options) -> dict[str, Any]:
+    """The changes that turn `base` into `other`."""
+    changes, before, after = {}, base.settings(), other.settings()
+    for key, value in other.options().items():
+        if before[key] == after[key]:
+            continue
+        if isinstance(value, Options) and type(value) is type(getattr(base, key)):
+            changes |= {f"{key}.{inner}": held for inner, held in difference(getattr(base, key), value).items()}
         else:
-            flat[prefix[:-1] if key == "name" and prefix else prefix + key] = value
-    return flat
+            changes[key] = after[key]
+    return changes
+
+
+def to_yaml(settings: Any, *, one_line: bool = False) -> str:
+    text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=one_line, width=10**6)
+    return text.removesuffix("...\n").strip()
 
 
 def stage_base(annotation: Any) -> type[Stage] | None:
@@ -97,7 +104,10 @@ def _changed(options: O, path: list[str], depth: int, value: Any, registry: Regi
         prefix = "".join(f"{part}." for part in path[:depth])
         raise NoSuchSettingError(unknown("setting", prefix + key, (prefix + field for field in fields)))
     current, rest = getattr(options, key), path[depth + 1 :]
-    if rest and not (rest == ["name"] and stage_base(fields[key].annotation)):
+    named = {stage.name: stage for stage in current if isinstance(stage, Stage)} if isinstance(current, tuple) else {}
+    if rest and rest[0] in named and len(rest) > 1:
+        value = tuple((named | {rest[0]: _changed(named[rest[0]], path, depth + 2, value, registry)}).values())
+    elif rest and not (rest == ["name"] and stage_base(fields[key].annotation)):
         if not isinstance(current, Options):
             state = "is switched off in this recipe" if current is None else "has no options"
             raise NoSuchSettingError(f"'{'.'.join(path)}' cannot be set, because '{key}' {state}.")

@@ -10,6 +10,7 @@ from .errors import UserError
 from .targets import Target
 
 INNER_FOLDS = 5
+HOLDOUT_PARTS = 5
 FEWEST_TO_TRAIN = 2
 
 
@@ -22,7 +23,7 @@ class Fold:
     train: tuple[str, ...]
     validation: tuple[str, ...]
     test: tuple[str, ...]
-    # True where the validation people were held out of the training fold, and are not a corpus's dev split.
+    # Whether a model that needs no validation people may train on them: never on a dev split, nor in a holdout.
     inner_validation: bool = True
 
 
@@ -38,11 +39,19 @@ class Splitter:
     def cross_validation(self, folds: int, repeats: int) -> list[Fold]:
         result = []
         for repeat in range(repeats):
-            hands = self.deal(self.values, folds, (repeat,))
-            if not all(hands):
-                raise UserError(f"{len(self.values)} labelled people cannot fill {folds} folds; use fewer folds.")
-            for number, test in enumerate(hands):
+            for number, test in enumerate(self._full_hands(self.values, folds, repeat)):
                 result.append(self.with_inner_validation(repeat, number, self.values.keys() - set(test), test))
+        return result
+
+    def holdout(self, folds: int, repeats: int) -> list[Fold]:
+        """One fifth is set aside for good. Each inner fold's model predicts all of it, and so counts as a repeat."""
+        test = max(self.deal(self.values, HOLDOUT_PARTS, (0, 0, 2)), key=len)
+        rest = self.values.keys() - set(test)
+        result = []
+        for repeat in range(repeats):
+            for number, validation in enumerate(self._full_hands(rest, folds, repeat)):
+                sides = (_ordered(rest - set(validation)), _ordered(validation), _ordered(test))
+                result.append(Fold(len(result), number, *sides, inner_validation=False))
         return result
 
     def official(self, splits: Mapping[str, Split | None], repeats: int) -> list[Fold]:
@@ -72,6 +81,12 @@ class Splitter:
         order = np.lexsort((random.random(len(units)), strata))
         seats = random.permutation(hands)
         return [[person for index in order[seat::hands] for person in units[index]] for seat in seats]
+
+    def _full_hands(self, people: Collection[str], folds: int, repeat: int) -> list[list[str]]:
+        hands = self.deal(people, folds, (repeat,))
+        if not all(hands):
+            raise UserError(f"{len(people)} labelled people cannot fill {folds} folds; use fewer folds.")
+        return hands
 
     def _strata(self, values: np.ndarray) -> np.ndarray:
         groups = self.target.groups(values)

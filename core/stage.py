@@ -80,7 +80,9 @@ class Stage(Options):
     def identity(self) -> Any:
         """Everything that this stage's results depend on."""
         options = {key: value for key, value in self.options().items() if key not in self.incidental}
-        nested = {key: value.identity() if isinstance(value, Stage) else _plain(value) for key, value in options.items()}
+        nested = {
+            key: value.identity() if isinstance(value, Stage) else _plain(value) for key, value in options.items()
+        }
         revisions = [model.revision() for model in self.pretrained()]
         return [self.kind, self.name, self.version, code_version(type(self)), nested, revisions]
 
@@ -104,4 +106,6 @@ def code_version(stage: type[Stage]) -> str:
 def _plain(value: Any) -> Any:
     if isinstance(value, Options):
         return value.settings()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple | list) else value

@@ -12,7 +12,7 @@ from .settings import NoSuchSettingError, change, find_yaml, load_recipe, parse_
 from .stage import Options
 
 # Every arm takes these from the study's recipe, so that the arms can be paired.
-SHARED_KEYS = ("target", "task", "protocol", "folds", "repeats", "seed", "exclude")
+SHARED_KEYS = ("target", "task", "protocol", "test_corpus", "folds", "repeats", "seed", "exclude")
 
 
 class Arm(Options):

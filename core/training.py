@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import Self
 
 import numpy as np
 import torch
@@ -12,7 +13,9 @@ from torch.nn import functional
 from .acceleration import accelerated
 from .devices import device
 from .errors import UserError
-from .model import Example, Fitted, FoldData, Labelled, Schedule
+from .model import Example, Fitted, FoldData, Labelled, State
+from .schedule import Schedule
+from .targets import Target
 
 # One example's network inputs, each (steps, ...). Sequences that vary in length must share their first dimension.
 Inputs = dict[str, torch.Tensor]
@@ -39,25 +42,35 @@ def learning_rate(schedule: Schedule, epoch: int) -> float:
 
 
 class TrainedNetwork(Fitted):
-    """Trains `build()` on `data.train`, and keeps the weights of the epoch that did best on `data.validation`.
+    """A network that is called with the collated `prepare(example)` as keywords, and returns (batch, outputs)."""
 
-    The network is called with the collated `prepare(example)` as keywords, and returns (batch, target.outputs).
-    """
-
-    def __init__(self, build: Callable[[], nn.Module], prepare: Callable[[Example], Inputs], data: FoldData) -> None:
-        torch.manual_seed(data.seed)
-        self.network = accelerated(build())
-        self.parameters = sum(parameter.numel() for parameter in self.network.parameters())
+    def __init__(self, network: nn.Module, prepare: Callable[[Example], Inputs], target: Target) -> None:
+        self.network = accelerated(network)
+        self.parameters = sum(parameter.numel() for parameter in network.parameters())
         self._prepare = prepare
-        self._classifies = bool(data.target.classes)
-        labels = data.train.originals().labels
-        scaled = data.schedule.scale_target and not self._classifies
-        self._centre, self._scale = (labels.mean(), labels.std() or 1.0) if scaled else (0.0, 1.0)
+        self._classifies = bool(target.classes)
+        self._centre, self._scale = 0.0, 1.0
+
+    def learn(self, data: FoldData) -> Self:
+        """Train on `data.train`, and keep the weights of the epoch that did best on `data.validation`."""
+        if data.schedule.scale_target and not self._classifies:
+            labels = data.train.originals().labels
+            self._centre, self._scale = float(labels.mean()), float(labels.std()) or 1.0
         self.curve = self._train(data)
+        return self
 
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
         outputs = self._outputs([self._prepare(example) for example in examples])
         return (outputs.softmax(dim=1) if self._classifies else outputs * self._scale + self._centre).numpy()
+
+    def state(self) -> State:
+        weights = {name: tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
+        return {"weights": weights, "centre": self._centre, "scale": self._scale}
+
+    def load(self, state: State) -> Self:
+        self.network.load_state_dict({name: torch.tensor(array) for name, array in state["weights"].items()})
+        self._centre, self._scale = state["centre"], state["scale"]
+        return self
 
     def _train(self, data: FoldData) -> list[dict[str, float]]:
         schedule = data.schedule

@@ -3,18 +3,22 @@
 from pathlib import Path
 
 from ..core import Stage, hookimpl
+from . import formats, separators
 from .augmenters import Pitch, Tempo
 from .backbones import BiLSTM, Conformer, Transformer
+from .encoders.egemaps import EGeMaps
 from .encoders.mel import Mel, MelStatistics
 from .encoders.self_supervised import SelfSupervised
 from .encoders.sentence import Sentence
-from .formats.daic_woz import DaicWoz
-from .formats.table import Table
 from .fusions import Concat, CrossAttention, ScoreConditioned
 from .language_models.local import Transformers
+from .models import invacogni, spectrogram_cnn, topic_gcn
 from .models.ciedep import CIEDepNet
 from .models.linear import Linear
+from .models.llm_scores import LlmItems, LlmScore
 from .models.mean import Mean
+from .models.superficial import Attributes, Length
+from .models.support_vectors import SupportVectors
 from .models.tfidf import TfIdf
 from .strategies.ciedep import ChainOfThought, SelfConsistency, SelfValidation, Standard
 from .strategies.items import Phq8Items
@@ -26,12 +30,17 @@ Stages = list[type[Stage]]
 
 @hookimpl
 def ablatory_corpus_formats() -> Stages:
-    return [DaicWoz, Table]
+    return [*formats.FORMATS]
+
+
+@hookimpl
+def ablatory_speaker_separators() -> Stages:
+    return [*separators.SEPARATORS]
 
 
 @hookimpl
 def ablatory_augmenters() -> Stages:
-    return [Pitch, Tempo]
+    return [Pitch, Tempo, *invacogni.AUGMENTERS]
 
 
 @hookimpl
@@ -41,12 +50,21 @@ def ablatory_transcribers() -> Stages:
 
 @hookimpl
 def ablatory_encoders() -> Stages:
-    return [Mel, MelStatistics, SelfSupervised, Sentence]
+    return [
+        Mel,
+        MelStatistics,
+        SelfSupervised,
+        Sentence,
+        EGeMaps,
+        *formats.ENCODERS,
+        *invacogni.ENCODERS,
+        *spectrogram_cnn.ENCODERS,
+    ]
 
 
 @hookimpl
 def ablatory_language_models() -> Stages:
-    return [Transformers]
+    return [Transformers, *formats.LANGUAGE_MODELS]
 
 
 @hookimpl
@@ -66,7 +84,20 @@ def ablatory_fusions() -> Stages:
 
 @hookimpl
 def ablatory_models() -> Stages:
-    return [CIEDepNet, Linear, Mean, TfIdf]
+    return [
+        CIEDepNet,
+        *topic_gcn.MODELS,
+        *invacogni.MODELS,
+        *spectrogram_cnn.MODELS,
+        LlmScore,
+        LlmItems,
+        Mean,
+        Attributes,
+        Length,
+        TfIdf,
+        Linear,
+        SupportVectors,
+    ]
 
 
 @hookimpl

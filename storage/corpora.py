@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, union
 from sqlalchemy.orm import defer
 
 from .database import Database
 from .tables import CorpusRow, ParticipantRow, RunRow
 
 _LATEST = select(func.max(CorpusRow.id)).group_by(CorpusRow.name)
+_IN_USE = union(select(RunRow.corpus_id), select(RunRow.test_corpus_id).where(RunRow.test_corpus_id.is_not(None)))
 
 
 class CorpusStore:
@@ -22,7 +23,7 @@ class CorpusStore:
             latest = session.scalar(select(CorpusRow).where(same_name, CorpusRow.id.in_(_LATEST)))
             if latest and latest.digest == corpus.digest:
                 return latest
-            session.execute(delete(CorpusRow).where(same_name, CorpusRow.id.not_in(select(RunRow.corpus_id))))
+            session.execute(delete(CorpusRow).where(same_name, CorpusRow.id.not_in(_IN_USE)))
             session.add(corpus)
             session.flush()
             for participant in participants:

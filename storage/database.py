@@ -48,3 +48,5 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
     # Deleted transcripts must not linger in free pages.
     connection.execute("PRAGMA secure_delete = ON")
+    # SQLite's own lower() knows only ASCII.
+    connection.create_function("casefold", 1, lambda text: str(text).casefold(), deterministic=True)

@@ -83,6 +83,21 @@ class AssessmentRow(Row):
     document: Mapped[Document]
 
 
+class ReviewRow(Row):
+    """A reviewer's view of one person. It hangs on the corpus's name, so it outlives runs, caches and new imports."""
+
+    __tablename__ = "reviews"
+    corpus: Mapped[str] = mapped_column(primary_key=True)
+    participant: Mapped[str] = mapped_column(primary_key=True)
+    scorer: Mapped[str] = mapped_column(ForeignKey("scorers.key"), primary_key=True)
+    verdict: Mapped[str]
+    items: Mapped[Document]
+    note: Mapped[str]
+    score: Mapped[float | None]
+    blind: Mapped[bool]
+    saved: Mapped[float]
+
+
 class StudyRow(Row):
     __tablename__ = "studies"
     __table_args__ = NEVER_REUSE_IDS
@@ -90,6 +105,7 @@ class StudyRow(Row):
     name: Mapped[str]
     corpus_id: Mapped[int] = mapped_column(_parent("corpora.id"))
     created: Mapped[float]
+    refused: Mapped[Document]
 
 
 class ArmRow(Row):
@@ -106,6 +122,9 @@ class RunRow(Row):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     corpus_id: Mapped[int] = mapped_column(_parent("corpora.id"), index=True)
+    test_corpus_id: Mapped[int | None] = mapped_column(_parent("corpora.id"))
+    audited_id: Mapped[int | None] = mapped_column(_parent("runs.id"), index=True)
+    fingerprint: Mapped[str | None] = mapped_column(index=True)
     status: Mapped[str] = mapped_column(index=True)
     error: Mapped[str | None]
     process: Mapped[int | None]
@@ -123,6 +142,21 @@ class RunRow(Row):
     people: Mapped[int | None]
     metrics: Mapped[Document | None]
     guessing: Mapped[Document | None]
+    controls: Mapped[list[Any]] = mapped_column(default=list)
+    measures: Mapped[Document] = mapped_column(default=dict)
+    audit: Mapped[Document | None]
+
+    @property
+    def scored_corpus_id(self) -> int:
+        return self.test_corpus_id or self.corpus_id
+
+
+class TestScoringRow(Row):
+    """A look at a corpus's official test split. It is still counted after its run has been deleted."""
+
+    __tablename__ = "test_scorings"
+    corpus: Mapped[str] = mapped_column(primary_key=True)
+    run_id: Mapped[int] = mapped_column(primary_key=True)
 
 
 class FoldRow(Row):
@@ -136,6 +170,7 @@ class FoldRow(Row):
     validation: Mapped[list[Any]]
     test: Mapped[list[Any]]
     copies: Mapped[Document]
+    chosen: Mapped[Document]
     curve: Mapped[list[Any]]
     parameters: Mapped[int | None]
     seconds: Mapped[float]
@@ -152,3 +187,14 @@ class PredictionRow(Row):
     truth: Mapped[float | None]
     output: Mapped[list[Any]]
     guess: Mapped[list[Any]]
+
+
+class ViewRow(Row):
+    """What a fold's model shows of one test participant, or of itself where `participant` is empty."""
+
+    __tablename__ = "views"
+    run_id: Mapped[int] = mapped_column(_parent("runs.id"), primary_key=True)
+    participant: Mapped[str] = mapped_column(primary_key=True)
+    repeat: Mapped[int] = mapped_column(primary_key=True)
+    fold: Mapped[int] = mapped_column(primary_key=True)
+    views: Mapped[list[Any]]

@@ -58,7 +58,9 @@ def _feed_forward(width: int, inner: int, dropout: float) -> nn.Module:
 class ConformerBlock(nn.Module):
     def __init__(self, options: Conformer, width: int) -> None:
         super().__init__()
-        self.opening, self.closing = (_feed_forward(width, options.expansion * width, options.dropout) for _ in range(2))
+        self.opening, self.closing = (
+            _feed_forward(width, options.expansion * width, options.dropout) for _ in range(2)
+        )
         self.attention = RelativeAttention(width, options.heads, options.dropout)
         self.convolution = Convolution(width, options.kernel)
         self.attention_norm, self.convolution_norm, self.final_norm = (nn.LayerNorm(width) for _ in range(3))

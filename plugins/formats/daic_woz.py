@@ -32,7 +32,9 @@ class DaicWoz(CorpusFormat):
             for row in read_rows((path / name).read_bytes(), name) if (path / name).exists() else []:
                 labels.setdefault(row["participant_id"], {}).update(_labels(row))
                 splits[row["participant_id"]] = split
-        found = {match[1] for file in path.rglob("*") if (match := re.fullmatch(r"(\d+)_(P\.zip|AUDIO\.wav)", file.name))}
+        found = {
+            match[1] for file in path.rglob("*") if (match := re.fullmatch(r"(\d+)_(P\.zip|AUDIO\.wav)", file.name))
+        }
         corpus = Corpus([])
         for person in sorted(found | labels.keys()):
             try:
@@ -61,7 +63,9 @@ def _labels(row: Row) -> dict[str, Label]:
 def _recording(folder: Path, person: str) -> Recording:
     audio, transcript = f"{person}_AUDIO.wav", f"{person}_TRANSCRIPT.csv"
     if loose := next(folder.rglob(transcript), None):
-        return Recording(AudioFile.inspect(loose.with_name(audio)), read_transcript(loose.read_bytes(), transcript), "en")
+        return Recording(
+            AudioFile.inspect(loose.with_name(audio)), read_transcript(loose.read_bytes(), transcript), "en"
+        )
     packed = next(folder.rglob(f"{person}_P.zip"), None)
     if not packed:
         raise UserError("there is no zip or transcript.")

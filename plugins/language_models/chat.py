@@ -17,8 +17,8 @@ from .shared_context import ATTENTION, SharedContext
 
 # What transformers' `generate` samples from when a checkpoint does not say.
 _DEFAULT_TOP_K = 50
-# Each sequence has a row of the attention mask and of the logits, so very many are taken in several goes.
-_QUESTIONS_AT_ONCE = 256
+# Attention is computed over the whole tree of prompts and then masked, so a very large tree is slow.
+_QUESTIONS_AT_ONCE = 32
 
 
 @dataclass
@@ -80,12 +80,16 @@ class ChatModel:
                 break
             logits = self._context.extend(active, [rows[index].tokens[-1] for index in active])
         decode = self._tokenizer.decode
-        return [[Reply(decode(row.tokens, skip_special_tokens=True), not row.ended) for row in group] for group in groups]
+        return [
+            [Reply(decode(row.tokens, skip_special_tokens=True), not row.ended) for row in group] for group in groups
+        ]
 
     def _prompt(self, messages: Sequence[Message], reply_tokens: int) -> list[int]:
         # A transcript that happens to spell a control token must not end the user's turn.
         plain = [{**message, "content": message["content"].replace("<|", "< |")} for message in messages]
-        text = self._tokenizer.apply_chat_template(plain, tokenize=False, add_generation_prompt=True, enable_thinking=False)
+        text = self._tokenizer.apply_chat_template(
+            plain, tokenize=False, add_generation_prompt=True, enable_thinking=False
+        )
         tokens = self.tokens(text)
         if len(tokens) + reply_tokens > self.context_tokens:
             raise UserError(f"A prompt of {len(tokens)} tokens leaves the model no room to reply; shorten it.")

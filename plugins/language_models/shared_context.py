@@ -89,13 +89,17 @@ class SharedContext:
         self._visible = self._sees[owners, : self._filled].tril(first)
         self._masks: dict[int | None, torch.Tensor] = {}
         place = self._network.device
-        return self._network(
-            input_ids=torch.tensor([tokens], device=place),
-            position_ids=self._positions[None, first : self._filled],
-            logits_to_keep=torch.tensor(wanted, dtype=torch.long, device=place),
-            use_cache=False,
-            shared_context=self,
-        ).logits[0].float()
+        return (
+            self._network(
+                input_ids=torch.tensor([tokens], device=place),
+                position_ids=self._positions[None, first : self._filled],
+                logits_to_keep=torch.tensor(wanted, dtype=torch.long, device=place),
+                use_cache=False,
+                shared_context=self,
+            )
+            .logits[0]
+            .float()
+        )
 
     def attend(
         self, layer: int, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float, window: int | None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...core import Example, Fitted, FoldData, Model
+from ...core import Example, Fitted, FoldData, Model, State, Target
 
 
 class _Constant(Fitted):
@@ -15,6 +15,9 @@ class _Constant(Fitted):
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
         return np.tile(self._output, (len(examples), 1))
 
+    def state(self) -> State:
+        return {"output": self._output}
+
 
 class Mean(Model):
     """The training people's mean, or their most common class."""
@@ -23,3 +26,6 @@ class Mean(Model):
 
     def fit(self, data: FoldData) -> Fitted:
         return _Constant(data.target.guess(data.whole.originals().labels))
+
+    def restore(self, state: State, target: Target) -> Fitted:
+        return _Constant(state["output"])

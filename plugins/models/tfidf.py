@@ -1,12 +1,13 @@
 """Word counts with a linear model."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from ...core import Example, Fitted, FoldData, Model, Speakers, text_of
-from .linear import FittedLinear
+from ...core import Example, Speakers, State, text_of
+from .linear import LinearModel
 
 
-class TfIdf(Model):
+class TfIdf(LinearModel):
     """A linear model on TF-IDF word weights, with the vocabulary taken from the training people."""
 
     name = "tfidf"
@@ -17,13 +18,25 @@ class TfIdf(Model):
     def reads_words_of(self) -> Speakers:
         return self.speakers
 
-    def fit(self, data: FoldData) -> Fitted:
-        from sklearn.feature_extraction.text import TfidfVectorizer
+    def learn_inputs(self, examples: Sequence[Example]) -> State:
+        texts = self._texts(examples)
+        # A fold in which nobody says a word still needs one column.
+        counter = _counter().fit(texts if any(map(_counter().build_analyzer(), texts)) else ["nothing"])
+        return {"vocabulary": counter.get_feature_names_out().tolist(), "idf": counter.idf_}
 
-        def texts(examples: Sequence[Example]) -> list[str]:
-            return [text_of(example.turns, self.speakers) for example in examples]
+    def matrix(self, examples: Sequence[Example], inputs: State) -> Any:
+        counter = _counter(inputs["vocabulary"])
+        counter.idf_ = inputs["idf"]
+        return counter.transform(self._texts(examples))
 
-        # Chinese has no spaces, so each of its characters counts as a word.
-        counter = TfidfVectorizer(token_pattern=r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+", sublinear_tf=True)
-        counter.fit(texts(data.whole.originals().examples))
-        return FittedLinear(lambda examples: counter.transform(texts(examples)), data)
+    def _texts(self, examples: Sequence[Example]) -> list[str]:
+        return [text_of(example.turns, self.speakers) for example in examples]
+
+
+def _counter(vocabulary: list[str] | None = None) -> Any:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    # Chinese has no spaces, so each of its characters counts as a word.
+    return TfidfVectorizer(
+        token_pattern=r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+", sublinear_tf=True, vocabulary=vocabulary
+    )

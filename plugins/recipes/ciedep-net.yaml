@@ -8,3 +8,4 @@ llm:
   strategy: {name: cot-self-consistency}
 model:
   name: ciedep-net
+  expression: {name: conformer, layers: 4}

@@ -1,3 +1,4 @@
 description: "Control: a linear model on the participant's word counts."
+role: cheap control
 transcriber: auto
 model: tfidf

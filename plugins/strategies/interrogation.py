@@ -23,7 +23,9 @@ class Interrogation:
 
     def ask(self, requests: Mapping[Task, Request], part: int, round: Round) -> list[Sample]:
         samples = []
-        for (task, request), replies in zip(requests.items(), self.model.generate(list(requests.values())), strict=True):
+        for (task, request), replies in zip(
+            requests.items(), self.model.generate(list(requests.values())), strict=True
+        ):
             prompt = self._record(request.messages)
             for reply in replies:
                 sample = Sample(task=task, round=round, part=part, prompt=prompt, reply=reply.text)

@@ -6,13 +6,19 @@ SYSTEM = (
 )
 _DIALOGUE = "<dialogue>\n{dialogue}\n</dialogue>\n\n"
 _RATE = "Rate how depressed the participant is, from 0 (not at all) to 1 (severely)."
-_VOICE = "Write three or four sentences in the first person, as the participant, about what is on their mind and how they feel."
+_VOICE = (
+    "Write three or four sentences in the first person, as the participant, about what is on their mind and how they "
+    "feel."
+)
 _STEPS = (
     "Work in steps. Read the whole dialogue. Choose the three passages that reveal the most about the participant. "
     "For each, weigh the exact words, the emotional signs in them and what they mean; not every emotion is "
     "depressive. Base your answer on those three."
 )
-_REVIEW = "<draft>\n{draft}\n</draft>\n\nCheck this draft against the dialogue. Keep it if the evidence supports it, and revise it if not."
+_REVIEW = (
+    "<draft>\n{draft}\n</draft>\n\nCheck this draft against the dialogue. Keep it if the evidence supports it, and "
+    "revise it if not."
+)
 
 PLAIN_SCORE = _DIALOGUE + _RATE
 PLAIN_SUMMARY = _DIALOGUE + _VOICE

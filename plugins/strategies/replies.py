@@ -11,7 +11,9 @@ _NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
 _SCALE = re.compile(rf"(?<![\w.,]){_NUMBER}\s*(?:\([^()]*\)\s*)?(?:to|and|-|–)\s*{_NUMBER}(?:\s*\([^()]*\))?", re.I)
 _VALUE = rf"(?P<number>{_NUMBER})(?![.,]?\w)(?:\s*(?:/|out of)\s*(?P<whole>{_NUMBER})|\s*(?P<percent>%))?"
 _FILLER = r"(?:[\s*_`\"'\[\]():=]|\b(?:is|of|would be|about|around)\b)*"
-_LABELLED = re.compile(rf"(?P<marker>>{{2,3}}[\s*]*)?(?P<scale>PHQ-?8\s+)?(?:\w+[ _])?(?:score|rating|total){_FILLER}{_VALUE}", re.I)
+_LABELLED = re.compile(
+    rf"(?P<marker>>{{2,3}}[\s*]*)?(?P<scale>PHQ-?8\s+)?(?:\w+[ _])?(?:score|rating|total){_FILLER}{_VALUE}", re.I
+)
 _BARE = re.compile(rf"(?<![\w.,/-]){_VALUE}")
 _SUMMARY_LABEL = re.compile(r"(?:>{2,3}[\s*]*)?inner[ _-]monologue[\s*]*:[\s*]*", re.I)
 _QUOTED = re.compile(r'"([^"\n]+)"|“([^”\n]+)”')

@@ -46,7 +46,9 @@ def speech_pieces(clip: np.ndarray) -> list[np.ndarray]:
 def transcribe_packed(
     pipeline: BatchedInferencePipeline, samples: np.ndarray, turns: Sequence[Turn], language: str | None, beams: int
 ) -> list[str]:
-    signal, windows = _pack([(index, piece) for index, turn in enumerate(turns) for piece in speech_pieces(turn.cut(samples))])
+    signal, windows = _pack(
+        [(index, piece) for index, turn in enumerate(turns) for piece in speech_pieces(turn.cut(samples))]
+    )
     texts = [""] * len(turns)
     if not windows:
         return texts
@@ -89,14 +91,20 @@ def _converted(model: Pretrained) -> Path:
 
     source = model.folder()
     if not (source / "tokenizer.json").exists() or "Whisper" not in (source / "config.json").read_text():
-        raise UserError(f"{model.name} is not a Whisper model with a tokenizer.json; name one such as openai/whisper-base.")
-    folder = platformdirs.user_cache_path("ablatory", appauthor=False, ensure_exists=True) / f"whisper-{model.revision()}"
+        raise UserError(
+            f"{model.name} is not a Whisper model with a tokenizer.json; name one such as openai/whisper-base."
+        )
+    folder = (
+        platformdirs.user_cache_path("ablatory", appauthor=False, ensure_exists=True) / f"whisper-{model.revision()}"
+    )
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
             partial = tempfile.mkdtemp(dir=folder.parent)
             try:
                 files = ["tokenizer.json", "preprocessor_config.json"]
-                TransformersConverter(os.fspath(source), copy_files=files).convert(partial, quantization="float16", force=True)
+                TransformersConverter(os.fspath(source), copy_files=files).convert(
+                    partial, quantization="float16", force=True
+                )
                 Path(partial).rename(folder)
             finally:
                 shutil.rmtree(partial, ignore_errors=True)

@@ -4,12 +4,26 @@ from typing import Literal
 
 from pydantic import Field
 
-from ....core import AudioEncoder, Backbone, Encoder, Fitted, FoldData, Fusion, Model, TextEncoder, UserError
+from ....core import (
+    AudioEncoder,
+    Backbone,
+    Encoder,
+    Fitted,
+    FoldData,
+    Fusion,
+    Model,
+    Paper,
+    State,
+    Target,
+    TextEncoder,
+    UserError,
+)
 from ...backbones import BiLSTM, Conformer, Transformer
 from ...encoders.mel import Mel
 from ...encoders.self_supervised import SelfSupervised
 from ...encoders.sentence import Sentence
 from ...fusions import CrossAttention, ScoreConditioned
+from .paper import PAPER
 
 
 class CIEDepNet(Model):
@@ -42,8 +56,8 @@ class CIEDepNet(Model):
     """Reads the fused sequence, before it is averaged into a prediction."""
     wiring: Literal["staged", "late", "early"] = "staged"
     """`staged` is the method. `late` joins three separate branches at the end, and `early` joins the raw inputs."""
-    head_width: int = Field(0, ge=0)
-    """A hidden layer before the prediction. 0 means none."""
+    hidden_head: bool = False
+    """Put a layer of half the width before the prediction."""
     dropout: float = Field(0.1, ge=0, lt=1)
     """In the prediction head."""
     standardise: Literal["ssl", "all"] = "ssl"
@@ -62,10 +76,20 @@ class CIEDepNet(Model):
         if not (self.mel or self.ssl or self.summary or self.score):
             raise UserError("CIEDep-Net has no input left; switch on mel, ssl, summary or score.")
 
-    def fit(self, data: FoldData) -> Fitted:
-        from ....core.training import TrainedNetwork
-        from .inputs import InputMaker
-        from .networks import build_network
+    def paper(self) -> Paper:
+        return PAPER
 
-        inputs = InputMaker(self, data.train.examples)
-        return TrainedNetwork(lambda: build_network(self, inputs.widths, data.target.outputs), inputs, data)
+    def fit(self, data: FoldData) -> Fitted:
+        import torch
+
+        from .fitted import FittedCIEDepNet
+        from .inputs import InputMaker
+
+        torch.manual_seed(data.seed)
+        return FittedCIEDepNet(self, InputMaker.learn(self, data.train.examples), data.target).learn(data)
+
+    def restore(self, state: State, target: Target) -> Fitted:
+        from .fitted import FittedCIEDepNet
+        from .inputs import InputMaker
+
+        return FittedCIEDepNet(self, InputMaker(self, state["means"], state["scales"]), target).load(state)

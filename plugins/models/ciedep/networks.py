@@ -38,7 +38,7 @@ class Staged(nn.Module):
         self.interpretation = options.interpretation.build(width, width) if fusions else None
         self.ssl_fusion = options.ssl_fusion.build(width, widths["ssl"]) if widths.keys() >= set(_SPEECH) else None
         self.expression = options.expression.build(width, width)
-        self.head = _head(width, options.head_width, options.dropout, outputs)
+        self.head = _head(width, options.hidden_head * width // 2, options.dropout, outputs)
 
     def forward(self, mask: torch.Tensor, **inputs: torch.Tensor) -> torch.Tensor:
         x = self.entry(inputs["ssl"]) if self.entry else inputs["mel"]
@@ -71,7 +71,7 @@ class InterpretationOnly(nn.Module):
     def __init__(self, options: CIEDepNet, widths: Widths, outputs: int) -> None:
         super().__init__()
         self.language = _ConditionedSummary(options, widths)
-        self.head = _head(self.language.width, options.head_width or self.language.width // 2, options.dropout, outputs)
+        self.head = _head(self.language.width, self.language.width // 2, options.dropout, outputs)
 
     def forward(self, mask: torch.Tensor, **inputs: torch.Tensor) -> torch.Tensor:
         return self.head(self.language(inputs, mask))
@@ -81,11 +81,13 @@ class LateFusion(nn.Module):
     def __init__(self, options: CIEDepNet, widths: Widths, outputs: int) -> None:
         super().__init__()
         width, backbones = options.width, {"mel": options.cognition, "ssl": options.expression}
-        self.speech = nn.ModuleDict({name: backbones[name].build(widths[name], width) for name in _SPEECH if name in widths})
+        self.speech = nn.ModuleDict(
+            {name: backbones[name].build(widths[name], width) for name in _SPEECH if name in widths}
+        )
         self.language = _ConditionedSummary(options, widths) if widths.keys() & set(_LANGUAGE) else None
         self.narrow = self.language and nn.Linear(self.language.width, width)
         joined = width * (len(self.speech) + bool(self.language))
-        self.head = _head(joined, options.head_width or width // 2, options.dropout, outputs)
+        self.head = _head(joined, width // 2, options.dropout, outputs)
 
     def forward(self, mask: torch.Tensor, **inputs: torch.Tensor) -> torch.Tensor:
         vectors = [_masked_mean(backbone(inputs[name], mask), mask) for name, backbone in self.speech.items()]
@@ -100,7 +102,7 @@ class EarlyFusion(nn.Module):
         self.names = sorted(widths)
         self.entry = nn.Linear(sum(widths.values()), options.width)
         self.expression = options.expression.build(options.width, options.width)
-        self.head = _head(options.width, options.head_width, options.dropout, outputs)
+        self.head = _head(options.width, options.hidden_head * options.width // 2, options.dropout, outputs)
 
     def forward(self, mask: torch.Tensor, **inputs: torch.Tensor) -> torch.Tensor:
         x = self.entry(torch.cat([inputs[name].expand(-1, mask.shape[1], -1) for name in self.names], dim=-1))

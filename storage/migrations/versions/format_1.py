@@ -32,6 +32,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key"),
     )
     op.create_table(
+        "test_scorings",
+        sa.Column("corpus", sa.String(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("corpus", "run_id"),
+    )
+    op.create_table(
         "participants",
         sa.Column("corpus_id", sa.Integer(), nullable=False),
         sa.Column("id", sa.String(), nullable=False),
@@ -46,10 +52,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("corpus_id", "id"),
     )
     op.create_table(
+        "reviews",
+        sa.Column("corpus", sa.String(), nullable=False),
+        sa.Column("participant", sa.String(), nullable=False),
+        sa.Column("scorer", sa.String(), nullable=False),
+        sa.Column("verdict", sa.String(), nullable=False),
+        sa.Column("items", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("saved", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["scorer"], ["scorers.key"], name=op.f("fk_reviews_scorer")),
+        sa.PrimaryKeyConstraint("corpus", "participant", "scorer"),
+    )
+    op.create_table(
         "runs",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("corpus_id", sa.Integer(), nullable=False),
+        sa.Column("test_corpus_id", sa.Integer(), nullable=True),
+        sa.Column("audited_id", sa.Integer(), nullable=True),
+        sa.Column("fingerprint", sa.String(), nullable=True),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("error", sa.String(), nullable=True),
         sa.Column("process", sa.Integer(), nullable=True),
@@ -67,11 +90,20 @@ def upgrade() -> None:
         sa.Column("people", sa.Integer(), nullable=True),
         sa.Column("metrics", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("guessing", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("controls", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("measures", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("audit", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(["audited_id"], ["runs.id"], name=op.f("fk_runs_audited_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"], name=op.f("fk_runs_corpus_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["test_corpus_id"], ["corpora.id"], name=op.f("fk_runs_test_corpus_id"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_runs_audited_id"), "runs", ["audited_id"], unique=False)
     op.create_index(op.f("ix_runs_corpus_id"), "runs", ["corpus_id"], unique=False)
+    op.create_index(op.f("ix_runs_fingerprint"), "runs", ["fingerprint"], unique=False)
     op.create_index(op.f("ix_runs_status"), "runs", ["status"], unique=False)
     op.create_table(
         "studies",
@@ -79,6 +111,7 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("corpus_id", sa.Integer(), nullable=False),
         sa.Column("created", sa.Double(), nullable=False),
+        sa.Column("refused", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"], name=op.f("fk_studies_corpus_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
@@ -120,6 +153,7 @@ def upgrade() -> None:
         sa.Column("validation", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("test", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("copies", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("chosen", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("curve", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("parameters", sa.Integer(), nullable=True),
         sa.Column("seconds", sa.Double(), nullable=False),
@@ -152,4 +186,14 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("corpus_id", "participant", "transcriber"),
+    )
+    op.create_table(
+        "views",
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("participant", sa.String(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("fold", sa.Integer(), nullable=False),
+        sa.Column("views", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_views_run_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("run_id", "participant", "repeat", "fold"),
     )

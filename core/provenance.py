@@ -1,0 +1,36 @@
+"""What a run was made with."""
+
+import importlib.metadata
+import platform
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from . import devices
+from .recipe import Recipe
+from .registry import Registry
+from .stage import code_version
+
+_PACKAGES = (
+    "ablatory", "av", "ctranslate2", "faster-whisper", "gensim", "librosa", "numpy", "openai-whisper", "optuna",
+    "scikit-learn", "scipy", "sentence-transformers", "soxr", "torch", "torchaudio", "transformers",
+)  # fmt: skip
+
+
+def plugin_versions(recipe: Recipe, registry: Registry) -> dict[str, str]:
+    return {
+        f"{stage.kind} {stage.name}": f"{origin}, stage version {stage.version} {code_version(type(stage))}".strip()
+        for stage in recipe.stages()
+        if (origin := registry.origins.get((stage.kind, stage.name)))
+    }
+
+
+def provenance(recipe: Recipe, registry: Registry, revisions: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "python": platform.python_version(),
+        "platform": platform.platform(),
+        "device": str(devices.device()) if "torch" in sys.modules else "cpu",
+        "packages": {name: importlib.metadata.version(name) for name in _PACKAGES},
+        "models": dict(revisions),
+        "plugins": plugin_versions(recipe, registry),
+    }

@@ -1,0 +1,90 @@
+"""Writes what a run finds to the database, as soon as it is found."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..storage.cache import fingerprint
+from ..storage.tables import AssessmentRow, FoldRow, PredictionRow, ScorerRow, TranscriptRow, ViewRow
+from .assessment import Assessment
+from .corpus import Participant, pack_turns
+from .errors import shortlist
+from .examples import Examples, Listener
+from .fitting import FoldResult
+from .plan import Plan
+from .results import Run
+from .splits import Fold
+from .views import View
+from .workspace import Workspace
+
+
+class Recorder(Listener):
+    """Make one only once the run's models are downloaded, since the keys hold their revisions."""
+
+    def __init__(self, workspace: Workspace, run: Run, plan: Plan) -> None:
+        self._workspace, self._run, self._plan = workspace, run, plan
+        self._assessments: dict[str, Assessment] = {}
+        transcriber, llm = plan.recipe.transcriber_for(plan.people), plan.recipe.llm
+        self.transcriber = fingerprint(transcriber.identity()) if transcriber else ""
+        self.scorer = fingerprint(llm.identity(), self.transcriber) if llm else None
+        if llm:
+            title, settings = llm.title + (", transcribed" if transcriber else ""), llm.settings()
+            workspace.assessments.save(
+                ScorerRow(
+                    key=self.scorer, title=title, settings=settings, transcriber=self.transcriber, created=time.time()
+                )
+            )
+
+    def heard(self, person: Participant) -> None:
+        row = TranscriptRow(**self._owner(person.id), transcriber=self.transcriber, turns=pack_turns(person.turns))
+        self._workspace.assessments.save(row)
+
+    def assessed(self, participant: str, assessment: Assessment) -> None:
+        self._assessments[participant] = assessment
+        contents = {"outline": assessment.outline().model_dump(), "document": assessment.model_dump()}
+        row = AssessmentRow(**self._owner(participant), scorer=self.scorer, score=assessment.score, **contents)
+        self._workspace.assessments.save(row)
+
+    def notices(self) -> list[str]:
+        read = self._assessments.items()
+        notices = [
+            f"The language model gave no {part} for {shortlist(people)}; where it is used, the training mean stands in."
+            for part in ("score", "summary")
+            if (people := [person for person, assessment in read if getattr(assessment, part) is None])
+        ]
+        if long := [person for person, assessment in read if assessment.parts > 1]:
+            notices.append(f"The dialogues of {shortlist(long)} were too long to read at once, and were read in parts.")
+        return notices
+
+    def fitted(self, fold: Fold, result: FoldResult, examples: Examples) -> None:
+        plan, place = self._plan, {"run_id": self._run.id, "repeat": fold.repeat, "fold": fold.number}
+        row = FoldRow(
+            **place,
+            train=list(fold.train),
+            validation=list(fold.validation),
+            test=list(fold.test),
+            copies=plan.copies(fold.train),
+            chosen=result.chosen,
+            curve=list(result.fitted.curve),
+            parameters=result.fitted.parameters,
+            seconds=result.seconds,
+        )
+        guess = result.guess.tolist()
+        predictions = [
+            PredictionRow(**place, participant=person, truth=plan.values.get(person), output=output, guess=guess)
+            for person, output in zip(fold.test, result.outputs.tolist(), strict=True)
+        ]
+        held_out = [examples[person][0] for person in fold.test]
+        views: Mapping[str, Sequence[View]] = {"": result.fitted.views(held_out)} | {
+            example.participant: result.fitted.explain(example) for example in held_out if fold.repeat == 0
+        }
+        shown = [
+            ViewRow(**place, participant=person, views=[view.to_document() for view in own])
+            for person, own in views.items()
+            if own
+        ]
+        self._workspace.runs.add_fold(row, [*predictions, *shown])
+
+    def _owner(self, participant: str) -> dict[str, Any]:
+        elsewhere = self._run.test_corpus_id and self._plan.sides[participant] == "test"
+        return {"corpus_id": self._run.test_corpus_id if elsewhere else self._run.corpus_id, "participant": participant}

@@ -1,0 +1,187 @@
+"""Going through a corpus person by person, and recording what the language model got wrong.
+
+Reviews are only ever read back here. They never reach a label or a metric.
+"""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from ..storage.tables import ReviewRow, ScorerRow
+from . import phq8
+from .assessment import Assessment, Outline
+from .catalogue import StoredCorpus, load_person
+from .corpus import Participant, Turn, unpack_turns
+from .errors import UserError, unknown
+from .workspace import Workspace
+
+Scorer = ScorerRow
+Review = ReviewRow
+VERDICTS = ("agree", "too high", "too low", "unsupported")
+EXPORT_COLUMNS = (
+    "participant",
+    "scorer",
+    "llm_score",
+    "verdict",
+    *(i.label for i in phq8.ITEMS),
+    "note",
+    "blind",
+    "saved",
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One person in the queue. `score` and `truth` are on the PHQ-8's scale."""
+
+    participant: str
+    score: float | None
+    truth: float | None
+    outline: Outline
+    review: Review | None
+
+    @property
+    def error(self) -> float | None:
+        return None if self.score is None or self.truth is None else self.score - self.truth
+
+
+ORDERS: dict[str, Callable[[Entry], float]] = {
+    "error": lambda entry: abs(entry.error or 0),
+    "disagreement": lambda entry: entry.outline.spread or 0,
+    "invented": lambda entry: entry.outline.invented,
+    "failures": lambda entry: entry.outline.failures,
+    "id": lambda entry: 0,
+}
+FILTERS: dict[str, Callable[[Entry], bool]] = {
+    "all": lambda entry: True,
+    "unreviewed": lambda entry: entry.review is None,
+    "reviewed": lambda entry: entry.review is not None,
+    "error": lambda entry: abs(entry.error or 0) >= 5,
+    "disagreement": lambda entry: (entry.outline.spread or 0) * phq8.MAXIMUM >= 3,
+    "invented": lambda entry: entry.outline.invented > 0,
+    "failures": lambda entry: entry.outline.failures > 0,
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One scorer's assessment of one person, with the turns that it was shown."""
+
+    scorer: Scorer
+    assessment: Assessment
+    turns: tuple[Turn, ...]
+
+
+def queue(
+    workspace: Workspace,
+    corpus: StoredCorpus,
+    scorer: Scorer,
+    *,
+    order: str = "error",
+    only: str = "all",
+    search: str = "",
+    blind: bool = False,
+) -> list[Entry]:
+    """In blind mode a label is left out until the verdict is in, and neither the order nor a filter may betray it."""
+    for what, name, known in (("order", order, ORDERS), ("filter", only, FILTERS)):
+        if name not in known:
+            raise unknown(what, name, known)
+    labels = {row.id: row.labels for row in workspace.corpora.participants(corpus.id, with_recordings=False)}
+    reviews = {r.participant: r for r in workspace.assessments.reviews(corpus.name) if r.scorer == scorer.key}
+    found = workspace.assessments.search(corpus.id, scorer, search) if search else labels
+    entries = []
+    for row in workspace.assessments.outlines(corpus.id, scorer.key):
+        review = reviews.get(row.participant)
+        if (
+            row.participant in found
+            or search == row.participant
+            or (review and search.casefold() in review.note.casefold())
+        ):
+            score = None if row.score is None else row.score * phq8.MAXIMUM
+            truth = labels[row.participant].get("phq8") if review or not blind else None
+            entries.append(Entry(row.participant, score, truth, Outline.model_validate(row.outline), review))
+    rank = ORDERS["id" if blind and order == "error" else order]
+    return sorted(filter(FILTERS[only], entries), key=lambda entry: (-rank(entry), entry.participant))
+
+
+def choose_scorer(workspace: Workspace, corpus: StoredCorpus, key: str | None) -> Scorer:
+    """The named scorer of this corpus, or its newest."""
+    scorers = workspace.assessments.scorers(corpus.id)
+    if not scorers:
+        raise UserError(f"No language model has read {corpus.name} yet; run the llm-score recipe on it.")
+    return next((scorer for scorer in scorers if scorer.key == key), scorers[0])
+
+
+def load_reading(workspace: Workspace, corpus: StoredCorpus, person: Participant, scorer: Scorer) -> Reading | None:
+    row = workspace.assessments.get(corpus.id, scorer.key, person.id)
+    if row is None:
+        return None
+    return Reading(
+        scorer, Assessment.model_validate(row.document), heard_turns(workspace, corpus, person, scorer.transcriber)
+    )
+
+
+def heard_turns(
+    workspace: Workspace, corpus: StoredCorpus, person: Participant, transcriber: str | None
+) -> tuple[Turn, ...]:
+    transcript = transcriber and workspace.assessments.transcript(corpus.id, person.id, transcriber)
+    return unpack_turns(transcript.turns) if transcript else person.turns
+
+
+def save_review(
+    workspace: Workspace,
+    corpus: StoredCorpus,
+    scorer: Scorer,
+    participant: str,
+    verdict: str,
+    *,
+    items: Mapping[str, int] | None = None,
+    note: str = "",
+    blind: bool = False,
+) -> None:
+    """`items` holds corrected answers by item key. A changed verdict is no longer blind, as the label has been seen."""
+    if verdict not in VERDICTS:
+        raise UserError(f"Choose a verdict first: {', '.join(VERDICTS)}.")
+    for key, answer in (items or {}).items():
+        if key not in (keys := [item.key for item in phq8.ITEMS]):
+            raise unknown("PHQ-8 item", key, keys)
+        if answer not in range(len(phq8.ANSWERS)):
+            raise UserError(f"The corrected answer for {key} is {answer}; give one from 0 to 3.")
+    reading = load_reading(workspace, corpus, load_person(workspace, corpus.id, participant), scorer)
+    if reading is None:
+        raise UserError(f"{scorer.title} has not read {participant}, so there is nothing to review.")
+    earlier = [
+        review for review in workspace.assessments.reviews(corpus.name, participant) if review.scorer == scorer.key
+    ]
+    review = Review(
+        corpus=corpus.name,
+        participant=participant,
+        scorer=scorer.key,
+        verdict=verdict,
+        items=dict(items or {}),
+        note=note,
+        score=reading.assessment.score,
+        blind=earlier[0].blind and earlier[0].verdict == verdict if earlier else blind,
+        saved=time.time(),
+    )
+    workspace.assessments.save(review)
+
+
+def review_records(workspace: Workspace, corpus: StoredCorpus) -> list[dict[str, Any]]:
+    reviews = workspace.assessments.reviews(corpus.name)
+    scorers = {key: workspace.assessments.scorer(key) for key in {review.scorer for review in reviews}}
+    return [
+        {
+            "participant": review.participant,
+            "scorer": (scorer := scorers[review.scorer]) and scorer.title,
+            "llm_score": None if review.score is None else round(review.score * phq8.MAXIMUM, 2),
+            "verdict": review.verdict,
+            **{item.label: review.items.get(item.key) for item in phq8.ITEMS},
+            "note": review.note,
+            "blind": review.blind,
+            "saved": datetime.fromtimestamp(review.saved, UTC).isoformat(timespec="seconds"),
+        }
+        for review in reviews
+    ]

@@ -1,0 +1,2 @@
+MODELS = []
+ENCODERS = []

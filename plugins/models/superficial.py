@@ -1,0 +1,52 @@
+"""Controls that never hear what was said: who the person is, and how long they spoke."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from ...core import Example, Listed, State, text_of
+from .linear import LinearModel, VectorModel, column_statistics, standardised
+
+
+class Attributes(LinearModel):
+    """A linear model on other columns of the corpus."""
+
+    name = "attributes"
+
+    columns: Annotated[tuple[str, ...], Listed] = Field(("sex",), min_length=1)
+    """Numbers are used as they are, and anything else as categories."""
+
+    def reads_attributes(self) -> Sequence[str]:
+        return self.columns
+
+    def learn_inputs(self, examples: Sequence[Example]) -> State:
+        held = {(column, value) for example in examples for column, value in example.attributes.items()}
+        categories = sorted([column, value] for column, value in held if isinstance(value, str))
+        return {"categories": categories, **column_statistics(self._rows(examples, categories))}
+
+    def matrix(self, examples: Sequence[Example], inputs: State) -> np.ndarray:
+        return standardised(self._rows(examples, inputs["categories"]), inputs)
+
+    def _rows(self, examples: Sequence[Example], categories: list[list[str]]) -> np.ndarray:
+        rows = []
+        for example in examples:
+            values = [example.attributes.get(column, np.nan) for column in self.columns]
+            flags = [example.attributes.get(column) == category for column, category in categories]
+            rows.append([np.nan if isinstance(value, str) else value for value in values] + flags)
+        return np.array(rows, dtype=float)
+
+
+class Length(VectorModel):
+    """A linear model on the interview's duration, and on the participant's speaking time, words and turns."""
+
+    name = "length"
+
+    def vector(self, example: Example) -> Sequence[float]:
+        return [
+            sum(recording.audio.seconds for recording in example.recordings if recording.audio),
+            sum(end - start for recording in example.recordings for start, end in recording.speech_spans),
+            len(text_of(example.turns).split()),
+            sum(turn.role == "participant" for turn in example.turns),
+        ]

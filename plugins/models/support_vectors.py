@@ -1,0 +1,59 @@
+"""A support vector machine, kept as plain arrays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from ...core import Encoder, Example, Fitted, FoldData, State, Target
+from ..encoders.egemaps import EGeMaps
+from .linear import Linear
+
+
+class _FittedMachine(Fitted):
+    def __init__(self, model: "SupportVectors", state: State, target: Target) -> None:
+        self._model, self._state, self._target = model, state, target
+        self.parameters = int(np.count_nonzero(state["weights"])) + state["bias"].size
+
+    def predict(self, examples: Sequence[Example]) -> np.ndarray:
+        from scipy.special import softmax
+        from sklearn.metrics.pairwise import rbf_kernel
+
+        state = self._state
+        outputs = (
+            rbf_kernel(self._model.matrix(examples, state["inputs"]), state["rows"]) @ state["weights"] + state["bias"]
+        )
+        return softmax(outputs, axis=1) if self._target.classes else outputs
+
+    def state(self) -> State:
+        return self._state
+
+
+class SupportVectors(Linear):
+    """An RBF support vector machine on an encoder's features. Its class probabilities are not calibrated."""
+
+    name = "svm"
+
+    encoder: Encoder = EGeMaps()
+    cost: float = Field(10.0, gt=0)
+    """The machine's C."""
+
+    def fit(self, data: FoldData) -> Fitted:
+        from sklearn.svm import SVC, SVR
+
+        inputs, labels = self.learn_inputs(data.whole.originals().examples), data.whole.labels
+        rows = self.matrix(data.whole.examples, inputs)
+        weights, bias = np.zeros((len(rows), data.target.outputs)), np.zeros(data.target.outputs)
+        for column in range(data.target.outputs):
+            if not data.target.classes:
+                machine = SVR(C=self.cost, gamma="auto").fit(rows, labels)
+            elif 0 < np.mean(labels == column) < 1:
+                machine = SVC(C=self.cost, gamma="auto", class_weight="balanced").fit(rows, labels == column)
+            else:
+                bias[column] = 0 if column in labels else -1e9
+                continue
+            weights[machine.support_, column], bias[column] = np.ravel(machine.dual_coef_), machine.intercept_[0]
+        return self.restore({"inputs": inputs, "rows": rows, "weights": weights, "bias": bias}, data.target)
+
+    def restore(self, state: State, target: Target) -> Fitted:
+        return _FittedMachine(self, state, target)

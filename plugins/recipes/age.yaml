@@ -1,0 +1,3 @@
+description: "Control: age alone."
+role: cheap control
+model: {name: attributes, columns: [age]}

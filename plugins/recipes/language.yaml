@@ -1,0 +1,3 @@
+description: "Control: language alone."
+role: cheap control
+model: {name: attributes, columns: [language]}

@@ -1,0 +1,3 @@
+description: "Control: duration, and counts of words and turns."
+role: cheap control
+model: length

@@ -1,0 +1,3 @@
+description: "Control: sex alone."
+role: cheap control
+model: {name: attributes, columns: [sex]}

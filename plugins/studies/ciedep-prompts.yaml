@@ -1,0 +1,8 @@
+description: CIEDep-Net with each prompting strategy.
+recipe: ciedep-net-laptop
+arms:
+  - {name: cot-self-consistency, set: {llm.strategy: cot-self-consistency}}
+  - {name: standard, set: {llm.strategy: standard}}
+  - {name: cot, set: {llm.strategy: cot}}
+  - {name: cot-self-validation, set: {llm.strategy: cot-self-validation}}
+  - {name: phq8-items, set: {llm.strategy: phq8-items}}

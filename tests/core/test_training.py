@@ -1,0 +1,82 @@
+import copy
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from ablatory.core import Example, FoldData, Labelled, Schedule, Target, training
+from ablatory.core.acceleration import accelerated, for_inference
+
+
+class MeanThenLinear(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.head = nn.Linear(3, 1)
+
+    def forward(self, x, mask):
+        return self.head(x.sum(dim=1) / mask.sum(dim=1, keepdim=True))
+
+
+def people(count, seed, sign=1):
+    random = np.random.default_rng(seed)
+    arrays = [(random.normal(size=3) + np.zeros((random.integers(1, 40), 1))).astype(np.float32) for _ in range(count)]
+    return Labelled(
+        [Example("", features={"x": x}) for x in arrays], np.array([10 + sign * 4 * x[0, 0] for x in arrays])
+    )
+
+
+def train(validation, **schedule):
+    group = people(50, 0)
+    options = Schedule(learning_rate=0.05, warmup_epochs=0, scale_target=True, batch_size=25, **schedule)
+    data = FoldData(group, validation, group, Target(name="y", task="regression"), options, seed=0)
+    torch.manual_seed(0)
+    return training.TrainedNetwork(
+        MeanThenLinear(), lambda e: {"x": torch.from_numpy(e.features["x"])}, data.target
+    ).learn(data)
+
+
+def test_the_schedule_is_torchs_warm_up_and_cosine():
+    optimiser = torch.optim.AdamW([nn.Parameter(torch.zeros(1))], lr=1e-4)
+    schedulers = torch.optim.lr_scheduler
+    phases = [schedulers.LinearLR(optimiser, 0.1, total_iters=10), schedulers.CosineAnnealingLR(optimiser, 490, 1e-6)]
+    reference = schedulers.SequentialLR(optimiser, phases, [10])
+    for epoch in range(500):
+        assert training.learning_rate(Schedule(), epoch) == pytest.approx(reference.get_last_lr()[0])
+        optimiser.step()
+        reference.step()
+
+
+def test_it_learns_a_planted_signal_and_predicts_in_the_order_asked():
+    unseen = people(20, 2)
+    np.testing.assert_allclose(train(people(10, 1), epochs=80).predict(unseen.examples)[:, 0], unseen.labels, atol=0.2)
+
+
+def test_it_stops_early_and_keeps_the_best_epoch():
+    contrary = people(10, 1, sign=-1)
+    fitted = train(contrary, epochs=80, patience=4, loss="mse")
+    losses = [epoch["validation"] for epoch in fitted.curve]
+    assert len(losses) == np.argmin(losses) + 5
+    errors = (fitted.predict(contrary.examples)[:, 0] - contrary.labels) / people(50, 0).labels.std()
+    assert np.mean(errors**2) == pytest.approx(min(losses), rel=1e-4)
+
+
+def test_slicing_a_batch_by_length_takes_the_same_steps_as_padding_it_whole(monkeypatch):
+    weights = []
+    for budget in (45, 10**6):
+        monkeypatch.setattr(training, "_STEPS_PER_SLICE", {"cpu": budget})
+        weights.append(train(people(10, 1), epochs=5).network.head.weight)
+    torch.testing.assert_close(*weights)
+
+
+def test_accelerated_layers_give_torchs_outputs_and_gradients():
+    plain, x = nn.Linear(300, 200), torch.randn(4, 50, 300, requires_grad=True)
+    results = []
+    for layer in (plain, accelerated(copy.deepcopy(plain))):
+        output = layer(x.to(layer.weight.device)).cpu()
+        results.append(
+            [output, *(g.cpu() for g in torch.autograd.grad(output.square().mean(), [x, *layer.parameters()]))]
+        )
+    torch.testing.assert_close(*results)
+    packed = for_inference(copy.deepcopy(plain), repack=True)
+    torch.testing.assert_close(packed(x.detach().to(packed.bias.device)).cpu(), results[0][0])

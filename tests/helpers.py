@@ -1,0 +1,128 @@
+"""Small real models, and ways to build corpora and runs."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+
+from ablatory.core import SAMPLE_RATE, jobs, launching, settings
+from ablatory.core.pipeline import Pipeline
+from ablatory.core.results import find_run, is_active
+
+ROOT = Path(__file__).parent.parent
+DEMO = ROOT / "plugins" / "demo" / "corpus"
+TINY_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TINY_WHISPER = "openai/whisper-tiny"
+TINY_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+# The laptop recipe, cut down to seconds.
+QUICK = {
+    "folds": 2,
+    "train.epochs": 2,
+    "llm.model": TINY_LLM,
+    "llm.strategy.embedding_model": TINY_EMBEDDER,
+    "model.ssl.layer": 1,
+}
+
+
+def program(name):
+    """A program's path. A test skips without it, except in CI."""
+    if path := shutil.which(name):
+        return path
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+def write_table(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def read_table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def tone(hertz, seconds=1.0, seed=0):
+    times = np.arange(int(seconds * SAMPLE_RATE)) / SAMPLE_RATE
+    noise = np.random.default_rng(seed).normal(0, 0.01, len(times))
+    return (0.3 * np.sin(2 * np.pi * hertz * times) + noise).astype(np.float32)
+
+
+def planted_rows(folder, people=40, audio=False):
+    """People whose PHQ-8 can be read from their words, and from the pitch of their audio."""
+    folder.mkdir(parents=True, exist_ok=True)
+    random, rows = np.random.default_rng(1), []
+    for index in range(people):
+        score = int(random.integers(0, 10) if index % 3 else random.integers(10, 25))
+        words = ["gloomy"] * score + ["cheerful"] * (24 - score) + [f"filler{random.integers(30)}", f"name{index}"]
+        row = {"participant": f"p{index:02}", "text": " ".join(words), "phq8": score, "sex": "fm"[index % 2]}
+        if audio:
+            soundfile.write(folder / f"{index}.wav", tone(300 + 40 * score, seed=index), SAMPLE_RATE)
+            row["audio"] = f"{index}.wav"
+        rows.append(row)
+    return rows
+
+
+def short_interviews(folder, people=8):
+    """The first two exchanges of some demo interviews."""
+    rows = read_table(DEMO / "labels.csv")[:people]
+    for row in rows:
+        write_table(folder / row["transcript"], read_table(DEMO / row["transcript"])[:4])
+        row["audio"] = str(DEMO / row["audio"])
+    return write_table(folder / "labels.csv", rows)
+
+
+def prepare(workspace, recipe, corpus, changes=None):
+    loaded = settings.change(settings.load_recipe(workspace.registry, recipe), changes or {}, workspace.registry)
+    return launching.prepare(workspace, corpus, {recipe: loaded})
+
+
+def work_in_this_process(workspace, run_ids):
+    """Stands in for starting processes, to spare each test the import of torch."""
+    for run_id in run_ids:
+        workspace.runs.update(run_id, ["queued"], status="running")
+        Pipeline(workspace, find_run(workspace, run_id)).carry_out()
+
+
+def run_here(workspace, recipe, corpus, changes=None):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jobs, "_spawn", work_in_this_process)
+        return find_run(workspace, prepare(workspace, recipe, corpus, changes).start().first.id)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(0.05)
+    return result
+
+
+def wait_for_run(workspace, run_id):
+    wait_until(lambda: jobs.mark_dead_runs(workspace) or not is_active(find_run(workspace, run_id)), 300)
+    return find_run(workspace, run_id)
+
+
+def command_line(workspace, *arguments):
+    return [sys.executable, "-P", "-m", "ablatory.ui", *map(str, arguments), "--workspace", str(workspace.folder)]
+
+
+def ablatory(workspace, *arguments):
+    return subprocess.run(command_line(workspace, *arguments), capture_output=True, text=True, encoding="utf-8")
+
+
+def ablatory_json(workspace, *arguments):
+    finished = ablatory(workspace, *arguments, "--json")
+    assert finished.returncode == 0, finished.stderr
+    return json.loads(finished.stdout)

@@ -1,0 +1,88 @@
+import re
+
+import pytest
+import torch
+import transformers
+
+from ablatory.core import Pretrained, Question, Request
+from ablatory.plugins.language_models.local import Transformers
+from ablatory.plugins.language_models.shared_context import ATTENTION, SharedContext
+from helpers import TINY_LLM
+
+STORY = "Participant: " + " ".join(f"On day {day} I slept badly." for day in range(45))
+
+
+def asking(text):
+    return [{"role": "user", "content": text}]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Transformers(model=TINY_LLM, precision="float32")
+
+
+@pytest.fixture(scope="module")
+def plain():
+    folder = Pretrained(TINY_LLM).folder()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+
+    def encode(messages):
+        return tokenizer.apply_chat_template(messages, add_generation_prompt=True, return_tensors="pt")["input_ids"]
+
+    return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype="float32"), tokenizer, encode
+
+
+@torch.no_grad()
+def test_choice_probabilities_are_those_of_separate_prompts(model, plain):
+    network, tokenizer, encode = plain
+    questions = [
+        Question(asking(f"{STORY} {ask}"), ["Yes", "No"]) for ask in ("Did they sleep well?", "Are they tired?")
+    ]
+    openings = [tokenizer.encode(choice)[0] for choice in ("Yes", "No")]
+    expected = [
+        network(encode(question.messages)).logits[0, -1, openings].softmax(0).tolist() for question in questions
+    ]
+    first = model.choose(questions)
+    torch.testing.assert_close(first, expected, atol=1e-4, rtol=0)
+    assert model.choose(questions) == first  # Now from the kept beginning.
+
+
+def test_greedy_replies_are_those_of_generate(model, plain):
+    network, tokenizer, encode = plain
+    requests = [Request(asking(text), 14) for text in ("Name a colour.", "Name a colour and say why you like it.")]
+    for request, (reply,) in zip(requests, model.generate(requests), strict=True):
+        prompt = encode(request.messages)
+        tokens = network.generate(prompt, max_new_tokens=14, do_sample=False)[0, prompt.shape[1] :]
+        assert reply.text == tokenizer.decode(tokens, skip_special_tokens=True)
+
+
+def test_samples_differ_from_one_another_and_repeat_with_the_seed(model):
+    request = Request(asking("Describe a morning."), 10, samples=4, temperature=0.8, top_p=0.9, seed=3)
+    (replies,) = model.generate([request])
+    assert len({reply.text for reply in replies}) > 1
+    assert model.generate([request]) == [replies]
+
+
+def test_a_pattern_constrains_the_reply(model):
+    (replies,) = model.generate([Request(asking("Write a poem."), 9, samples=3, temperature=1, pattern=r"0\.[0-9]{2}")])
+    assert [bool(re.fullmatch(r"0\.\d\d", reply.text)) for reply in replies] == [True] * 3
+
+
+@pytest.mark.parametrize(("family", "options"), [("Qwen2", {}), ("Mistral", {"sliding_window": 7})])
+@torch.no_grad()
+def test_other_families_get_the_logits_of_separate_passes(family, options):
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "initializer_range": 0.3}
+    config = getattr(transformers, f"{family}Config")(
+        vocab_size=50, num_attention_heads=4, num_key_value_heads=2, **sizes, **options
+    )
+    network = transformers.AutoModelForCausalLM.from_config(config).eval()
+    trunk = torch.randint(50, (300,)).tolist()
+    sequences = [[*trunk, 1, 2], trunk, [*trunk, 1, 3, 4], trunk, [7, 7]]
+    added = {0: 5, 1: 6, 3: 8}
+    expected = [
+        network(torch.tensor([s])).logits[0, -1] for s in sequences + [[*sequences[i], t] for i, t in added.items()]
+    ]
+    network.set_attn_implementation(ATTENTION)
+    context = SharedContext(network)
+    logits = [context.begin(sequences, room=3), context.extend(list(added), list(added.values()))]
+    torch.testing.assert_close(torch.cat(logits), torch.stack(expected), atol=1e-4, rtol=0)

@@ -1,0 +1,101 @@
+import pytest
+
+from ablatory.core import LanguageModel, Reply, Turn
+from ablatory.core.extraction import assess
+from ablatory.plugins.language_models.local import Transformers
+from ablatory.plugins.strategies.ciedep import ChainOfThought, SelfConsistency, SelfValidation, Standard
+from helpers import TINY_EMBEDDER, TINY_LLM
+
+TURNS = [
+    Turn(0, 1, "interviewer", "How do you sleep?"),
+    Turn(1, 2, "participant", "I lie awake for hours."),
+    Turn(2, 3, "participant", "Every {draft} night."),
+]
+
+
+def score(value):
+    return f'They said "I lie awake".\n>>> Depression score: {value}'
+
+
+def summary(text):
+    return f">>> Inner monologue: {text}"
+
+
+class Scripted(LanguageModel):
+    """Gives these replies in turn, so that a strategy's handling of each can be checked exactly."""
+
+    name = "scripted"
+    model: str = ""
+    replies: list[str]
+    context: int = 100_000
+
+    def generate(self, requests):
+        return [[Reply(self.replies.pop(0)) for _ in range(request.samples)] for request in requests]
+
+    def choose(self, questions):
+        raise NotImplementedError
+
+    def count_tokens(self, text):
+        return len(text.split())
+
+    def context_tokens(self):
+        return self.context
+
+
+def test_one_malformed_sample_is_shown_and_the_other_four_count():
+    scores = [score(0.2), score(0.4), "I cannot assess this", score(0.6), score(0.8)]
+    summaries = ["Trains are fast.", "I sleep badly.", "I sleep badly and feel sad.", "I feel sad.", "Cheese is tasty."]
+    strategy = SelfConsistency(embedding_model=TINY_EMBEDDER)
+    assessment = assess(Scripted(strategy=strategy, replies=[*scores, *map(summary, summaries), "unknown"]), TURNS)
+    assert (assessment.score, assessment.summary) == (pytest.approx(0.5), "I sleep badly and feel sad.")
+    assert [sample.reply for sample in assessment.samples if sample.failure] == ["I cannot assess this"]
+    assert assessment.outline().spread == pytest.approx(0.05**0.5)
+    assert assessment.samples[0].quotations[0].turn == 1
+
+
+def test_a_revised_score_of_zero_is_kept_and_a_draft_outlives_a_failed_revision():
+    replies = [score(0.7), summary("I am low."), score(0), "", ""]
+    assessment = assess(Scripted(strategy=SelfValidation(), replies=replies), TURNS)
+    assert (assessment.score, assessment.summary) == (0, "I am low.")
+    review = assessment.prompts[assessment.samples[2].prompt][-1]["content"]
+    assert "<draft>\n0.70\n</draft>" in review
+    assert "Interviewer: How do you sleep?\nParticipant: I lie awake for hours. Every {draft} night." in review
+
+
+def test_when_every_reply_fails_there_is_no_score():
+    assessment = assess(Scripted(strategy=Standard(), replies=["0.XX", "I am low.", "unknown"]), TURNS)
+    assert (assessment.score, assessment.failure) == (None, "No reply held a score.")
+
+
+def test_the_interviewer_can_be_withheld():
+    assessment = assess(Scripted(strategy=Standard(speakers="participant"), replies=["0.5", "I am low."]), TURNS)
+    assert "How do you sleep" not in str(assessment.prompts)
+
+
+def test_a_dialogue_beyond_the_context_is_read_in_parts_and_no_word_is_lost():
+    words = [f"w{index}" for index in range(2000)]
+    turns = [Turn(0, 1, "participant", " ".join(words[:1500])), Turn(1, 2, "interviewer", " ".join(words[1500:]))]
+    model = Scripted(strategy=Standard(), replies=["0.20", "A.", "0.40", "B.", "0.90", "C."], context=1500)
+    assessment = assess(model, turns)
+    prompts = [
+        assessment.prompts[sample.prompt][-1]["content"] for sample in assessment.samples if sample.task == "score"
+    ]
+    assert [word for prompt in prompts for word in prompt.split() if word[1:].isdigit()] == words
+    assert (assessment.parts, assessment.score, assessment.summary) == (3, pytest.approx(0.5), "A. B. C.")
+
+
+@pytest.mark.parametrize(
+    ("strategy", "replies"),
+    [
+        (Standard(summary_tokens=12), 2),
+        (ChainOfThought(summary_tokens=12, reasoning_tokens=12), 2),
+        (SelfConsistency(summary_tokens=12, reasoning_tokens=12, samples=3, embedding_model=TINY_EMBEDDER), 6),
+        (SelfValidation(summary_tokens=12, reasoning="silent"), 4),
+    ],
+)
+def test_each_strategy_keeps_every_prompt_and_reply_of_a_real_model(strategy, replies):
+    assessment = assess(Transformers(model=TINY_LLM, strategy=strategy), TURNS)
+    assert len(assessment.samples) == replies
+    assert 0 <= assessment.score <= 1
+    assert assessment.summary
+    assert all("I lie awake" in assessment.prompts[sample.prompt][-1]["content"] for sample in assessment.samples)

@@ -1,0 +1,86 @@
+import difflib
+import re
+
+import numpy as np
+import pytest
+import torch
+import whisper
+from safetensors.torch import load_file
+
+from ablatory.core import SAMPLE_RATE, AudioFile, Pretrained, Recording, Turn
+from ablatory.plugins.transcribers import CorpusTextOrWhisper, OpenAIWhisper, Whisper
+from helpers import DEMO, TINY_WHISPER, read_table
+
+OPENAI_NAMES = {
+    "model.": "",
+    "layers": "blocks",
+    "self_attn_layer_norm": "attn_ln",
+    "encoder_attn_layer_norm": "cross_attn_ln",
+    "final_layer_norm": "mlp_ln",
+    "self_attn": "attn",
+    "encoder_attn": "cross_attn",
+    "q_proj": "query",
+    "k_proj": "key",
+    "v_proj": "value",
+    "out_proj": "out",
+    "fc1": "mlp.0",
+    "fc2": "mlp.2",
+    "embed_positions.weight": "positional_embedding",
+    "embed_tokens": "token_embedding",
+    "encoder.layer_norm": "encoder.ln_post",
+    "decoder.layer_norm": "decoder.ln",
+}
+
+
+@pytest.fixture(scope="module")
+def packed():
+    return Whisper(model=TINY_WHISPER)
+
+
+@pytest.fixture(scope="module")
+def interview():
+    rows = read_table(DEMO / "transcripts" / "d02.csv")
+    turns = [Turn(float(row["start"]), float(row["end"]), row["speaker"], row["text"]) for row in rows]
+    return AudioFile.inspect(DEMO / "audio" / "d02.opus").samples(), turns
+
+
+def likeness(heard, said):
+    return difflib.SequenceMatcher(None, *(re.findall(r"[a-z]+", text.lower()) for text in (heard, said))).ratio()
+
+
+def test_packed_words_come_back_to_their_own_turns(packed, interview):
+    samples, turns = interview
+    heard = packed.transcribe(samples, turns, None)
+    assert min(likeness(text, turn.text) for text, turn in zip(heard, turns, strict=True)) > 0.75
+
+
+def test_a_turn_longer_than_a_window_loses_nothing(packed, interview):
+    samples, turns = interview
+    (heard,) = packed.transcribe(samples, [Turn(0, turns[-1].end, "participant")], "en")
+    assert turns[-1].end > 40
+    assert likeness(heard, " ".join(turn.text for turn in turns)) > 0.9
+
+
+@pytest.mark.parametrize("loudness", [0, 1e-3])
+def test_no_text_is_invented_for_silence_or_faint_noise(packed, loudness):
+    samples = np.random.default_rng(0).normal(0, loudness, 10 * SAMPLE_RATE).astype(np.float32)
+    assert packed.transcribe(samples, [Turn(0, 10, "participant"), Turn(11, 12, "participant")], "en") == ["", ""]
+
+
+def test_the_default_keeps_the_corpus_text_where_there_is_any():
+    audio = AudioFile("", None, "", 1.0)
+    with_text, without = (Recording(audio, (Turn(0, 1, "participant", text),)) for text in ("hello", ""))
+    assert [CorpusTextOrWhisper().applies_to(recording) for recording in (with_text, without)] == [False, True]
+
+
+def test_openais_package_reads_its_own_checkpoint_format(interview, tmp_path):
+    weights = {}
+    for name, tensor in load_file(Pretrained(TINY_WHISPER).folder() / "model.safetensors").items():
+        for theirs, openais in OPENAI_NAMES.items():
+            name = name.replace(theirs, openais)
+        weights[name] = tensor
+    sizes = vars(whisper.model.ModelDimensions(80, 1500, 384, 6, 4, 51865, 448, 384, 6, 4))
+    torch.save({"dims": sizes, "model_state_dict": weights}, tmp_path / "tiny.pt")
+    samples, turns = interview
+    (heard,) = OpenAIWhisper(model=str(tmp_path / "tiny.pt")).transcribe(samples, turns[1:2], "en")
+    assert likeness(heard, turns[1].text) > 0.85

@@ -1,0 +1,86 @@
+"""The app, and the two options that every command takes: `--workspace` and `--json`."""
+
+import inspect
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from ...core.workspace import Workspace
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Folder = Annotated[
+    Path | None,
+    typer.Option("--workspace", metavar="DIR", help="Otherwise $ABLATORY_WORKSPACE, or your user data folder."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+
+@dataclass
+class Invocation:
+    folder: Path | None
+    as_json: bool
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from ...core.workspace import Workspace
+
+        return Workspace(self.folder)
+
+    def answer(self, document: Any, *text: str) -> None:
+        print(json.dumps(document, allow_nan=False) if self.as_json else "\n".join(text), flush=True)
+
+
+def say(*lines: str) -> None:
+    """Progress and asides go to standard error."""
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)
+
+
+def columns(rows: Iterable[Sequence[object]]) -> str:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+@app.callback()
+def _before_any_command(context: typer.Context, folder: Folder = None, as_json: AsJson = False) -> None:
+    """Model depression and cognitive impairment from recorded interviews. For research, not for diagnosis."""
+    context.obj = Invocation(folder, as_json)
+
+
+def command(
+    name: str, group: typer.Typer = app, **settings: Any
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Register a function that takes an Invocation first. The shared options work before the command or after it."""
+
+    def register(function: Callable[..., None]) -> Callable[..., None]:
+        @wraps(function)
+        def wrapper(
+            *, context: typer.Context, folder: Folder = None, as_json: AsJson = False, **arguments: Any
+        ) -> None:
+            context.obj = Invocation(folder or context.obj.folder, as_json or context.obj.as_json)
+            function(context.obj, **arguments)
+
+        own = list(inspect.signature(function).parameters.values())[1:]
+        shared = [
+            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+            for key, default, annotation in (
+                ("context", None, typer.Context),
+                ("folder", None, Folder),
+                ("as_json", False, AsJson),
+            )
+        ]
+        vars(wrapper)["__signature__"] = inspect.Signature(own + shared)
+        wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
+        group.command(name, **settings)(wrapper)
+        return function
+
+    return register

@@ -1,0 +1,64 @@
+"""Commands on corpora."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core import catalogue
+from ...core.targets import label_names, show_label
+from ..wording import count
+from .app import Invocation, columns, command
+
+
+@command("import")
+def import_corpus(
+    call: Invocation,
+    path: Annotated[Path, typer.Argument(help="A download's folder, or a table of your own recordings.")],
+    name: Annotated[str, typer.Option(help="What to call the corpus.")],
+    format_name: Annotated[str | None, typer.Option("--format", help="Otherwise recognised from the path.")] = None,
+) -> None:
+    """Import a corpus. Its files are only read, and stay where they are."""
+    corpus = catalogue.import_corpus(call.workspace, path, name, format_name)
+    people = call.workspace.corpora.participants(corpus.id, with_recordings=False)
+    recordings, targets = sum(person.recording_count for person in people), label_names(p.labels for p in people)
+    call.answer(
+        {
+            "name": corpus.name,
+            "format": corpus.format,
+            "participants": len(people),
+            "recordings": recordings,
+            "targets": targets,
+            "problems": corpus.problems,
+        },
+        f"Imported {corpus.name} in the {corpus.format} format.",
+        f"{count(len(people), 'participant')}, {count(recordings, 'recording')}.",
+        f"Labels: {', '.join(targets) or 'none'}",
+        *(f"{problem['participant'] or 'Corpus'}: {problem['message']}" for problem in corpus.problems),
+    )
+
+
+@command("corpora")
+def list_corpora(call: Invocation) -> None:
+    """List the imported corpora."""
+    rows = [{"name": c.name, "format": c.format, "path": c.path} for c in call.workspace.corpora.latest()]
+    call.answer({"corpora": rows}, columns(list(row.values()) for row in rows) or "Nothing has been imported yet.")
+
+
+@command("corpus")
+def show_corpus(call: Invocation, name: str) -> None:
+    """List a corpus's people and labels. With --json, their turns too."""
+    people = catalogue.load_people(call.workspace, catalogue.find_corpus(call.workspace, name).id)
+    names = label_names(person.labels for person in people)
+    document = [
+        {
+            "id": person.id,
+            "split": person.split,
+            "labels": person.labels,
+            "recordings": [{"language": r.language, "turns": list(map(asdict, r.turns))} for r in person.recordings],
+        }
+        for person in people
+    ]
+    rows = ([p.id, p.split or "", *(show_label(p.labels.get(label, "")) for label in names)] for p in people)
+    call.answer({"people": document}, columns([["participant", "split", *names], *rows]))

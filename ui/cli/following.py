@@ -1,0 +1,122 @@
+"""Waits for runs with a progress bar, and reports how they ended."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from ...core import UserError, jobs
+from ...core.launching import Started
+from ...core.metrics import TITLES
+from ...core.results import Run, find_run, is_active
+from ...core.workspace import Workspace
+from .. import wording
+from .app import Invocation, columns, say
+
+Detach = Annotated[bool, typer.Option("--detach", help="Return at once, and leave the work running.")]
+_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_LOG_LINES = 20
+
+
+def describe(run: Run) -> dict[str, Any]:
+    return {
+        "run": str(run.id),
+        "name": run.name,
+        "status": run.status,
+        "error": run.error,
+        "target": run.target["name"],
+        "people": run.people,
+        "metrics": run.metrics or {},
+        "guessing": run.guessing or {},
+        "controls": run.controls,
+        "measures": run.measures,
+        "steps": run.steps,
+        "excluded": run.excluded,
+        "notices": run.notices,
+        "seconds": run.seconds,
+    }
+
+
+def summary(run: Run) -> str:
+    return f"Run {run.id} ({run.name}) {run.status}. {wording.headline(run) or wording.activity(run)}".strip()
+
+
+def details(run: Run) -> list[str]:
+    if not run.metrics or not run.guessing:
+        return [summary(run), *run.notices]
+    guessing = run.guessing
+    rows = [
+        [TITLES[key], wording.interval(value), wording.interval(guessing[key])] for key, value in run.metrics.items()
+    ]
+    measures = [f"{name}: {wording.figure(value)}" for name, value in run.measures.items()]
+    title = f"Run {run.id} ({run.name}): {run.target['name']} on {run.people} people, with 95% intervals"
+    return [title, columns([["", "Model", "Guessing"], *rows]), *measures, *run.notices, *wording.control_warnings(run)]
+
+
+def report_run(call: Invocation, run_id: int, detach: bool) -> None:
+    (run,) = follow(call.workspace, [run_id], detach)
+    call.answer(describe(run), *(details(run) if detach or run.status == "finished" else []))
+    fail_if_unfinished([run], detach)
+
+
+def report_study(call: Invocation, started: Started, detach: bool) -> None:
+    runs = dict(
+        zip(started.runs, follow(call.workspace, [run.id for run in started.runs.values()], detach), strict=True)
+    )
+    arms = [{**describe(run), "name": name, "reused": name in started.reused} for name, run in runs.items()]
+    for arm in arms:
+        if arm["reused"]:
+            # An earlier run answered this arm, so nothing was computed for it now.
+            arm["steps"] = [
+                {**s, "seconds": 0.0, "computed": 0, "cached": s["computed"] + s["cached"]} for s in arm["steps"]
+            ]
+    rows = ([run.id, name, wording.headline(run) or run.status] for name, run in runs.items())
+    hint = f"`ablatory compare --study {started.study}` says which differences are real."
+    call.answer({"study": str(started.study), "runs": arms}, columns(rows), hint)
+    fail_if_unfinished(list(runs.values()), detach)
+
+
+def fail_if_unfinished(runs: Sequence[Run], detach: bool) -> None:
+    for run in runs:
+        if not detach and run.status != "finished":
+            raise UserError(f"Run {run.id} {run.status}: {run.error or f'`ablatory resume {run.id}` carries on.'}")
+
+
+def follow(workspace: Workspace, run_ids: Sequence[int], detach: bool) -> list[Run]:
+    """Ctrl-C cancels the runs. Closing the terminal leaves them running."""
+    try:
+        for run_id in [] if detach else run_ids:
+            _follow_one(workspace, run_id)
+            if len(run_ids) > 1:
+                say(summary(find_run(workspace, run_id)))
+    except KeyboardInterrupt:
+        for run_id in reversed(run_ids):
+            with contextlib.suppress(UserError):
+                jobs.cancel(workspace, run_id)
+    return [find_run(workspace, run_id) for run_id in run_ids]
+
+
+def _follow_one(workspace: Workspace, run_id: int) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    console = Console(stderr=True)
+    layout = (
+        TextColumn("{task.fields[name]}", markup=False),
+        BarColumn(24),
+        TextColumn("{task.description}", markup=False),
+    )
+    logged_phase, logged_at = None, 0.0
+    with Progress(*layout, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=1, name="")
+        while is_active(run := find_run(workspace, run_id)):
+            bar.update(task, name=run.name, description=wording.activity(run), completed=wording.share_done(run) or 0)
+            phase = run.progress and run.progress["phase"]
+            is_news = phase != logged_phase or time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES
+            if phase and is_news and not console.is_terminal:
+                say(f"{run.name}: {wording.activity(run)}")
+                logged_phase, logged_at = phase, time.monotonic()
+            time.sleep(_SECONDS_BETWEEN_LOOKS if run.seconds < 10 else 5 * _SECONDS_BETWEEN_LOOKS)
+            jobs.mark_dead_runs(workspace)

@@ -1,0 +1,95 @@
+"""Commands that start runs."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...core import launching, settings
+from ...core.preflight import models_of
+from ...core.study import load_study
+from .app import Invocation, command, say
+from .following import Detach, report_run, report_study
+
+Corpus = Annotated[str, typer.Option(help="An imported corpus.")]
+Target = Annotated[str | None, typer.Option(help="The label to predict. Otherwise the corpus's standard one.")]
+Protocol = Annotated[str | None, typer.Option(help="cv, official or holdout.")]
+TestCorpus = Annotated[str | None, typer.Option(help="Train on --corpus, and test on this one.")]
+Exclude = Annotated[list[str] | None, typer.Option(metavar="ID", help="Leave this person out. Repeatable.")]
+Changes = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]
+Force = Annotated[bool, typer.Option("--force", help="Start even if a model does not seem to fit in memory.")]
+
+
+def read_changes(assignments: list[str] | None, **named: Any) -> dict[str, Any]:
+    return {key: value for key, value in named.items() if value} | dict(
+        map(settings.parse_assignment, assignments or [])
+    )
+
+
+def _start(launch: launching.Launch, force: bool) -> launching.Started:
+    say(*launch.workspace.registry.problems)
+    if launch.preflight.fits or force:
+        say(*launch.sentences())
+    return launch.start(force=force)
+
+
+@command("run")
+def run(
+    call: Invocation,
+    recipe: Annotated[str, typer.Argument(help="A registered name or a YAML file.")],
+    corpus: Corpus,
+    target: Target = None,
+    protocol: Protocol = None,
+    test_corpus: TestCorpus = None,
+    exclude: Exclude = None,
+    changes: Changes = None,
+    name: Annotated[str | None, typer.Option(help="What to call the run.")] = None,
+    detach: Detach = False,
+    force: Force = False,
+) -> None:
+    """Run a recipe on a corpus."""
+    registry = call.workspace.registry
+    wanted = read_changes(changes, target=target, protocol=protocol, test_corpus=test_corpus, exclude=exclude)
+    recipes = {name or Path(recipe).stem: settings.change(settings.load_recipe(registry, recipe), wanted, registry)}
+    report_run(call, _start(launching.prepare(call.workspace, corpus, recipes), force).first.id, detach)
+
+
+@command("study")
+def study(
+    call: Invocation,
+    study: Annotated[str, typer.Argument(help="A registered name or a YAML file.")],
+    corpus: Corpus,
+    recipe: Annotated[str | None, typer.Option(help="The recipe to vary, in place of the study's own.")] = None,
+    target: Target = None,
+    protocol: Protocol = None,
+    test_corpus: TestCorpus = None,
+    exclude: Exclude = None,
+    changes: Changes = None,
+    detach: Detach = False,
+    force: Force = False,
+) -> None:
+    """Run every arm of a study on the same folds."""
+    registry = call.workspace.registry
+    wanted = read_changes(
+        changes, recipe=recipe, target=target, protocol=protocol, test_corpus=test_corpus, exclude=exclude
+    )
+    recipes = load_study(registry, study).recipes(registry, wanted)
+    report_study(call, _start(launching.prepare(call.workspace, corpus, recipes, Path(study).stem), force), detach)
+
+
+@command("demo")
+def demo(call: Invocation, changes: Changes = None, detach: Detach = False, force: Force = False) -> None:
+    """Import the bundled synthetic corpus as `demo`, and run the demo study on it."""
+    launch = launching.prepare_demo(call.workspace, read_changes(changes))
+    say("The demo corpus is synthetic. `ablatory serve` shows each result as soon as it exists.")
+    report_study(call, _start(launch, force), detach)
+
+
+@command("prefetch")
+def prefetch(call: Invocation, recipe: str, changes: Changes = None) -> None:
+    """Download a recipe's models, so that it can run without a connection."""
+    registry = call.workspace.registry
+    loaded = settings.change(settings.load_recipe(registry, recipe), read_changes(changes), registry)
+    stages = (stage for stage in (loaded.transcriber, loaded.llm, loaded.model) if stage)
+    folders = {model.name: str(model.folder()) for stage in stages for model in models_of(stage)}
+    call.answer({"models": folders}, *(f"{name} is ready." for name in folders or ["Everything"]))

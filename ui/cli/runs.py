@@ -1,0 +1,68 @@
+"""Commands on stored runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core import jobs
+from ...core.results import find_run, finished_run, load_predictions
+from ...core.spreadsheets import to_csv
+from .. import wording
+from .app import Invocation, app, columns, command
+from .following import Detach, describe, details, report_run
+
+deleting = typer.Typer(no_args_is_help=True, help="Delete something from the workspace.")
+app.add_typer(deleting, name="delete")
+
+
+@command("runs")
+def list_runs(call: Invocation) -> None:
+    """List the runs, newest first."""
+    jobs.mark_dead_runs(call.workspace)
+    runs, corpora = call.workspace.runs.newest(), call.workspace.corpora.names()
+    rows = ([r.id, r.name, corpora[r.corpus_id], r.status, wording.headline(r) or wording.activity(r)] for r in runs)
+    document = {"runs": [{**describe(run), "corpus": corpora[run.corpus_id]} for run in runs]}
+    call.answer(document, columns(rows) or "There are no runs yet; try `ablatory demo`.")
+
+
+@command("show")
+def show(call: Invocation, run: str) -> None:
+    """Show a run's metrics. With --json, also its recipe, folds, learning curves and versions."""
+    jobs.mark_dead_runs(call.workspace)
+    found = find_run(call.workspace, run)
+    keys = ("repeat", "fold", "train", "validation", "test", "copies", "curve", "parameters", "seconds")
+    folds = [{key: getattr(fold, key) for key in keys} for fold in call.workspace.runs.folds(found.id)]
+    call.answer(
+        {**describe(found), "recipe": found.recipe, "provenance": found.provenance, "folds": folds}, *details(found)
+    )
+
+
+@command("resume")
+def resume(call: Invocation, run: str, detach: Detach = False) -> None:
+    """Carry on with a run that failed, was cancelled or was interrupted."""
+    report_run(call, jobs.resume(call.workspace, run).id, detach)
+
+
+@command("cancel")
+def cancel(call: Invocation, run: str) -> None:
+    """Stop a run. What it has finished is kept for `resume`."""
+    cancelled = jobs.cancel(call.workspace, run)
+    call.answer(describe(cancelled), f"Run {cancelled.id} is cancelled.")
+
+
+@command("export")
+def export(
+    call: Invocation, run: str, predictions: Annotated[Path, typer.Option(metavar="FILE.csv", help="Where to write.")]
+) -> None:
+    """Write a run's prediction for each person."""
+    records = load_predictions(call.workspace, finished_run(call.workspace, run)).records()
+    predictions.write_text(to_csv(records), encoding="utf-8")
+    call.answer({"predictions": str(predictions), "rows": len(records)}, f"Wrote {len(records)} rows to {predictions}.")
+
+
+@command("run", deleting)
+def delete_run(call: Invocation, run: str) -> None:
+    """Delete a run with its predictions. Cached features stay."""
+    jobs.delete(call.workspace, run)
+    call.answer({"deleted": run}, f"Run {run} is deleted.")

@@ -1,0 +1,142 @@
+"""Forms drawn from stages' options."""
+
+import inspect
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin
+
+import gradio as gr
+from gradio.components import Component
+from markupsafe import escape
+from pydantic.fields import FieldInfo
+
+from ...core import Options, Stage
+from ...core.registry import Registry
+from ...core.settings import stage_base
+
+OFF = "off"
+_TITLES = {
+    "llm": "Language model",
+    "ssl": "Self-supervised features",
+    "ssl_fusion": "Self-supervised fusion",
+    "train": "Training",
+    "augment": "Augmentation",
+}
+
+
+def title_of(key: str) -> str:
+    return _TITLES.get(key, key.replace("_", " ").capitalize())
+
+
+@dataclass(frozen=True)
+class _Control:
+    key: str
+    shown: Any
+    empty_is_none: bool = False
+    # For a checkbox that stands for a group of options, the settings that switch it on.
+    when_ticked: dict[str, Any] | None = None
+
+
+class Form:
+    """Draws controls into the current layout, and later says what the user changed in them."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._controls: dict[Component, _Control] = {}
+        # Changing one of these changes which other controls there are.
+        self.switches: list[Any] = []
+        self.fields: list[Any] = []
+
+    @property
+    def components(self) -> set[Component]:
+        return set(self._controls)
+
+    def changes(self, values: Mapping[Component, Any]) -> dict[str, Any]:
+        """Deepest first, so that a stage's options are set before the stage is swapped."""
+        changes = {}
+        for component, control in sorted(self._controls.items(), key=lambda item: -item[1].key.count(".")):
+            value = values[component]
+            if value == control.shown:
+                continue
+            if control.when_ticked is not None:
+                value = control.when_ticked if value else None
+            changes[control.key] = None if control.empty_is_none and value in ("", OFF) else value
+        return changes
+
+    def draw(self, options: Options, keys: Collection[str] | None = None, prefix: str = "") -> None:
+        fields = {key: field for key, field in type(options).model_fields.items() if keys is None or key in keys}
+        plain = [key for key, field in fields.items() if not _group_of(field)]
+        with gr.Row():
+            for key in plain:
+                self._draw_value(prefix + key, fields[key], getattr(options, key))
+        for key, field in fields.items():
+            if key not in plain:
+                self._draw_group(prefix + key, field, getattr(options, key))
+
+    def _draw_value(self, key: str, field: FieldInfo, value: Any) -> None:
+        kinds = (field.annotation, *get_args(field.annotation))
+        choices = [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
+        words, optional = _words(key, field), type(None) in kinds
+        if field.annotation is bool:
+            component = gr.Checkbox(value, **words)
+        elif choices:
+            value = OFF if value is None else value
+            component = gr.Dropdown(choices + [OFF] * optional, value=value, filterable=False, **words)
+        elif field.annotation in (int, float):
+            component = gr.Number(value, **words)
+        else:
+            value = ", ".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else str(value)
+            is_prose = "\n" in value or key.endswith("prompt")
+            component = gr.Textbox(value, lines=4 if is_prose else 1, **words | {"min_width": 600 if is_prose else 250})
+        self._controls[component] = _Control(key, value, optional)
+        self.fields.append(component)
+
+    def _draw_group(self, key: str, field: FieldInfo, value: Any) -> None:
+        base, optional = stage_base(field.annotation), type(None) in get_args(field.annotation)
+        names, words = list(self._registry.named(base)) if base else [], _words(key, field)
+        if isinstance(value, tuple):
+            chosen = [stage.name for stage in value]
+            self._add_switch(gr.CheckboxGroup(names, value=chosen, **words), _Control(key, chosen))
+            for stage in value:
+                self.draw(stage, prefix=f"{key}.{stage.name}.")
+            return
+        state = value.name if isinstance(value, Stage) else "" if value else OFF
+        with gr.Accordion(f"{words['label']}: {state}" if state else words["label"], open=False, key=key):
+            if base:
+                about = inspect.getdoc(type(value)) if value else ""
+                words["info"] = " ".join(filter(None, [words["info"], escape(about or "")]))
+                dropdown = gr.Dropdown(names + [OFF] * optional, value=state, filterable=False, **words)
+                self._add_switch(dropdown, _Control(key, state, optional))
+            elif optional:
+                control = _Control(key, bool(value), when_ticked=self._starting_settings(field))
+                self._add_switch(gr.Checkbox(bool(value), **words), control)
+            if value:
+                self.draw(value, prefix=f"{key}.")
+
+    def _add_switch(self, component: Component, control: _Control) -> None:
+        self._controls[component] = control
+        self.switches.append(component)
+
+    def _starting_settings(self, group: FieldInfo) -> dict[str, Any]:
+        """A list of stages that must not be empty starts with all of them."""
+        kind = _group_of(group)
+        assert kind
+        required = {
+            key: stage_base(field.annotation) for key, field in kind.model_fields.items() if field.is_required()
+        }
+        return {key: list(self._registry.named(base)) for key, base in required.items() if base}
+
+
+def _group_of(field: FieldInfo) -> type[Options] | None:
+    kinds = (field.annotation, *get_args(field.annotation))
+    return next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Options)), None)
+
+
+def _words(key: str, field: FieldInfo) -> dict[str, Any]:
+    return {
+        "label": field.title or title_of(key.rpartition(".")[2]),
+        "info": str(escape(field.description or "")),
+        "elem_id": "setting-" + key.replace(".", "-"),
+        "interactive": True,
+        "min_width": 250,
+    }

@@ -1,0 +1,71 @@
+"""Serves a recording's sound and spectrogram from memory, so that no copy of it is ever written."""
+
+import io
+import re
+import threading
+from functools import lru_cache
+
+import numpy as np
+from fastapi import APIRouter, Header, HTTPException, Response
+
+from ...core import SAMPLE_RATE, AudioFile, UserError
+from ...core.catalogue import load_person
+from ...core.workspace import Workspace
+
+_PRIVATE = {"Cache-Control": "no-store"}
+_BYTES_PER_REPLY = 4 << 20
+_FRAME, _COLUMNS, _DECIBELS = 256, 1600, 70
+_decoding = threading.Lock()
+
+
+def routes(workspace: Workspace) -> APIRouter:
+    router = APIRouter(prefix="/media")
+
+    def samples(corpus: int, participant: str, recording: int) -> np.ndarray:
+        try:
+            audio = load_person(workspace, corpus, participant).recordings[recording].audio
+            if audio is None:
+                raise UserError("This recording has no audio.")
+            with _decoding:
+                return _decoded(audio)
+        except (UserError, IndexError) as error:
+            raise HTTPException(404, str(error)) from None
+
+    @router.get("/sound")
+    def sound(corpus: int, participant: str, recording: int, range: str = Header("")) -> Response:
+        import soundfile
+
+        file = io.BytesIO()
+        soundfile.write(file, samples(corpus, participant, recording), SAMPLE_RATE, format="WAV")
+        content, wanted = file.getbuffer(), re.fullmatch(r"bytes=(\d+)-(\d*)", range)
+        if not wanted:
+            return Response(content, media_type="audio/wav", headers=_PRIVATE)
+        first = int(wanted[1])
+        last = min(int(wanted[2] or first + _BYTES_PER_REPLY), len(content) - 1)
+        headers = {**_PRIVATE, "Accept-Ranges": "bytes", "Content-Range": f"bytes {first}-{last}/{len(content)}"}
+        return Response(content[first : last + 1], 206, headers, "audio/wav")
+
+    @router.get("/spectrogram")
+    def spectrogram(corpus: int, participant: str, recording: int) -> Response:
+        return Response(_picture(samples(corpus, participant, recording)), media_type="image/png", headers=_PRIVATE)
+
+    return router
+
+
+@lru_cache(maxsize=3)
+def _decoded(audio: AudioFile) -> np.ndarray:
+    return (audio.samples().clip(-1, 1) * 32767).astype(np.int16)
+
+
+def _picture(samples: np.ndarray) -> bytes:
+    """Loudness as opacity, so that one picture suits the light theme and the dark."""
+    from PIL import Image
+
+    frames = np.lib.stride_tricks.sliding_window_view(np.pad(samples, _FRAME // 2), _FRAME)
+    chosen = frames[np.linspace(0, len(frames) - 1, 4 * _COLUMNS).astype(int)] * np.hanning(_FRAME)
+    decibels = 10 * np.log10((np.abs(np.fft.rfft(chosen)) ** 2).reshape(_COLUMNS, 4, -1).mean(axis=1) + 1)
+    opacity = (1 + (decibels - decibels.max()) / _DECIBELS).clip(0, 1).T[::-1] ** 1.5 * (decibels.max() > 0)
+    picture, file = Image.new("RGB", opacity.shape[::-1], "#2b8cbe"), io.BytesIO()
+    picture.putalpha(Image.fromarray((opacity * 255).astype(np.uint8)))
+    picture.save(file, "PNG", compress_level=1)
+    return file.getvalue()

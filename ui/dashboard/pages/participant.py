@@ -1,0 +1,106 @@
+"""One person: what they said, what each language model made of it, and the reviewer's verdict."""
+
+from collections import defaultdict
+from itertools import accumulate
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+
+from ....core import Participant, phq8, review
+from ....core.catalogue import StoredCorpus, corpus_by_id, load_person
+from ....core.results import target_of
+from ....core.workspace import Workspace
+from ..rendering import link, render
+from ..view import Query, view
+from .review import QUEUE_KEYS, queue_for
+
+_MOST_RUNS = 12
+
+
+def build(workspace: Workspace) -> None:
+    def show(query: Query) -> str:
+        corpus = corpus_by_id(workspace, query.get("corpus", ""))
+        person = load_person(workspace, corpus.id, query.get("id", ""))
+        scorers = {scorer.key: scorer for scorer in workspace.assessments.scorers(corpus.id, person.id)}
+        scorer = scorers.get(query.get("scorer", "")) or next(iter(scorers.values()), None)
+        chosen = (scorer, scorers.get(query.get("beside", "")))
+        readings = [r for s in dict.fromkeys(chosen) if s and (r := review.load_reading(workspace, corpus, person, s))]
+        reviews = workspace.assessments.reviews(corpus.name, person.id)
+        own = next((saved for saved in reviews if scorer and saved.scorer == scorer.key), None)
+        hidden = "blind" in query and not own
+        runs = _predictions(workspace, corpus, person)
+        transcriber = scorer.transcriber if scorer else next((row["run"].transcriber for row in runs), None)
+        return render(
+            "participant",
+            corpus=corpus,
+            person=person,
+            hidden=hidden,
+            labels={} if hidden else person.labels,
+            runs=[] if hidden else runs,
+            turns=review.heard_turns(workspace, corpus, person, transcriber),
+            transcribed=bool(transcriber),
+            recordings=_recordings(corpus, person),
+            scorers={key: scorer.title for key, scorer in scorers.items()},
+            readings=readings,
+            review=own,
+            other_reviews=[] if hidden else [saved for saved in reviews if saved is not own],
+            verdicts=review.VERDICTS,
+            phq8=phq8,
+            place=_place_in_queue(workspace, corpus, scorer, person, query) if scorer else None,
+            queue={key: query[key] for key in QUEUE_KEYS if key in query},
+        )
+
+    def save(query: Query) -> str | None:
+        corpus = corpus_by_id(workspace, query["corpus"])
+        scorer = review.choose_scorer(workspace, corpus, query["scorer"])
+        items = {item.key: int(query[item.label]) for item in phq8.ITEMS if query.get(item.label)}
+        verdict, note, blind = query.get("verdict", ""), query["note"], "blind" in query
+        review.save_review(workspace, corpus, scorer, query["id"], verdict, items=items, note=note, blind=blind)
+        return query.get("then")
+
+    view(show, {"save": save})
+
+
+def _recordings(corpus: StoredCorpus, person: Participant) -> list[dict[str, Any]]:
+    """Each recording with its address, and the positions of its turns among the person's."""
+    firsts = [0, *accumulate(len(recording.turns) for recording in person.recordings)]
+    return [
+        {
+            "audio": recording.audio,
+            "query": urlencode({"corpus": corpus.id, "participant": person.id, "recording": index}),
+            "turns": range(firsts[index], firsts[index + 1]),
+        }
+        for index, recording in enumerate(person.recordings)
+    ]
+
+
+def _predictions(workspace: Workspace, corpus: StoredCorpus, person: Participant) -> list[dict[str, Any]]:
+    runs, outputs = {}, defaultdict(list)
+    for run, prediction in workspace.runs.predictions_for(corpus.id, person.id, _MOST_RUNS):
+        runs[run.id] = run
+        outputs[run.id].append(prediction.output)
+    rows = []
+    for run in runs.values():
+        target = target_of(run)
+        decision = float(target.decide(np.mean(outputs[run.id], axis=0)))
+        rows.append({"run": run, "target": target.name, "prediction": target.decode(round(decision, 1))})
+    return rows
+
+
+def _place_in_queue(
+    workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer, person: Participant, query: Query
+) -> dict[str, Any]:
+    # A verdict takes someone out of the unreviewed, so their place is looked up among everyone.
+    everyone = [
+        entry.participant for entry in queue_for(workspace, corpus, scorer, {**query, "only": "all", "search": ""})
+    ]
+    narrowed = "only" in query or "search" in query
+    wanted = {entry.participant for entry in queue_for(workspace, corpus, scorer, query)} if narrowed else set(everyone)
+    order = [other for other in everyone if other in wanted or other == person.id]
+    index = order.index(person.id)
+    earlier, later = (
+        link("participant", **{**query, "id": order[at]}) if 0 <= at < len(order) else None
+        for at in (index - 1, index + 1)
+    )
+    return {"number": index + 1, "total": len(order), "earlier": earlier, "later": later}

@@ -1,0 +1,63 @@
+"""The review queue: everyone whom a language model has read, the most doubtful first."""
+
+from ....core import review
+from ....core.catalogue import StoredCorpus, corpus_by_id
+from ....core.workspace import Workspace
+from ..paging import Paging
+from ..rendering import render
+from ..view import Query, view
+
+# The parts of the address that say which queue is being worked through. A participant's page carries them along.
+QUEUE_KEYS = ("order", "only", "search", "blind")
+_ORDERS = {
+    "error": "Largest error",
+    "disagreement": "Samples disagree most",
+    "invented": "Most invented quotations",
+    "failures": "Most failures",
+    "id": "Participant ID",
+}
+_FILTERS = {
+    "all": "Everyone",
+    "unreviewed": "Not yet reviewed",
+    "reviewed": "Reviewed",
+    "error": "Wrong by 5 or more",
+    "disagreement": "Samples spread by 3 or more",
+    "invented": "With invented quotations",
+    "failures": "With failures",
+}
+
+
+def queue_for(workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer, query: Query) -> list[review.Entry]:
+    chosen = {key: query[key].strip() for key in ("order", "only", "search") if key in query}
+    return review.queue(workspace, corpus, scorer, **chosen, blind="blind" in query)
+
+
+def assessed_corpora(workspace: Workspace, query: Query) -> tuple[dict[int, str], StoredCorpus | None]:
+    """The corpora that a language model has read, and the one that the address names, or else the first."""
+    read = {corpus.id: corpus.name for corpus in workspace.corpora.latest() if workspace.assessments.scorers(corpus.id)}
+    wanted = query.get("corpus") or next(iter(read), None)
+    corpus = corpus_by_id(workspace, wanted) if wanted else None
+    return (read | {corpus.id: corpus.name} if corpus else read), corpus
+
+
+def build(workspace: Workspace) -> None:
+    def show(query: Query) -> str:
+        corpora, corpus = assessed_corpora(workspace, query)
+        if not corpus:
+            return render("nothing_read")
+        scorer, blind = review.choose_scorer(workspace, corpus, query.get("scorer")), "blind" in query
+        entries = queue_for(workspace, corpus, scorer, query)
+        return render(
+            "review",
+            corpus=corpus,
+            corpora=corpora,
+            scorer=scorer,
+            scorers={scorer.key: scorer.title for scorer in workspace.assessments.scorers(corpus.id)},
+            orders={key: title for key, title in _ORDERS.items() if not (blind and key == "error")},
+            filters={key: title for key, title in _FILTERS.items() if not (blind and key == "error")},
+            entries=entries,
+            paging=Paging("review", query, len(entries)),
+            queue={key: query[key] for key in QUEUE_KEYS if key in query},
+        )
+
+    view(show)

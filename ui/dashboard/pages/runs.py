@@ -1,0 +1,37 @@
+"""Every run with its live progress, or the demo's button while there are none."""
+
+from ....core import jobs, launching
+from ....core.workspace import Workspace
+from ..paging import Paging
+from ..rendering import render
+from ..view import Action, Query, view
+
+
+def run_actions(workspace: Workspace) -> dict[str, Action]:
+    def cancel(query: Query) -> None:
+        jobs.cancel(workspace, query["run"])
+
+    def resume(query: Query) -> None:
+        jobs.resume(workspace, query["run"])
+
+    return {"cancel": cancel, "resume": resume}
+
+
+def build(workspace: Workspace) -> None:
+    def show(query: Query) -> str:
+        jobs.mark_dead_runs(workspace)
+        paging = Paging("runs", query, workspace.runs.count())
+        if not paging.total:
+            return render("welcome")
+        runs = workspace.runs.newest(paging.size, paging.first)
+        return render("runs", runs=runs, corpora=workspace.corpora.names(), paging=paging)
+
+    def show_demo_needs(_: Query) -> str:
+        return "" if workspace.runs.count() else render("demo_needs", preflight=launching.demo_preflight(workspace))
+
+    def run_demo(_: Query) -> None:
+        launching.prepare_demo(workspace, {}).start()
+
+    view(show, {**run_actions(workspace), "demo": run_demo})
+    # A view of its own, since asking the hub for sizes must not hold the page up.
+    view(show_demo_needs)

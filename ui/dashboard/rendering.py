@@ -1,0 +1,37 @@
+"""HTML from templates. Everything is escaped unless a template says otherwise, so users' text stays text."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+
+from ...core import phq8
+from ...core.metrics import TITLES
+from ...core.targets import show_label
+from .. import wording
+
+
+def link(page: str, **query: Any) -> str:
+    """The address of a page, which survives a reload and can be bookmarked."""
+    given = {key: value for key, value in query.items() if value not in (None, "")}
+    return f"#{page}?{urlencode(given)}" if given else f"#{page}"
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_SHARED: dict[str, Any] = {"link": link, "clock": clock, "say": wording, "label": show_label, "metric_titles": TITLES}
+_TEMPLATES.globals.update(_SHARED, item_labels=[item.label for item in phq8.ITEMS])
+
+
+def render(template: str, /, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{template}.html").render(values)

@@ -1,0 +1,56 @@
+// Playback from the transcript, the evidence and the spectrogram, and keyboard shortcuts.
+(() => {
+  const playerOf = (element) => element.closest(".recording").querySelector("audio");
+
+  function play(player, from, until) {
+    if (!player) return;
+    document.querySelectorAll("audio").forEach((other) => other !== player && other.pause());
+    Object.assign(player, { currentTime: from, stopAt: until });
+    // Pausing before playback has begun rejects the promise.
+    player.play().catch(() => {});
+  }
+
+  function playTurn(turn) {
+    document.querySelectorAll(".turn.cited").forEach((other) => other.classList.remove("cited"));
+    turn.classList.add("cited");
+    turn.scrollIntoView({ block: "nearest" });
+    if (turn.dataset.start) play(playerOf(turn), Number(turn.dataset.start), Number(turn.dataset.end));
+  }
+
+  addEventListener("click", ({ target, clientX }) => {
+    const [evidence, turn, picture] = [".evidence", ".turn", ".spectrogram"].map((kind) => target.closest?.(kind));
+    if (evidence) playTurn(document.getElementById(`turn-${evidence.dataset.turn}`));
+    else if (turn && getSelection().isCollapsed) playTurn(turn);
+    else if (picture) {
+      const { left, width } = picture.getBoundingClientRect();
+      play(playerOf(picture), ((clientX - left) / width) * picture.dataset.seconds);
+    }
+  });
+
+  function follow({ target: player }) {
+    const recording = player.closest(".recording");
+    if (!recording) return;
+    const now = player.currentTime;
+    recording.querySelector(".spectrogram i").style.left = `${(100 * now) / player.duration}%`;
+    for (const turn of recording.querySelectorAll(".turn")) {
+      turn.classList.toggle("playing", turn.dataset.start <= now && now < turn.dataset.end);
+    }
+    if (now >= player.stopAt) {
+      player.pause();
+      player.stopAt = undefined;
+    }
+  }
+  // Media events do not bubble, so they are caught on the way down.
+  addEventListener("timeupdate", follow, true);
+
+  addEventListener("keydown", (event) => {
+    const typing = event.target.matches("textarea, select, audio, input:not([type=radio], [type=checkbox])");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Enter" && event.target.matches(".evidence")) return event.target.click();
+    const shortcuts = [...document.querySelectorAll("[data-shortcut]")].filter((element) => element.offsetParent);
+    const chosen = shortcuts.find((element) => element.dataset.shortcut.split(" ").includes(event.key));
+    if (!chosen) return;
+    event.preventDefault();
+    chosen.click();
+  });
+})();

@@ -1,0 +1,138 @@
+// Routing by the address's #fragment, and the browser's half of view.py.
+window.ablatory = (() => {
+  const views = [];
+  const shownPage = document.head.appendChild(document.createElement("style"));
+  const address = new URL(location);
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address);
+
+  function place() {
+    const [page, query] = location.hash.slice(1).split("?");
+    return { page: page || "runs", query: Object.fromEntries(new URLSearchParams(query)) };
+  }
+
+  function route() {
+    const page = CSS.escape(place().page);
+    shownPage.textContent = `#page-${page} { display: flex !important }
+      .menu a[data-pages~=${page}] { background: var(--selected); font-weight: 600 }`;
+    document.querySelectorAll("audio").forEach((player) => player.pause());
+    views.forEach((view) => view.open());
+  }
+
+  function go(link) {
+    if (link && link !== location.hash) location.hash = link;
+    else route();
+  }
+
+  // Changes only what differs, so that a refresh keeps the focus, open sections, typing and playback.
+  function patch(old, fresh) {
+    const source = fresh.outerHTML ?? fresh.nodeValue;
+    if (old.source === source) return;
+    const whole = !fresh.tagName || fresh.matches("[data-plot], audio, select, textarea, input");
+    if (whole || old.tagName !== fresh.tagName || old.dataset.key !== fresh.dataset.key || old.dataset.plot) {
+      const focused = old === document.activeElement;
+      old.replaceWith(remember(fresh));
+      if (focused) fresh.focus?.();
+      return;
+    }
+    for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+      if (name === "open") continue;
+      if (fresh.hasAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
+      else old.removeAttribute(name);
+    }
+    old.source = source;
+    patchChildren(old, fresh);
+  }
+
+  function patchChildren(old, fresh) {
+    const olds = [...old.childNodes];
+    const freshes = [...fresh.childNodes];
+    freshes.forEach((node, index) => (olds[index] ? patch(olds[index], node) : old.append(remember(node))));
+    olds.slice(freshes.length).forEach((node) => node.remove());
+  }
+
+  function remember(node) {
+    node.source = node.outerHTML ?? node.nodeValue;
+    node.childNodes.forEach(remember);
+    return node;
+  }
+
+  let plotly;
+  async function drawPlots(root) {
+    for (const plot of root.querySelectorAll("[data-plot]:empty")) {
+      await (plotly ??= new Promise((onload) =>
+        document.head.append(Object.assign(document.createElement("script"), { src: "/plotly.js", onload })),
+      ));
+      if (plot.firstChild || !plot.isConnected) continue;
+      const { data, layout } = JSON.parse(plot.dataset.plot);
+      const buttons = [["toImage", "resetScale2d"]];
+      await Plotly.newPlot(plot, data, layout, { responsive: true, displaylogo: false, modeBarButtons: buttons });
+      plot.on("plotly_click", ({ points }) => points[0].customdata?.startsWith?.("#") && go(points[0].customdata));
+      await new Promise(requestAnimationFrame);
+    }
+  }
+
+  function toast(message) {
+    const note = Object.assign(document.createElement("div"), { className: "toast", textContent: message, role: "alert" });
+    document.body.append(note);
+    setTimeout(() => note.remove(), 9000);
+  }
+
+  function mount(element, server, opened) {
+    const isShown = () => element.closest(".page")?.id === `page-${place().page}`;
+    let timer;
+    let latest = 0;
+
+    async function refresh() {
+      clearTimeout(timer);
+      if (!isShown()) return;
+      const request = ++latest;
+      const reply = await server.respond({ query: place().query }).catch(() => null);
+      if (request !== latest) return;
+      if (reply?.html === undefined) return toast("The dashboard has stopped. Start it again, and open its new address.");
+      const fresh = document.createElement("template");
+      fresh.innerHTML = reply.html;
+      patchChildren(element, fresh.content);
+      element.classList.remove("stale");
+      element.dispatchEvent(new CustomEvent("shown", { bubbles: true }));
+      drawPlots(element);
+      if (element.querySelector("[data-live]")) timer = setTimeout(refresh, 1000);
+    }
+
+    function open() {
+      if (!isShown()) return element.classList.add("stale");
+      refresh();
+      opened(place().query);
+    }
+
+    element.addEventListener("submit", (event) => event.preventDefault());
+    element.addEventListener("click", async (event) => {
+      const button = event.target.closest("[data-action]");
+      if (!button || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+      const fields = button.form ? Object.fromEntries(new FormData(button.form)) : {};
+      const query = { ...place().query, ...fields, ...button.dataset };
+      button.disabled = true;
+      const reply = await server.respond({ action: button.dataset.action, query }).catch(() => null);
+      button.disabled = false;
+      if (!reply || reply.error) toast(reply?.error ?? "The dashboard has stopped, so nothing was saved.");
+      else if (reply.go) go(reply.go);
+      else views.forEach((view) => view.refresh());
+    });
+    element.addEventListener("change", ({ target }) => {
+      if (!target.dataset.query) return;
+      const { page, query } = place();
+      const value = target.type === "checkbox" && !target.checked ? "" : target.value;
+      const changed = Object.entries({ ...query, from: "", [target.dataset.query]: value }).filter(([, held]) => held);
+      go(`#${page}?${new URLSearchParams(changed)}`);
+    });
+    views.push({ open, refresh });
+    // Gradio attaches its listeners just after this runs.
+    setTimeout(open);
+  }
+
+  addEventListener("hashchange", ({ oldURL, newURL }) => {
+    if (new URL(oldURL).hash.split("?")[0] !== new URL(newURL).hash.split("?")[0]) scrollTo(0, 0);
+    route();
+  });
+  return { mount, route, go };
+})();

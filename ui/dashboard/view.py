@@ -1,0 +1,61 @@
+"""The component that shows a template, and helpers for event handlers. Its other half is static/view.js."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+import gradio as gr
+from gradio.events import Dependency
+from markupsafe import escape
+
+from ...core.errors import UserError, explain
+from .rendering import render
+
+Query = dict[str, str]
+# Takes the clicked element's `data-*` values and its form's fields. It may return a link to go to.
+Action = Callable[[Query], str | None]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def view(show: Callable[[Query], str], actions: Mapping[str, Action] | None = None) -> gr.HTML:
+    """Shows `show(query)` whenever the enclosing page is opened, where `query` is the address's parameters.
+
+    In the HTML, `data-live` asks for a refresh every second, `data-action` names one of `actions`, `data-plot` holds
+    a plotly figure, and a control with `data-query` writes its value to the address. The component's `input` event
+    fires as the page opens, with the query as its data.
+    """
+
+    def respond(request: dict[str, Any]) -> dict[str, str | None]:
+        try:
+            if action := request.get("action"):
+                return {"go": (actions or {})[action](request["query"])}
+            return {"html": show(request["query"])}
+        except Exception as error:
+            if not isinstance(error, UserError):
+                traceback.print_exc()
+            return {"html": render("problem", message=explain(error)), "error": explain(error)}
+
+    mount = "ablatory.mount(element, server, (query) => trigger('input', {query}))"
+    return gr.HTML(js_on_load=mount, server_functions=[respond], apply_default_css=False, elem_classes="view")
+
+
+def explained(handler: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Shows a handler's UserError as a message."""
+
+    @wraps(handler)
+    def wrapper(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        try:
+            return handler(*arguments, **keywords)
+        except (UserError, OSError) as error:
+            raise gr.Error(str(escape(explain(error))), title="That did not work", print_exception=False) from None
+
+    return wrapper
+
+
+def click_and_go(button: gr.Button, handler: Callable[..., str], inputs: Any) -> Dependency:
+    """On a click, run the handler and open the link that it returns."""
+    destination = gr.Textbox(visible=False)
+    clicked = button.click(explained(handler), inputs, destination)
+    return clicked.success(None, destination, js="(link) => ablatory.go(link)")

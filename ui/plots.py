@@ -1,0 +1,147 @@
+"""Plotly figures, in one colour-blind-safe style that suits a light or a dark page."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..core import Label
+from ..core.results import Predictions
+from ..core.targets import show_label
+
+# Okabe and Ito's palette.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+GREY = "#8892a0"
+_AXIS = {"gridcolor": "rgba(136,146,160,0.2)", "zeroline": False, "automargin": True, "title": {"standoff": 8}}
+_MOST_CATEGORIES = 20
+
+
+def text(value: object) -> str:
+    """Plotly reads tags in its labels."""
+    return escape(str(value), quote=False)
+
+
+def figure(traces: Sequence[Mapping[str, Any]], x: str = "", y: str = "", **layout: Any) -> go.Figure:
+    axes = {
+        name: {**_AXIS, "title": {**_AXIS["title"], "text": text(title)}, **layout.pop(name, {})}
+        for name, title in (("xaxis", x), ("yaxis", y))
+    }
+    style = {
+        "template": {},
+        "colorway": COLOURS,
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": "system-ui, sans-serif", "size": 12},
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "hovermode": "closest",
+    }
+    # Checking every property takes longer than the rest of a page does.
+    return go.Figure({"data": list(traces), "layout": style | axes | layout}, _validate=False)
+
+
+def label_distribution(name: str, groups: Mapping[str, Sequence[Label]]) -> go.Figure:
+    everyone = [value for values in groups.values() for value in values]
+    if not any(isinstance(value, bool | str) for value in everyone):
+        whole = all(float(value).is_integer() for value in everyone) and np.ptp(everyone) <= 40
+        bins = {"xbins": {"size": 1}} if whole else {"nbinsx": 20}
+        traces = [{"type": "histogram", "x": list(v), "name": text(group), **bins} for group, v in groups.items()]
+        return figure(traces, name, "People", barmode="stack", bargap=0.08, height=220)
+    shown = sorted(value for value, _ in Counter(map(show_label, everyone)).most_common(_MOST_CATEGORIES))
+    counts = {group: Counter(map(show_label, values)) for group, values in groups.items()}
+    traces = [
+        {"type": "bar", "x": [*map(text, shown)], "y": [c[v] for v in shown], "name": text(g)}
+        for g, c in counts.items()
+    ]
+    return figure(traces, name, "People", barmode="stack", xaxis={"type": "category"}, height=220)
+
+
+def diagonal(low: float, high: float) -> dict[str, Any]:
+    line = {"color": GREY, "dash": "dot", "width": 1}
+    return {"x": [low, high], "y": [low, high], "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False}
+
+
+def people_scatter(
+    x: Sequence[float], y: Sequence[float], people: Sequence[str], links: Sequence[str], **trace: Any
+) -> dict[str, Any]:
+    return {
+        "x": list(x),
+        "y": list(y),
+        "mode": "markers",
+        "text": [*map(text, people)],
+        "customdata": list(links),
+        "marker": {"size": 8, "opacity": 0.7, "color": trace.pop("colour", COLOURS[0])},
+        "hovertemplate": "%{text}: %{x} against %{y:.1f}<extra></extra>",
+        **trace,
+    }
+
+
+def truth_against_prediction(scored: Predictions, links: Sequence[str]) -> go.Figure:
+    truth, predicted, name = scored.truth.tolist(), scored.decisions().tolist(), scored.target.name
+    traces = [
+        diagonal(min(truth + predicted), max(truth + predicted)),
+        people_scatter(truth, predicted, scored.people, links),
+    ]
+    return figure(traces, f"True {name}", f"Predicted {name}", showlegend=False)
+
+
+def score_distributions(scored: Predictions) -> go.Figure:
+    target = scored.target
+    if target.classes:
+        chances = scored.outputs.mean(axis=0)
+        if len(target.classes) == 2:
+            title, values = f"Probability of {target.group_names[1]}", chances[:, 1]
+        else:
+            title, values = "Probability of the true class", chances[np.arange(len(chances)), scored.truth.astype(int)]
+        series = {f"Truly {name}": values[scored.truth == index] for index, name in enumerate(target.group_names)}
+    else:
+        title, series = target.name, {"True": scored.truth, "Predicted": scored.decisions()}
+    shared = {"type": "histogram", "bingroup": "all", "nbinsx": 14, "opacity": 0.65}
+    traces = [{**shared, "x": values.tolist(), "name": text(name)} for name, values in series.items()]
+    return figure(traces, title, "People", barmode="overlay", bargap=0.05)
+
+
+def confusion_matrix(scored: Predictions) -> go.Figure | None:
+    truth, predicted = scored.target.groups(scored.truth), scored.target.groups(scored.decisions())
+    if truth is None or predicted is None:
+        return None
+    names = [*map(text, scored.target.group_names)]
+    counts = np.zeros((len(names), len(names)), dtype=int)
+    np.add.at(counts, (truth, predicted), 1)
+    heatmap = {
+        "type": "heatmap",
+        "z": counts.tolist(),
+        "x": names,
+        "y": names,
+        "zmin": 0,
+        "texttemplate": "%{z}",
+        "colorscale": [[0, "#eef6fb"], [1, COLOURS[0]]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "hovertemplate": "%{z} people: truly %{y}, predicted %{x}<extra></extra>",
+    }
+    axis = {"type": "category", "showgrid": False}
+    return figure([heatmap], "Predicted", "True", xaxis=axis, yaxis={**axis, "autorange": "reversed"})
+
+
+def learning_curves(curves: Sequence[Sequence[Mapping[str, float]]]) -> go.Figure | None:
+    """One line for each fold and series."""
+    curves = [curve for curve in curves if curve]
+    traces = [
+        {
+            "x": list(range(1, len(curve) + 1)),
+            "y": [epoch[series] for epoch in curve],
+            "mode": "lines" if len(curve) > 1 else "markers",
+            "line": {"color": COLOURS[index % len(COLOURS)], "width": 1.3},
+            "name": text(series.capitalize()),
+            "legendgroup": series,
+            "showlegend": fold == 0,
+        }
+        for fold, curve in enumerate(curves)
+        for index, series in enumerate(curve[0])
+    ]
+    return figure(traces, "Epoch", "Loss") if traces else None

@@ -1,0 +1,94 @@
+"""How figures are put into words, on the command line and in the dashboard alike."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..core import phq8
+from ..core.metrics import TITLES
+from ..core.results import Run, is_better, target_of
+
+
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{round(value, 2) + 0:.2f}"
+
+
+def interval(estimate: Mapping[str, Any] | None) -> str:
+    if not estimate or estimate["value"] is None:
+        return "undefined"
+    return f"{figure(estimate['value'])} ({figure(estimate['low'])} to {figure(estimate['high'])})"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def out_of_24(score: float | None) -> str:
+    """A language model's score on the PHQ-8's scale."""
+    return "failed" if score is None else f"{score * phq8.MAXIMUM:.1f}"
+
+
+def protocol(run: Run) -> str:
+    recipe = run.recipe
+    kinds = {
+        "cv": f"{recipe['folds']}-fold cross-validation by person",
+        "official": "the official split",
+        "holdout": f"a held-out fifth of the people, with {recipe['folds']} inner folds",
+    }
+    kind = f"a test on the corpus {recipe['test_corpus']}" if recipe["test_corpus"] else kinds[recipe["protocol"]]
+    return kind + (f", repeated {recipe['repeats']} times" if recipe["repeats"] > 1 else "")
+
+
+def headline(run: Run) -> str:
+    """The primary metric with its interval, beside guessing's."""
+    if not run.metrics or not run.guessing:
+        return ""
+    metric = target_of(run).primary_metric
+    guessed = figure(run.guessing[metric]["value"])
+    return f"{TITLES[metric]} {interval(run.metrics[metric])} on {run.people} people; guessing {guessed}"
+
+
+def control_warnings(run: Run) -> list[str]:
+    """Says plainly which controls a run does not beat, and which it beats by no more than chance could explain."""
+    metric = target_of(run).primary_metric
+    gaps = {
+        control["name"]: control["difference"] for control in run.controls if control["difference"]["value"] is not None
+    }
+    unbeaten = [name for name, gap in gaps.items() if not is_better(metric, gap["value"], 0)]
+    unclear = [name for name, gap in gaps.items() if name not in unbeaten and gap["verdict"] != "better"]
+    return [
+        sentence.format(names=", ".join(names), metric=TITLES[metric])
+        for names, sentence in (
+            (unbeaten, "On {metric}, this run does not beat: {names}."),
+            (unclear, "Its lead on {metric} could be chance against: {names}."),
+        )
+        if names
+    ]
+
+
+def activity(run: Run) -> str:
+    """What a run is doing, or why it stopped."""
+    if run.status == "queued":
+        return "Waiting for its turn"
+    if run.status != "running":
+        return run.error or ""
+    if not run.progress:
+        return "Starting"
+    progress = run.progress
+    parts = [progress["phase"]]
+    if progress["total"]:
+        parts.append(f"{int(progress['done'])} of {progress['total']} done")
+    if progress["detail"]:
+        parts.append(progress["detail"])
+    if progress["seconds_left"] is not None:
+        parts.append(f"about {duration(progress['seconds_left'])} left in this step")
+    return ", ".join(parts)
+
+
+def share_done(run: Run) -> float | None:
+    return run.progress["done"] / run.progress["total"] if run.progress and run.progress["total"] else None
