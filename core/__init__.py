@@ -26,10 +26,11 @@ from .recipe import Listed
 from .schedule import Schedule
 from .stage import Options, Stage
 from .targets import Target
-from .views import View
+from .views import SUMMARY_SIMILARITY, View
 
 __all__ = [
     "SAMPLE_RATE",
+    "SUMMARY_SIMILARITY",
     "Asked",
     "Assessment",
     "AudioEncoder",

@@ -23,6 +23,7 @@ class Sample(BaseModel):
     """One reply. `prompt` is a position in the assessment's prompts, and `counted` marks those behind its result."""
 
     task: Literal["score", "summary", "item"]
+    item: str | None = None
     round: Literal["sample", "draft", "revision"] = "sample"
     part: int = 0
     prompt: int
@@ -84,18 +85,23 @@ class Assessment(BaseModel):
     prompts: list[list[Message]] = []
     samples: list[Sample] = []
     findings: list[Finding] = []
+    # Questions that belong to no finding.
+    questions: list[Asked] = []
 
     def bounds(self) -> tuple[int, int]:
-        """The lowest and the highest total that the findings allow. An item that was not discussed could be anything."""
+        """The lowest and highest totals that the findings allow. An item not discussed could be anything."""
         answers = [finding.answer for finding in self.findings if finding.answer is not None]
         return sum(answers), sum(answers) + 3 * (len(self.findings) - len(answers))
 
     def outline(self) -> Outline:
         scores = [sample.score for sample in self.samples if sample.score is not None]
         quotations = [quotation for sample in self.samples for quotation in sample.quotations]
+        attempts = [sample.failure is not None for sample in self.samples] or [
+            f.status == "failed" for f in self.findings
+        ]
         return Outline(
-            samples=max(len(self.samples), 1),
-            failures=sum(sample.failure is not None for sample in self.samples) or int(self.failure is not None),
+            samples=max(len(attempts), 1),
+            failures=sum(attempts) or int(self.failure is not None),
             spread=statistics.pstdev(scores) if len(scores) > 1 else None,
             quotations=len(quotations),
             invented=sum(quotation.turn is None for quotation in quotations),

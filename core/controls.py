@@ -15,8 +15,9 @@ from .plan import Plan, can_use
 from .progress import Progress
 from .recipe import Recipe
 from .results import Predictions
-from .settings import load_recipe, parse_yaml
+from .settings import load_recipe
 from .workspace import Workspace
+from .yaml_text import parse_yaml
 
 
 def measure_controls(workspace: Workspace, plan: Plan, examples: Examples, own: Predictions) -> list[dict[str, Any]]:

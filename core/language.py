@@ -1,9 +1,9 @@
 """Language models, and the strategies that question them about an interview."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, ClassVar, Literal
 
 from .assessment import Assessment, Message
 from .corpus import Turn
@@ -12,7 +12,8 @@ from .stage import Stage
 
 @dataclass(frozen=True)
 class Request:
-    """A temperature of 0 is greedy. `pattern` is a regular expression that the whole reply should match."""
+    """A temperature of 0 is greedy. `schema` is a JSON schema that the reply should follow, where the model can be held
+    to one. `on_text` may be called with the first sample's text as it grows."""
 
     messages: Sequence[Message]
     max_tokens: int
@@ -20,7 +21,8 @@ class Request:
     temperature: float = 0.0
     top_p: float = 1.0
     seed: int = 0
-    pattern: str | None = None
+    schema: Mapping[str, Any] | None = None
+    on_text: Callable[[str], None] | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Question:
 
 class Strategy(Stage):
     kind = "prompting strategy"
+    # For a strategy that a user saved, the one whose options it presets.
+    based_on: ClassVar[str | None] = None
 
     speakers: Literal["both", "participant"] = "both"
     """Whose words the model is shown. An interviewer's follow-up questions can give the label away."""
@@ -62,8 +66,8 @@ class LanguageModel(Stage):
         """The samples of each request."""
 
     @abstractmethod
-    def choose(self, questions: Sequence[Question]) -> list[list[float]]:
-        """For each question, probabilities over its choices that sum to 1."""
+    def choose(self, questions: Sequence[Question]) -> list[list[float] | None]:
+        """For each question, probabilities over its choices that sum to 1, or None if the model gave none of them."""
 
     @abstractmethod
     def count_tokens(self, text: str) -> int: ...

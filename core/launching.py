@@ -7,6 +7,7 @@ from typing import Any
 from ..storage.cache import fingerprint
 from . import jobs
 from .catalogue import StoredCorpus, find_corpus, import_corpus, load_people, read_corpus
+from .consent import require_consent
 from .errors import UserError, shortlist
 from .plan import IN_BOTH_CORPORA, Plan, make_plan
 from .preflight import Preflight, models_needed, preflight
@@ -78,6 +79,7 @@ def prepare(workspace: Workspace, corpus: str, recipes: Mapping[str, Recipe], st
     people = load_people(workspace, launch.corpus.id)
     jobs.mark_dead_runs(workspace)
     for name, recipe in recipes.items():
+        require_consent(workspace, recipe)
         tested = find_corpus(workspace, recipe.test_corpus) if recipe.test_corpus else None
         try:
             _check_search(workspace, recipe)

@@ -64,22 +64,28 @@ def estimate(values: np.ndarray) -> Estimate:
 
 
 def weighted_metrics(
-    target: Target, truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray
+    target: Target, truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray, *, auc: bool = True
 ) -> dict[str, np.ndarray]:
-    """Each metric for each row of weights, computed for each repeat and then averaged."""
-    measure = _classification if target.classes else _regression
+    """Each metric for each row of weights, computed for each repeat and then averaged. AUC is by far the slowest."""
     with np.errstate(divide="ignore", invalid="ignore"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Mean of empty slice")
-        shares = weights / weights.sum(axis=1, keepdims=True)
-        repeats = [measure(truth, repeat, shares) for repeat in outputs]
+        repeats = [
+            _classification(truth, o, weights, auc) if target.classes else _regression(truth, o, weights)
+            for o in outputs
+        ]
     return {name: np.mean([repeat[name] for repeat in repeats], axis=0) for name in repeats[0]}
 
 
-def _regression(truth: np.ndarray, outputs: np.ndarray, shares: np.ndarray) -> dict[str, np.ndarray]:
+def _means(weights: np.ndarray, *columns: np.ndarray) -> np.ndarray:
+    sums = weights @ np.column_stack([np.ones(weights.shape[1]), *columns])
+    return sums[:, 1:] / sums[:, :1]
+
+
+def _regression(truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
     error = outputs[:, 0] - truth
     # Centred first, so that the moments below do not cancel.
     x, y = truth - truth.mean(), outputs[:, 0] - outputs[:, 0].mean()
-    moments = shares @ np.column_stack([x, y, x * x, y * y, x * y, np.abs(error), error**2, error])
+    moments = _means(weights, x, y, x * x, y * y, x * y, np.abs(error), error**2, error)
     mean_x, mean_y, xx, yy, xy, absolute, squared, bias = moments.T
     variance_x, variance_y = _variance(xx, mean_x), _variance(yy, mean_y)
     covariance = np.where(variance_x * variance_y > 0, xy - mean_x * mean_y, 0.0)
@@ -97,24 +103,26 @@ def _variance(mean_square: np.ndarray, mean: np.ndarray) -> np.ndarray:
     return np.where(variance > 1e-12 * mean_square, variance, 0.0)
 
 
-def _classification(truth: np.ndarray, outputs: np.ndarray, shares: np.ndarray) -> dict[str, np.ndarray]:
+def _classification(truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray, auc: bool) -> dict[str, np.ndarray]:
     classes = np.arange(outputs.shape[1])
     actual, chosen = truth[:, None] == classes, outputs.argmax(axis=1)[:, None] == classes
-    hits, support, predicted = shares @ (actual & chosen), shares @ actual, shares @ chosen
-    scored = classes[1:] if len(classes) == 2 else classes
-    return {
+    hits, support, predicted = np.split(_means(weights, actual & chosen, actual, chosen), 3, axis=1)
+    figures = {
         "accuracy": hits.sum(axis=1),
         "uar": np.where((support > 0).sum(axis=1) > 1, np.nanmean(hits / support, axis=1), np.nan),
         "f1_macro": np.nanmean(2 * hits / (support + predicted), axis=1),
-        "auc": np.nanmean([_area_under_curve(actual[:, c], outputs[:, c], shares) for c in scored], axis=0),
     }
+    if auc:
+        scored = classes[1:] if len(classes) == 2 else classes
+        figures["auc"] = np.nanmean([_area_under_curve(actual[:, c], outputs[:, c], weights) for c in scored], axis=0)
+    return figures
 
 
-def _area_under_curve(positive: np.ndarray, scores: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def _area_under_curve(positive: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The chance that a positive outscores a negative, ties counting half."""
     negatives = np.flatnonzero(~positive)
     negatives = negatives[np.argsort(scores[negatives])]
-    below = np.pad(np.cumsum(shares[:, negatives], axis=1), ((0, 0), (1, 0)))
+    below = np.pad(np.cumsum(weights[:, negatives], axis=1), ((0, 0), (1, 0)))
     left, right = (np.searchsorted(scores[negatives], scores[positive], side=side) for side in ("left", "right"))
-    wins = (shares[:, positive] * (below[:, left] + below[:, right]) / 2).sum(axis=1)
-    return wins / (shares[:, positive].sum(axis=1) * below[:, -1])
+    wins = (weights[:, positive] * (below[:, left] + below[:, right]) / 2).sum(axis=1)
+    return wins / (weights[:, positive].sum(axis=1) * below[:, -1])

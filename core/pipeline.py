@@ -8,6 +8,7 @@ from typing import Any
 
 from .audit import Audit
 from .catalogue import corpus_by_id, load_people
+from .consent import require_consent
 from .controls import measure_controls
 from .examples import Examples, make_examples
 from .extraction import Extraction
@@ -32,6 +33,7 @@ class Pipeline:
         self._extraction = Extraction(workspace.cache, self._progress)
         test_people = load_people(workspace, run.test_corpus_id) if run.test_corpus_id else []
         recipe = validate(Recipe, run.recipe, workspace.registry)
+        require_consent(workspace, recipe)
         self._plan = make_plan(recipe, load_people(workspace, run.corpus_id), test_people)
 
     def carry_out(self) -> None:

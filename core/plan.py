@@ -110,8 +110,8 @@ def _without_shared_people(people: Sequence[Participant], test_people: Sequence[
     shared = {person for group in find_twins([*people, *others]) if known & set(group) for person in group}
     if not (others := [person for person in others if person.id not in shared]):
         raise UserError(
-            "Everyone in the test corpus has the ID, audio or text of someone in the training corpus, so nobody is left "
-            "to test on; if they are different people, give them different IDs."
+            "Everyone in the test corpus has the ID, audio or text of someone in the training corpus, so nobody is "
+            "left to test on; if they are different people, give them different IDs."
         )
     return others
 

@@ -27,8 +27,10 @@ class Recorder(Listener):
         transcriber, llm = plan.recipe.transcriber_for(plan.people), plan.recipe.llm
         self.transcriber = fingerprint(transcriber.identity()) if transcriber else ""
         self.scorer = fingerprint(llm.identity(), self.transcriber) if llm else None
-        if llm:
+        if llm and self.scorer and not workspace.assessments.scorer(self.scorer):
             title, settings = llm.title + (", transcribed" if transcriber else ""), llm.settings()
+            known = {s.title for s in workspace.assessments.scorers(run.scored_corpus_id)}
+            title += f" ({self.scorer[:4]})" if title in known else ""
             workspace.assessments.save(
                 ScorerRow(
                     key=self.scorer, title=title, settings=settings, transcriber=self.transcriber, created=time.time()

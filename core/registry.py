@@ -6,13 +6,16 @@ import types
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import pluggy
+from pydantic import Field, create_model
 
 from . import hookspecs
 from .errors import explain, unknown
+from .language import Strategy
 from .stage import Stage
+from .yaml_text import parse_yaml
 
 S = TypeVar("S", bound=Stage)
 
@@ -33,6 +36,8 @@ class Registry:
             self._add(f"{point.dist.name} {point.dist.version}" if point.dist else point.name, point.load)
         for file in sorted(plugin_folder.glob("[!._]*.py")) if plugin_folder else []:
             self._add(file.name, partial(_load_file, file))
+        for file in sorted(plugin_folder.glob("[!._]*.strategy.yaml")) if plugin_folder else []:
+            self._add(file.name, partial(self._load_saved_strategy, file))
 
     def named(self, base: type[S]) -> dict[str, type[S]]:
         """The stages that can stand where a `base` is wanted."""
@@ -43,6 +48,24 @@ class Registry:
         if not isinstance(name, str) or name not in choices:
             raise unknown(base.kind, name, choices)
         return choices[name]
+
+    def _load_saved_strategy(self, file: Path) -> object:
+        """A strategy of its own name, with the saved options as its defaults."""
+        saved = Strategy.model_validate(parse_yaml(file.read_bytes(), file.name), context=self)
+        base = type(saved)
+        fields: dict[str, Any] = {
+            key: (
+                Annotated[field.annotation, *field.metadata, Field(description=field.description)],
+                getattr(saved, key),
+            )
+            for key, field in base.model_fields.items()
+        }
+        about = f"Saved prompts for {base.name}."
+        strategy = create_model(base.__name__, __base__=base, __module__=base.__module__, __doc__=about, **fields)
+        strategy.name, strategy.based_on = file.name.partition(".")[0], base.name
+        module = types.ModuleType(file.name)
+        vars(module)["ablatory_strategies"] = hookspecs.hookimpl(lambda: [strategy])
+        return module
 
     def _add(self, origin: str, load: Callable[[], object]) -> None:
         try:

@@ -13,7 +13,7 @@ from ..storage.tables import ReviewRow, ScorerRow
 from . import phq8
 from .assessment import Assessment, Outline
 from .catalogue import StoredCorpus, load_person
-from .corpus import Participant, Turn, unpack_turns
+from .corpus import Participant, Turn, text_of, unpack_turns
 from .errors import UserError, unknown
 from .workspace import Workspace
 
@@ -111,7 +111,9 @@ def choose_scorer(workspace: Workspace, corpus: StoredCorpus, key: str | None) -
     scorers = workspace.assessments.scorers(corpus.id)
     if not scorers:
         raise UserError(f"No language model has read {corpus.name} yet; run the llm-score recipe on it.")
-    return next((scorer for scorer in scorers if scorer.key == key), scorers[0])
+    if not (matching := [scorer for scorer in scorers if scorer.key.startswith(key or "")]):
+        raise UserError(f"No scorer of {corpus.name} has the key {key}; `ablatory validity` lists them.")
+    return matching[0]
 
 
 def load_reading(workspace: Workspace, corpus: StoredCorpus, person: Participant, scorer: Scorer) -> Reading | None:
@@ -128,6 +130,16 @@ def heard_turns(
 ) -> tuple[Turn, ...]:
     transcript = transcriber and workspace.assessments.transcript(corpus.id, person.id, transcriber)
     return unpack_turns(transcript.turns) if transcript else person.turns
+
+
+def best_turns(workspace: Workspace, corpus: StoredCorpus, participant: str) -> tuple[Turn, ...]:
+    """The corpus's own text, or else what an earlier run transcribed."""
+    person = load_person(workspace, corpus.id, participant)
+    transcribers = [None, *(scorer.transcriber for scorer in workspace.assessments.scorers(corpus.id, participant))]
+    for transcriber in transcribers:
+        if text_of(turns := heard_turns(workspace, corpus, person, transcriber)):
+            return turns
+    raise UserError(f"{participant} has no text yet; run the llm-score recipe first, which transcribes.")
 
 
 def save_review(

@@ -5,35 +5,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-import yaml
 from pydantic import ValidationError
 
 from .errors import UserError, unknown
 from .recipe import Recipe
 from .registry import Registry
 from .stage import Options, Stage
+from .yaml_text import parse_yaml
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 
 
 class NoSuchSettingError(UserError):
     """The recipe has no such key, or the stage that would have it is switched off."""
-
-
-class _TextLoader(yaml.SafeLoader):
-    """Leaves typing to the options, since YAML would read the ID 007 as 7 and the language `no` as false."""
-
-    yaml_implicit_resolvers = {  # noqa: RUF012
-        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
-        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
-
-
-def parse_yaml(text: str | bytes, source: str) -> Any:
-    try:
-        return yaml.load(text, _TextLoader)
-    except yaml.YAMLError as error:
-        raise UserError(f"{source} is not valid YAML: {' '.join(str(error).split())}") from None
 
 
 def parse_assignment(assignment: str) -> tuple[str, Any]:
@@ -85,11 +69,6 @@ def difference(base: Options, other: Options) -> dict[str, Any]:
         else:
             changes[key] = after[key]
     return changes
-
-
-def to_yaml(settings: Any, *, one_line: bool = False) -> str:
-    text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=one_line, width=10**6)
-    return text.removesuffix("...\n").strip()
 
 
 def stage_base(annotation: Any) -> type[Stage] | None:

@@ -34,7 +34,7 @@ class Options(BaseModel):
 
     def settings(self) -> dict[str, Any]:
         """Every option, defaults included, as plain data that validates back to an equal object."""
-        return {key: _plain(value) for key, value in self.options().items()}
+        return {key: to_plain(value) for key, value in self.options().items()}
 
     def stages(self) -> Iterator["Stage"]:
         """Every stage in here, at any depth."""
@@ -74,6 +74,10 @@ class Stage(Options):
         """The models that this stage itself loads."""
         return []
 
+    def remote_host(self) -> str | None:
+        """The other machine that this stage would send participant data to. The user must confirm it first."""
+        return None
+
     def check(self) -> None:
         """Raise a UserError, before a run is launched, if the options cannot work together."""
 
@@ -81,7 +85,7 @@ class Stage(Options):
         """Everything that this stage's results depend on."""
         options = {key: value for key, value in self.options().items() if key not in self.incidental}
         nested = {
-            key: value.identity() if isinstance(value, Stage) else _plain(value) for key, value in options.items()
+            key: value.identity() if isinstance(value, Stage) else to_plain(value) for key, value in options.items()
         }
         revisions = [model.revision() for model in self.pretrained()]
         return [self.kind, self.name, self.version, code_version(type(self)), nested, revisions]
@@ -103,9 +107,9 @@ def code_version(stage: type[Stage]) -> str:
     return hashlib.sha256(Path(inspect.getfile(stage)).read_bytes()).hexdigest()[:12]
 
 
-def _plain(value: Any) -> Any:
+def to_plain(value: Any) -> Any:
     if isinstance(value, Options):
         return value.settings()
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
+        return {key: to_plain(item) for key, item in value.items()}
+    return [to_plain(item) for item in value] if isinstance(value, tuple | list) else value

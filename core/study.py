@@ -8,8 +8,9 @@ from pydantic import Field
 from .errors import UserError
 from .recipe import Recipe
 from .registry import Registry
-from .settings import NoSuchSettingError, change, find_yaml, load_recipe, parse_yaml, validate
+from .settings import NoSuchSettingError, change, find_yaml, load_recipe, validate
 from .stage import Options
+from .yaml_text import parse_yaml
 
 # Every arm takes these from the study's recipe, so that the arms can be paired.
 SHARED_KEYS = ("target", "task", "protocol", "test_corpus", "folds", "repeats", "seed", "exclude")

@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+# The Validity page looks for a view of this title, whose table has the columns `own` and `other`.
+SUMMARY_SIMILARITY = "BERTScore of the summaries"
+
 
 @dataclass(frozen=True)
 class View:

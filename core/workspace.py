@@ -41,6 +41,9 @@ class Workspace:
     def registry(self) -> Registry:
         return Registry(self.folder / "plugins")
 
+    def rescan_plugins(self) -> None:
+        vars(self).pop("registry", None)
+
     def subfolder(self, name: str) -> Path:
         (self.folder / name).mkdir(mode=0o700, exist_ok=True)
         return self.folder / name

@@ -12,6 +12,7 @@ from .encoders.self_supervised import SelfSupervised
 from .encoders.sentence import Sentence
 from .fusions import Concat, CrossAttention, ScoreConditioned
 from .language_models.local import Transformers
+from .language_models.server import Server
 from .models import invacogni, spectrogram_cnn, topic_gcn
 from .models.ciedep import CIEDepNet
 from .models.linear import Linear
@@ -22,6 +23,7 @@ from .models.support_vectors import SupportVectors
 from .models.tfidf import TfIdf
 from .strategies.ciedep import ChainOfThought, SelfConsistency, SelfValidation, Standard
 from .strategies.items import Phq8Items
+from .strategies.written_items import WrittenItems
 from .transcribers import CorpusText, CorpusTextOrWhisper, OpenAIWhisper, Whisper
 
 _HERE = Path(__file__).parent
@@ -64,12 +66,12 @@ def ablatory_encoders() -> Stages:
 
 @hookimpl
 def ablatory_language_models() -> Stages:
-    return [Transformers, *formats.LANGUAGE_MODELS]
+    return [Transformers, Server, *formats.LANGUAGE_MODELS]
 
 
 @hookimpl
 def ablatory_strategies() -> Stages:
-    return [Phq8Items, Standard, ChainOfThought, SelfConsistency, SelfValidation]
+    return [Phq8Items, WrittenItems, Standard, ChainOfThought, SelfConsistency, SelfValidation]
 
 
 @hookimpl

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import Row, String, cast, delete, func, select, update
 
 from .database import Database
 from .tables import ArmRow, FoldRow, PredictionRow, RunRow, StudyRow, TestScoringRow, ViewRow
@@ -33,6 +33,12 @@ class RunStore:
             return session.scalars(
                 select(RunRow).where(RunRow.fingerprint == fingerprint).order_by(RunRow.id.desc())
             ).all()
+
+    def measured_with(self, corpus_id: int, scorer: str) -> Sequence[RunRow]:
+        """The finished runs of this scorer whose models reported measures of their own, newest first."""
+        wanted = (RunRow.corpus_id == corpus_id, RunRow.scorer == scorer, cast(RunRow.measures, String) != "{}")
+        with self._database.reading() as session:
+            return session.scalars(select(RunRow).where(*wanted).order_by(RunRow.id.desc())).all()
 
     def latest_audit(self, run_id: int) -> RunRow | None:
         with self._database.reading() as session:
@@ -68,10 +74,11 @@ class RunStore:
         with self._database.reading() as session:
             return session.scalars(query).all()
 
-    def predictions(self, run_id: int) -> Sequence[PredictionRow]:
-        query = select(PredictionRow).where(PredictionRow.run_id == run_id)
+    def predictions(self, run_id: int) -> Sequence[Row[Any]]:
+        """Plain rows with a prediction's columns, which load several times faster than objects."""
+        query = select(PredictionRow.__table__).where(PredictionRow.run_id == run_id)
         with self._database.reading() as session:
-            return session.scalars(query.order_by(PredictionRow.repeat, PredictionRow.participant)).all()
+            return session.execute(query.order_by(PredictionRow.repeat, PredictionRow.participant)).all()
 
     def predictions_for(self, corpus_id: int, participant: str, limit: int) -> Sequence[tuple[RunRow, PredictionRow]]:
         """One person's predictions in the newest runs that have any."""
@@ -112,7 +119,7 @@ class RunStore:
         with self._database.reading() as session:
             return session.get(StudyRow, study_id)
 
-    def studies(self, limit: int) -> Sequence[tuple[StudyRow, int, int]]:
+    def studies(self, limit: int | None) -> Sequence[tuple[StudyRow, int, int]]:
         """The newest, each with how many arms it has and how many of those have finished."""
         finished = func.count().filter(RunRow.status == "finished")
         query = (

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from ablatory.core import SAMPLE_RATE, jobs, launching, settings
+from ablatory.core import SAMPLE_RATE, LanguageModel, Reply, jobs, launching, settings
 from ablatory.core.pipeline import Pipeline
 from ablatory.core.results import find_run, is_active
 
@@ -30,6 +30,27 @@ QUICK = {
     "llm.strategy.embedding_model": TINY_EMBEDDER,
     "model.ssl.layer": 1,
 }
+
+
+class Scripted(LanguageModel):
+    """Gives these replies in turn, so that a strategy's handling of each can be checked exactly."""
+
+    name = "scripted"
+    model: str = ""
+    replies: list[str]
+    context: int = 100_000
+
+    def generate(self, requests):
+        return [[Reply(self.replies.pop(0)) for _ in range(request.samples)] for request in requests]
+
+    def choose(self, questions):
+        raise NotImplementedError
+
+    def count_tokens(self, text):
+        return len(text.split())
+
+    def context_tokens(self):
+        return self.context
 
 
 def program(name):
@@ -95,10 +116,14 @@ def work_in_this_process(workspace, run_ids):
         Pipeline(workspace, find_run(workspace, run_id)).carry_out()
 
 
-def run_here(workspace, recipe, corpus, changes=None):
+def started_here(start):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jobs, "_spawn", work_in_this_process)
-        return find_run(workspace, prepare(workspace, recipe, corpus, changes).start().first.id)
+        return start()
+
+
+def run_here(workspace, recipe, corpus, changes=None):
+    return find_run(workspace, started_here(prepare(workspace, recipe, corpus, changes).start).first.id)
 
 
 def wait_until(condition, seconds=120):
@@ -126,3 +151,17 @@ def ablatory_json(workspace, *arguments):
     finished = ablatory(workspace, *arguments, "--json")
     assert finished.returncode == 0, finished.stderr
     return json.loads(finished.stdout)
+
+
+def setting(page, key):
+    """The input of a generated form's option, on the page that is showing."""
+    return page.locator(f"#setting-{key.replace('.', '-')}:visible").locator("input, textarea").first
+
+
+def open_section(page, title):
+    page.get_by_role("button", name=title).click()
+
+
+def choose(page, dropdown, option):
+    dropdown.click()
+    page.get_by_role("option", name=option, exact=True).click()

@@ -1,20 +1,26 @@
 """Plotly figures, in one colour-blind-safe style that suits a light or a dark page."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from ..core import Label
+from ..core import Label, phq8
+from ..core.comparison import Comparison
+from ..core.differences import Difference, fold_figures
+from ..core.metrics import TITLES
 from ..core.results import Predictions
 from ..core.targets import show_label
+from ..core.validity import Validity
+from . import wording
 
 # Okabe and Ito's palette.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 GREY = "#8892a0"
+VERDICT_COLOURS = {"better": COLOURS[0], "worse": COLOURS[5], "cannot tell": GREY}
 _AXIS = {"gridcolor": "rgba(136,146,160,0.2)", "zeroline": False, "automargin": True, "title": {"standoff": 8}}
 _MOST_CATEGORIES = 20
 
@@ -41,6 +47,12 @@ def figure(traces: Sequence[Mapping[str, Any]], x: str = "", y: str = "", **layo
     }
     # Checking every property takes longer than the rest of a page does.
     return go.Figure({"data": list(traces), "layout": style | axes | layout}, _validate=False)
+
+
+def styled_json(stored: Mapping[str, Any]) -> str:
+    """A plugin's figure, in the pages' style."""
+    layout = {key: value for key, value in stored.get("layout", {}).items() if key not in ("template", "height")}
+    return figure(stored["data"], **layout).to_json(validate=False) or ""
 
 
 def label_distribution(name: str, groups: Mapping[str, Sequence[Label]]) -> go.Figure:
@@ -145,3 +157,72 @@ def learning_curves(curves: Sequence[Sequence[Mapping[str, float]]]) -> go.Figur
         for index, series in enumerate(curve[0])
     ]
     return figure(traces, "Epoch", "Loss") if traces else None
+
+
+def _by_row(traces: Sequence[Mapping[str, Any]], names: Sequence[str], x: str, **layout: Any) -> go.Figure:
+    """Each name has a row of its own, at y = 0, 1, 2 and so on downwards."""
+    labels = [text(name if len(name) <= 40 else f"{name[:39]}…") for name in names]
+    rows = {"tickvals": list(range(len(names))), "ticktext": labels, "range": [len(names) - 0.5, -0.5]}
+    return figure(traces, x, yaxis=rows, height=max(200, 90 + 28 * len(names)), **layout)
+
+
+def _intervals(rows: Mapping[int, Mapping[str, Any]], colour: str, **trace: Any) -> dict[str, Any]:
+    above, below = ([abs(row[end] - row["value"]) for row in rows.values()] for end in ("high", "low"))
+    return {
+        "x": [row["value"] for row in rows.values()],
+        "y": list(rows),
+        "mode": "markers",
+        "marker": {"size": 9, "color": colour},
+        "error_x": {"array": above, "arrayminus": below, "width": 0, "color": colour},
+        "text": [*map(wording.interval, rows.values())],
+        "hoverinfo": "text",
+        **trace,
+    }
+
+
+def forest_rows(comparison: Comparison) -> list[tuple[str, Difference]]:
+    return [(e.name, e.difference) for e in comparison.entries if e.difference and e.difference.p is not None]
+
+
+def forest(comparison: Comparison) -> go.Figure | None:
+    if not (rows := forest_rows(comparison)):
+        return None
+    traces = [
+        _intervals(own, colour, name=verdict)
+        for verdict, colour in VERDICT_COLOURS.items()
+        if (own := {place: vars(gap) for place, (_, gap) in enumerate(rows) if gap.verdict == verdict})
+    ]
+    zero = {"zeroline": True, "zerolinecolor": GREY, "rangemode": "tozero"}
+    return _by_row(traces, [name for name, _ in rows], wording.difference_axis(comparison), xaxis=zero, showlegend=True)
+
+
+def fold_points(comparison: Comparison) -> go.Figure | None:
+    """A small point for each fold, and a diamond for each repeat."""
+    metric = comparison.metric
+    entries = [(e.name, e.predictions) for e in comparison.scored if e.predictions and metric in (e.run.metrics or {})]
+    folds: dict[str, Any] = {"x": [], "y": [], "name": "a fold", "marker": {"size": 6, "opacity": 0.55}}
+    seeds: dict[str, Any] = {"x": [], "y": [], "name": "a seed's mean", "marker": {"size": 9, "symbol": "diamond"}}
+    for place, (_, predictions) in enumerate(entries):
+        values = np.ma.masked_invalid(fold_figures(predictions, metric))
+        for trace, points in ((folds, values.compressed()), (seeds, values.mean(axis=1).compressed())):
+            trace["x"] += points.tolist()
+            trace["y"] += [place] * len(points)
+    traces = [{**trace, "mode": "markers", "hoverinfo": "x"} for trace in (folds, seeds)]
+    return _by_row(traces, [name for name, _ in entries], TITLES[metric]) if entries else None
+
+
+def scores_against_totals(results: Sequence[Validity], link: Callable[[str, str], str]) -> go.Figure:
+    traces = [diagonal(0, phq8.MAXIMUM)]
+    for index, result in enumerate(results):
+        truth, scores = ([point[axis] for point in result.points.values()] for axis in (0, 1))
+        links = [link(result.scorer, person) for person in result.points]
+        colour = COLOURS[index % len(COLOURS)]
+        traces.append(people_scatter(truth, scores, list(result.points), links, name=text(result.title), colour=colour))
+    return figure(traces, "Their PHQ-8", "The model's score", showlegend=True)
+
+
+def correlations(results: Sequence[Validity]) -> go.Figure:
+    rows = {
+        place: result.metrics["r"] for place, result in enumerate(results) if result.metrics["r"]["value"] is not None
+    }
+    return _by_row([_intervals(rows, COLOURS[0])], [result.title for result in results], "r", xaxis={"range": [-1, 1]})

@@ -4,8 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..core import phq8
-from ..core.metrics import TITLES
+from ..core.comparison import Comparison
+from ..core.differences import Difference
+from ..core.metrics import LOWER_IS_BETTER, TITLES
 from ..core.results import Run, is_better, target_of
+
+AUDIT_ROWS = {
+    "honest": "Honest, true labels",
+    "published": "As published, true labels",
+    "honest_shuffled": "Honest, shuffled labels",
+    "published_shuffled": "As published, shuffled labels",
+}
 
 
 def figure(value: float | None) -> str:
@@ -16,6 +25,28 @@ def interval(estimate: Mapping[str, Any] | None) -> str:
     if not estimate or estimate["value"] is None:
         return "undefined"
     return f"{figure(estimate['value'])} ({figure(estimate['low'])} to {figure(estimate['high'])})"
+
+
+def p_value(p: float | None) -> str:
+    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+def verdict(gap: Difference | Mapping[str, Any]) -> str:
+    document = gap.to_document() if isinstance(gap, Difference) else gap
+    return "not paired" if document["value"] is None else str(document["verdict"])
+
+
+def difference_axis(comparison: Comparison) -> str:
+    better = "left" if comparison.metric in LOWER_IS_BETTER else "right"
+    return f"{TITLES[comparison.metric]} minus the reference's ({better} is better)"
+
+
+def test_scorings(corpus: str, times: int) -> str:
+    return f"The official test split of {corpus} has been scored {count(times, 'time')} in this workspace."
 
 
 def duration(seconds: float) -> str:
@@ -46,6 +77,8 @@ def protocol(run: Run) -> str:
 
 def headline(run: Run) -> str:
     """The primary metric with its interval, beside guessing's."""
+    if run.audit and run.status == "finished":
+        return f"Shown on the page of run {run.audited_id}"
     if not run.metrics or not run.guessing:
         return ""
     metric = target_of(run).primary_metric

@@ -19,6 +19,8 @@ from .shared_context import ATTENTION, SharedContext
 _DEFAULT_TOP_K = 50
 # Attention is computed over the whole tree of prompts and then masked, so a very large tree is slow.
 _QUESTIONS_AT_ONCE = 32
+# Free white space lets a small model spend its whole reply on line breaks.
+_JSON_STYLE: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
 @dataclass
@@ -52,8 +54,8 @@ class ChatModel:
         return self._tokenizer.encode(text, add_special_tokens=False, verbose=False)
 
     @torch.inference_mode()
-    def choose(self, questions: Sequence[Question]) -> list[list[float]]:
-        answers = []
+    def choose(self, questions: Sequence[Question]) -> list[list[float] | None]:
+        answers: list[list[float] | None] = []
         for first in range(0, len(questions), _QUESTIONS_AT_ONCE):
             batch = questions[first : first + _QUESTIONS_AT_ONCE]
             logits = self._context.begin([self._prompt(question.messages, 1) for question in batch])
@@ -75,14 +77,17 @@ class ChatModel:
         while True:
             for index, scores in zip(active, logits.cpu(), strict=True):
                 self._add_token(rows[index], scores)
+            for first, *_ in groups:
+                if first.request.on_text:
+                    first.request.on_text(self._text(first))
             active = [i for i in active if not rows[i].ended and len(rows[i].tokens) < rows[i].request.max_tokens]
             if not active:
                 break
             logits = self._context.extend(active, [rows[index].tokens[-1] for index in active])
-        decode = self._tokenizer.decode
-        return [
-            [Reply(decode(row.tokens, skip_special_tokens=True), not row.ended) for row in group] for group in groups
-        ]
+        return [[Reply(self._text(row), not row.ended) for row in group] for group in groups]
+
+    def _text(self, row: _Continuation) -> str:
+        return self._tokenizer.decode(row.tokens, skip_special_tokens=True)
 
     def _prompt(self, messages: Sequence[Message], reply_tokens: int) -> list[int]:
         # A transcript that happens to spell a control token must not end the user's turn.
@@ -97,7 +102,7 @@ class ChatModel:
 
     def _continuations(self, request: Request) -> list[_Continuation]:
         prompt = self._prompt(request.messages, request.max_tokens)
-        grammar = request.pattern and llguidance.LLMatcher.grammar_from_regex(request.pattern)
+        grammar = request.schema and llguidance.LLMatcher.grammar_from_json_schema(dict(request.schema), _JSON_STYLE)
         return [
             _Continuation(
                 request,

@@ -39,7 +39,7 @@ class Transformers(LanguageModel):
     def generate(self, requests: Sequence[Request]) -> list[list[Reply]]:
         return self._chat.generate(requests)
 
-    def choose(self, questions: Sequence[Question]) -> list[list[float]]:
+    def choose(self, questions: Sequence[Question]) -> list[list[float] | None]:
         return self._chat.choose(questions)
 
     def count_tokens(self, text: str) -> int:

@@ -7,7 +7,6 @@ values of a shared beginning are stored once, however many samples continue from
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Any
 
 import torch
@@ -19,6 +18,11 @@ from ...core import UserError
 ATTENTION = "ablatory-shared-context"
 _CHUNK_TOKENS = {"cpu": 256}
 _ACCELERATOR_CHUNK_TOKENS = 2048
+
+
+def _shared_length(first: Sequence[Any], second: Sequence[Any]) -> int:
+    differing = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))
 
 
 @dataclass
@@ -37,7 +41,7 @@ class _Tree:
         path: list[int] = []
         for owner in sorted(range(len(sequences)), key=sequences.__getitem__):
             sequence = sequences[owner]
-            shared = len(commonprefix([previous, sequence]))  # pyright: ignore[reportCallIssue, reportArgumentType]
+            shared = _shared_length(previous, sequence)
             path = path[:shared] + list(range(len(tree.tokens), len(tree.tokens) + len(sequence) - shared))
             tree.tokens += sequence[shared:]
             tree.positions += range(shared, len(sequence))
@@ -60,7 +64,7 @@ class SharedContext:
         ends = [path[-1] for path in tree.paths]
         slots = list(zip(tree.tokens, tree.positions, strict=True))
         # Only whole chunks are kept from the last call, so that no result depends on what was asked before.
-        same = len(commonprefix([self._previous, slots]))  # pyright: ignore[reportCallIssue, reportArgumentType]
+        same = _shared_length(self._previous, slots)
         self._filled, self._previous = min(same, *ends) // self._chunk * self._chunk, []
         self._lengths = [len(path) for path in tree.paths]
         self._positions = torch.tensor(tree.positions + [0] * room, device=self._network.device)

@@ -1,33 +1,22 @@
 """CIEDep-Net's four prompting strategies. Each gives a score from 0 to 1 and a first-person summary."""
 
-import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from ...core import Assessment, LanguageModel, Message, Pretrained, Request, Sample, Strategy, Turn, UserError
+from ...core import Assessment, LanguageModel, Message, Pretrained, Request, Sample, Strategy, Turn
 from ..encoders.sentence import DEFAULT_MODEL, Embedder
 from . import prompts
-from .dialogue import lines_of, split_dialogue
+from .dialogue import dialogue_budget, lines_of, split_dialogue
 from .interrogation import Interrogation, Task
+from .prompts import Template, fill
 
 _TASKS: tuple[Task, ...] = ("score", "summary")
 _SCORE_TOKENS = 32
-# The chat template, the answer format and a follow-up question.
-_FRAMING_TOKENS = 160
-
-
-def _shows_dialogue(template: str) -> str:
-    if template.count("{dialogue}") != 1:
-        raise ValueError("A prompt needs {dialogue} exactly once, where the transcript goes")
-    return template
-
-
-Template = Annotated[str, AfterValidator(_shows_dialogue)]
 
 
 class Standard(Strategy):
@@ -76,25 +65,16 @@ class Standard(Strategy):
         return {task: self._request(log, task, getattr(self, f"{task}_prompt"), dialogue=dialogue) for task in _TASKS}
 
     def _request(self, log: Interrogation, task: Task, template: str, **fillings: str) -> Request:
-        # One pass, so that braces in a transcript stay text.
-        filled = re.sub(r"\{(\w+)\}", lambda slot: fillings.get(slot[1], slot[0]), template)
         ending = (prompts.WRITTEN if log.reasons_aloud else prompts.SILENT) + prompts.ANSWER_LINES[task]
         messages: list[Message] = [{"role": "system", "content": self.system_prompt}] if self.system_prompt else []
-        messages.append({"role": "user", "content": f"{filled}\n\n{ending}"})
+        messages.append({"role": "user", "content": f"{fill(template, **fillings)}\n\n{ending}"})
         return Request(messages, self._reasoning_tokens() + log.answer_tokens[task])
 
     def _dialogue_budget(self, model: LanguageModel) -> int:
         templates = [value for key, value in self.options().items() if key.endswith("_prompt")]
         # A summary may stand in a prompt three times: as a draft, as a reply, and as the answer to a follow-up.
         replies = self._reasoning_tokens() + 3 * max(self.summary_tokens, _SCORE_TOKENS)
-        wording = max(map(model.count_tokens, templates)) + model.count_tokens(self.system_prompt) + _FRAMING_TOKENS
-        budget = model.context_tokens() - wording - replies
-        if budget < 64:
-            raise UserError(
-                f"The prompt and the replies fill the model's {model.context_tokens()} tokens of context, which leaves "
-                "no room for the dialogue; shorten them, or use a model with a longer context."
-            )
-        return budget
+        return dialogue_budget(model, self.system_prompt + max(templates, key=len), replies)
 
 
 class ChainOfThought(Standard):

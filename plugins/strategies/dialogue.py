@@ -4,7 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from ...core import Role, Turn
+from ...core import LanguageModel, Role, Turn, UserError
+
+# The chat template, and any follow-up question.
+_FRAMING_TOKENS = 160
+_SMALLEST_BUDGET = 64
 
 
 @dataclass(frozen=True)
@@ -14,9 +18,10 @@ class Line:
     role: Role
     text: str
     turns: tuple[int, ...]
+    numbered: bool = False
 
     def __str__(self) -> str:
-        return f"{self.role.capitalize()}: {self.text}"
+        return f"[{self.turns[0]}] " * self.numbered + f"{self.role.capitalize()}: {self.text}"
 
 
 def lines_of(turns: Sequence[Turn]) -> list[Line]:
@@ -25,6 +30,17 @@ def lines_of(turns: Sequence[Turn]) -> list[Line]:
         if spoken := tuple(index for index in run if turns[index].text):
             lines.append(Line(role, " ".join(" ".join(turns[index].text.split()) for index in spoken), spoken))
     return lines
+
+
+def dialogue_budget(model: LanguageModel, wording: str, reply_tokens: int) -> int:
+    """How many tokens of dialogue fit beside a prompt's own words and its replies."""
+    budget = model.context_tokens() - model.count_tokens(wording) - reply_tokens - _FRAMING_TOKENS
+    if budget < _SMALLEST_BUDGET:
+        raise UserError(
+            f"The prompt and the replies fill the model's {model.context_tokens()} tokens of context, which leaves "
+            "no room for the dialogue; shorten them, or use a model with a longer context."
+        )
+    return budget
 
 
 def split_dialogue(lines: Sequence[Line], count_tokens: Callable[[str], int], budget: int) -> list[str]:

@@ -58,7 +58,7 @@ class Interrogation:
                 max_tokens=self.answer_tokens[sample.task],
                 samples=1,
                 temperature=0.0,
-                pattern=prompts.SCORE_PATTERN if sample.task == "score" else None,
+                schema=prompts.SCORE_SCHEMA if sample.task == "score" else None,
             )
             for sample in samples
         ]

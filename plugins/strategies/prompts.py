@@ -1,5 +1,25 @@
 """The default prompts. Each starts with the dialogue, so that a model reads it once for the score and the summary."""
 
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+
+def _shows_dialogue(template: str) -> str:
+    if template.count("{dialogue}") != 1:
+        raise ValueError("A prompt needs {dialogue} exactly once, where the transcript goes")
+    return template
+
+
+Template = Annotated[str, AfterValidator(_shows_dialogue)]
+
+
+def fill(template: str, **fillings: str) -> str:
+    """In one pass, so that braces in a transcript stay text."""
+    return re.sub(r"\{(\w+)\}", lambda slot: fillings.get(slot[1], slot[0]), template)
+
+
 SYSTEM = (
     "You study the language of interviews as a clinician would. You presume neither depression nor its absence, "
     "and you rely only on what was said."
@@ -35,7 +55,15 @@ ANSWER_LINES = {
 WRITTEN = "Write your reasoning briefly, with the participant's words in quotation marks. Then end with this line:\n"
 SILENT = "Keep your reasoning to yourself, and reply with this line alone:\n"
 FOLLOW_UPS = {
-    "score": "Now give only the score, from 0.00 (not at all depressed) to 1.00 (severely), or the word unknown.",
+    "score": (
+        'Now give only the score, from 0.00 (not at all depressed) to 1.00 (severely), as JSON with the key "score". '
+        'If you cannot, give "unknown".'
+    ),
     "summary": "Now give only the three or four first-person sentences.",
 }
-SCORE_PATTERN = r"0\.[0-9]{2}|1\.00|unknown"
+SCORE_SCHEMA = {
+    "type": "object",
+    "properties": {"score": {"type": "string", "pattern": r"^(0\.[0-9][0-9]|1\.00|unknown)$"}},
+    "required": ["score"],
+    "additionalProperties": False,
+}

@@ -57,17 +57,21 @@ def read_summary(reply: str, *, needs_label: bool) -> tuple[str | None, str]:
 
 
 def check_quotations(text: str, turns: Sequence[Turn]) -> list[Quotation]:
-    """Look up each quoted passage, whatever its case and punctuation. An ellipsis may skip words."""
+    """Look up each passage in quotation marks. A word or two in them is more often a term than a quotation."""
+    quoted = dict.fromkeys(straight or curly for straight, curly in _QUOTED.findall(text))
+    long_enough = (words for words in quoted if len(_WORD.findall(words)) >= _FEWEST_QUOTED_WORDS)
+    return [quotation for words in long_enough if (quotation := locate(words, turns))]
+
+
+def locate(quoted: str, turns: Sequence[Turn]) -> Quotation | None:
+    """Find the words whatever their case and punctuation. An ellipsis may skip some. None if there are no words."""
+    words = re.sub(r"^(participant|interviewer):", "", quoted, flags=re.I)
+    fragments = [re.escape(part) for part in map(_normalised, re.split(r"\.\.\.|…", words)) if part]
+    if not fragments:
+        return None
     spoken = [_normalised(turn.text) for turn in turns]
-    transcript, starts = "".join(spoken) + " ", [0, *accumulate(map(len, spoken))]
-    quotations = []
-    for quoted in dict.fromkeys(straight or curly for straight, curly in _QUOTED.findall(text)):
-        words = re.sub(r"^(participant|interviewer):", "", quoted, flags=re.I)
-        if len(_WORD.findall(words)) >= _FEWEST_QUOTED_WORDS:
-            fragments = [re.escape(_normalised(part)) for part in re.split(r"\.\.\.|…", words) if _normalised(part)]
-            found = re.search(r"(?= ).{0,400}?".join(fragments) + " ", transcript)
-            quotations.append(Quotation(text=quoted, turn=found and bisect_right(starts, found.start()) - 1))
-    return quotations
+    found = re.search(r"(?= ).{0,400}?".join(fragments) + " ", "".join(spoken) + " ")
+    return Quotation(text=quoted, turn=found and bisect_right([0, *accumulate(map(len, spoken))], found.start()) - 1)
 
 
 def _normalised(text: str) -> str:

@@ -53,7 +53,7 @@ def test_the_mean_is_that_of_the_other_folds_and_is_what_guessing_scores(workspa
 def test_a_model_never_sees_a_test_participant_or_a_copy_outside_training(workspace, planted, monkeypatch):
     seen = []
     monkeypatch.setattr(
-        "ablatory.plugins.models.linear.Linear.fit", lambda _, data: seen.append(data) or Mean().fit(data)
+        "ablatory.plugins.models.linear.LinearModel.fit", lambda _, data: seen.append(data) or Mean().fit(data)
     )
     run = run_here(workspace, "mel-linear", planted, {"augment": {"methods": ["pitch", "tempo"]}})
     for data, fold in zip(seen, workspace.runs.folds(run.id), strict=True):

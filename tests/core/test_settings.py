@@ -3,6 +3,7 @@ import pytest
 from ablatory.core import UserError, settings
 from ablatory.core.recipe import Recipe
 from ablatory.core.study import load_study
+from ablatory.core.yaml_text import parse_yaml, to_yaml
 
 
 def changed(registry, *assignments, recipe="ciedep-net"):
@@ -14,10 +15,7 @@ def changed(registry, *assignments, recipe="ciedep-net"):
 def test_every_built_in_recipe_survives_being_written_out_and_read_again(registry):
     for name in registry.recipes:
         written = settings.load_recipe(registry, name).settings()
-        assert (
-            settings.validate(Recipe, settings.parse_yaml(settings.to_yaml(written), name), registry).settings()
-            == written
-        )
+        assert settings.validate(Recipe, parse_yaml(to_yaml(written), name), registry).settings() == written
 
 
 def test_every_built_in_study_resolves(registry):

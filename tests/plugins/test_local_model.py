@@ -7,6 +7,7 @@ import transformers
 from ablatory.core import Pretrained, Question, Request
 from ablatory.plugins.language_models.local import Transformers
 from ablatory.plugins.language_models.shared_context import ATTENTION, SharedContext
+from ablatory.plugins.strategies.prompts import SCORE_SCHEMA
 from helpers import TINY_LLM
 
 STORY = "Participant: " + " ".join(f"On day {day} I slept badly." for day in range(45))
@@ -63,9 +64,9 @@ def test_samples_differ_from_one_another_and_repeat_with_the_seed(model):
     assert model.generate([request]) == [replies]
 
 
-def test_a_pattern_constrains_the_reply(model):
-    (replies,) = model.generate([Request(asking("Write a poem."), 9, samples=3, temperature=1, pattern=r"0\.[0-9]{2}")])
-    assert [bool(re.fullmatch(r"0\.\d\d", reply.text)) for reply in replies] == [True] * 3
+def test_a_schema_constrains_the_reply(model):
+    (replies,) = model.generate([Request(asking("Write a poem."), 16, samples=3, temperature=1, schema=SCORE_SCHEMA)])
+    assert [bool(re.fullmatch(r'\{"score": "(\d\.\d\d|unknown)"\}', reply.text)) for reply in replies] == [True] * 3
 
 
 @pytest.mark.parametrize(("family", "options"), [("Qwen2", {}), ("Mistral", {"sliding_window": 7})])

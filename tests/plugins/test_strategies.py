@@ -1,10 +1,10 @@
 import pytest
 
-from ablatory.core import LanguageModel, Reply, Turn
+from ablatory.core import Turn
 from ablatory.core.extraction import assess
 from ablatory.plugins.language_models.local import Transformers
 from ablatory.plugins.strategies.ciedep import ChainOfThought, SelfConsistency, SelfValidation, Standard
-from helpers import TINY_EMBEDDER, TINY_LLM
+from helpers import TINY_EMBEDDER, TINY_LLM, Scripted
 
 TURNS = [
     Turn(0, 1, "interviewer", "How do you sleep?"),
@@ -19,27 +19,6 @@ def score(value):
 
 def summary(text):
     return f">>> Inner monologue: {text}"
-
-
-class Scripted(LanguageModel):
-    """Gives these replies in turn, so that a strategy's handling of each can be checked exactly."""
-
-    name = "scripted"
-    model: str = ""
-    replies: list[str]
-    context: int = 100_000
-
-    def generate(self, requests):
-        return [[Reply(self.replies.pop(0)) for _ in range(request.samples)] for request in requests]
-
-    def choose(self, questions):
-        raise NotImplementedError
-
-    def count_tokens(self, text):
-        return len(text.split())
-
-    def context_tokens(self):
-        return self.context
 
 
 def test_one_malformed_sample_is_shown_and_the_other_four_count():

@@ -5,7 +5,7 @@ from pathlib import Path
 import gradio as gr
 
 from ...core.workspace import Workspace
-from .pages import corpora, corpus, launch, participant, review, run, runs
+from .pages import compare, corpora, corpus, launch, participant, prompts, review, run, runs, studies, validity
 from .rendering import render
 
 STATIC = Path(__file__).with_name("static")
@@ -22,25 +22,24 @@ THEME = gr.themes.Default(
     block_info_text_color="*neutral_500",
 )
 
-# Each page, and the menu entry that is lit while it shows.
-_PAGES = {
-    runs: "runs",
-    run: "runs",
-    corpora: "corpora",
-    corpus: "corpora",
-    launch: "launch",
-    review: "review",
-    participant: "review",
+# The menu's entries, each with the pages under it. A page is known by its module's name.
+_MENU = {
+    "Corpora": (corpora, corpus),
+    "Launch": (launch,),
+    "Studies": (studies, compare),
+    "Runs": (runs, run),
+    "Review": (review, participant),
+    "Validity": (validity,),
+    "Prompts": (prompts,),
 }
-_MENU = {"corpora": "Corpora", "launch": "Launch", "runs": "Runs", "review": "Review"}
 
 
 def build_app(workspace: Workspace) -> gr.Blocks:
-    names = {page: page.__name__.rpartition(".")[2] for page in _PAGES}
+    menu = {title: {page.__name__.rpartition(".")[2]: page for page in pages} for title, pages in _MENU.items()}
     with gr.Blocks(title="Ablatory", analytics_enabled=False, fill_width=True) as app:
-        covered = {entry: " ".join(names[page] for page in _PAGES if _PAGES[page] == entry) for entry in _MENU}
-        gr.HTML(render("menu", menu=_MENU, covered=covered), js_on_load="ablatory.route()", apply_default_css=False)
-        for page, name in names.items():
-            with gr.Column(elem_id=f"page-{name}", elem_classes="page"):
-                page.build(workspace)
+        gr.HTML(render("menu", menu=menu), js_on_load="ablatory.route()", apply_default_css=False)
+        for pages in menu.values():
+            for name, page in pages.items():
+                with gr.Column(elem_id=f"page-{name}", elem_classes="page"):
+                    page.build(workspace)
     return app

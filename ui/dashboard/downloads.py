@@ -1,12 +1,14 @@
 """Files that the pages offer, made on request and never stored."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from ...core.catalogue import corpus_by_id
 from ...core.results import finished_run, load_predictions
 from ...core.review import EXPORT_COLUMNS, review_records
 from ...core.spreadsheets import to_csv
 from ...core.workspace import Workspace
+from ..exports import export
+from .pages.compare import comparison_for
 
 
 def attachment(content: str | bytes, name: str) -> Response:
@@ -26,5 +28,17 @@ def routes(workspace: Workspace) -> APIRouter:
     def reviews(corpus: int) -> Response:
         records = review_records(workspace, corpus_by_id(workspace, corpus))
         return attachment(to_csv(records, EXPORT_COLUMNS), "reviews.csv")
+
+    @router.get("/comparison.{suffix}")
+    def comparison(suffix: str, request: Request, participants: bool = False) -> Response:
+        content = export(
+            workspace, comparison_for(workspace, dict(request.query_params)), suffix, participants=participants
+        )
+        return attachment(content, f"comparison.{suffix}")
+
+    @router.get("/view")
+    def view(run: int, row: int, view: int, participant: str = "") -> Response:
+        table = workspace.runs.views(run, participant)[row].views[view]["table"]
+        return attachment(to_csv(table), f"run-{run}-table.csv")
 
     return router

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Collection, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
@@ -12,8 +13,11 @@ from pydantic.fields import FieldInfo
 
 from ...core import Options, Stage
 from ...core.registry import Registry
-from ...core.settings import stage_base
+from ...core.settings import parse_value, stage_base
+from ...core.stage import to_plain
+from ...core.yaml_text import to_yaml
 
+Values = dict[Any, Any]
 OFF = "off"
 _TITLES = {
     "llm": "Language model",
@@ -33,6 +37,7 @@ class _Control:
     key: str
     shown: Any
     empty_is_none: bool = False
+    is_mapping: bool = False
     # For a checkbox that stands for a group of options, the settings that switch it on.
     when_ticked: dict[str, Any] | None = None
 
@@ -40,8 +45,8 @@ class _Control:
 class Form:
     """Draws controls into the current layout, and later says what the user changed in them."""
 
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, registry: Registry, opened: Collection[str] = ()) -> None:
+        self._registry, self._opened = registry, opened
         self._controls: dict[Component, _Control] = {}
         # Changing one of these changes which other controls there are.
         self.switches: list[Any] = []
@@ -60,13 +65,15 @@ class Form:
                 continue
             if control.when_ticked is not None:
                 value = control.when_ticked if value else None
+            elif control.is_mapping:
+                value = parse_value(value.strip())
             changes[control.key] = None if control.empty_is_none and value in ("", OFF) else value
         return changes
 
     def draw(self, options: Options, keys: Collection[str] | None = None, prefix: str = "") -> None:
         fields = {key: field for key, field in type(options).model_fields.items() if keys is None or key in keys}
-        plain = [key for key, field in fields.items() if not _group_of(field)]
-        with gr.Row():
+        plain = [key for key, field in fields.items() if not _group_of(field) or get_origin(field.annotation) is dict]
+        with gr.Row() if plain else nullcontext():
             for key in plain:
                 self._draw_value(prefix + key, fields[key], getattr(options, key))
         for key, field in fields.items():
@@ -84,11 +91,14 @@ class Form:
             component = gr.Dropdown(choices + [OFF] * optional, value=value, filterable=False, **words)
         elif field.annotation in (int, float):
             component = gr.Number(value, **words)
+        elif isinstance(value, dict):
+            value = to_yaml(to_plain(value), one_line=True)
+            component = gr.Textbox(value, **words | {"min_width": 600})
         else:
             value = ", ".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else str(value)
             is_prose = "\n" in value or key.endswith("prompt")
             component = gr.Textbox(value, lines=4 if is_prose else 1, **words | {"min_width": 600 if is_prose else 250})
-        self._controls[component] = _Control(key, value, optional)
+        self._controls[component] = _Control(key, value, optional, get_origin(field.annotation) is dict)
         self.fields.append(component)
 
     def _draw_group(self, key: str, field: FieldInfo, value: Any) -> None:
@@ -101,7 +111,7 @@ class Form:
                 self.draw(stage, prefix=f"{key}.{stage.name}.")
             return
         state = value.name if isinstance(value, Stage) else "" if value else OFF
-        with gr.Accordion(f"{words['label']}: {state}" if state else words["label"], open=False, key=key):
+        with gr.Accordion(f"{words['label']}: {state}" if state else words["label"], open=key in self._opened, key=key):
             if base:
                 about = inspect.getdoc(type(value)) if value else ""
                 words["info"] = " ".join(filter(None, [words["info"], escape(about or "")]))

@@ -9,7 +9,7 @@ import jinja2
 from ...core import phq8
 from ...core.metrics import TITLES
 from ...core.targets import show_label
-from .. import wording
+from .. import plots, wording
 
 
 def link(page: str, **query: Any) -> str:
@@ -29,7 +29,14 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_SHARED: dict[str, Any] = {"link": link, "clock": clock, "say": wording, "label": show_label, "metric_titles": TITLES}
+_SHARED: dict[str, Any] = {
+    "link": link,
+    "clock": clock,
+    "say": wording,
+    "label": show_label,
+    "metric_titles": TITLES,
+    "styled_json": plots.styled_json,
+}
 _TEMPLATES.globals.update(_SHARED, item_labels=[item.label for item in phq8.ITEMS])
 
 

@@ -15,6 +15,8 @@ from .rendering import render
 Query = dict[str, str]
 # Takes the clicked element's `data-*` values and its form's fields. It may return a link to go to.
 Action = Callable[[Query], str | None]
+# For events that only bring the page up to date.
+QUIETLY: dict[str, Any] = {"show_progress": "hidden", "trigger_mode": "always_last"}
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 

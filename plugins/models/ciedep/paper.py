@@ -41,8 +41,8 @@ def split_by_row(everyone: Labelled, _honest: Sequence[RowSplit], target: Target
 
 
 PAPER = Paper(
-    "Augmented copies are made first, and then rows are split 80/20 with five inner folds, so that copies of one person "
-    "fall on both sides.",
+    "Augmented copies are made first, and then rows are split 80/20 with five inner folds, so that copies of one "
+    "person fall on both sides.",
     split_by_row,
     [
         *(

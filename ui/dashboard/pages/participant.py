@@ -1,6 +1,8 @@
 """One person: what they said, what each language model made of it, and the reviewer's verdict."""
 
+import re
 from collections import defaultdict
+from functools import partial
 from itertools import accumulate
 from typing import Any
 from urllib.parse import urlencode
@@ -31,8 +33,17 @@ def build(workspace: Workspace) -> None:
         hidden = "blind" in query and not own
         runs = _predictions(workspace, corpus, person)
         transcriber = scorer.transcriber if scorer else next((row["run"].transcriber for row in runs), None)
+        explained = [row for row in runs if row["views"] and not hidden]
+        explaining = next(
+            (row for row in explained if str(row["run"].id) == query.get("run")), next(iter(explained), None)
+        )
         return render(
             "participant",
+            explained={row["run"].id: f"{row['run'].name} (run {row['run'].id})" for row in explained},
+            explaining=explaining,
+            marked=partial(
+                _marked, {w: x for v in explaining["views"] for w, x in v["highlights"].items()} if explaining else {}
+            ),
             corpus=corpus,
             person=person,
             hidden=hidden,
@@ -62,6 +73,12 @@ def build(workspace: Workspace) -> None:
     view(show, {"save": save})
 
 
+def _marked(weights: dict[str, float], text: str) -> list[tuple[str, float]]:
+    """The text in pieces, each with the weight that a model gave it."""
+    pieces = re.split(r"([\u3400-\u9fff]|\w+)", text) if weights else [text]
+    return [(piece, weights.get(piece.lower(), 0.0)) for piece in pieces]
+
+
 def _recordings(corpus: StoredCorpus, person: Participant) -> list[dict[str, Any]]:
     """Each recording with its address, and the positions of its turns among the person's."""
     firsts = [0, *accumulate(len(recording.turns) for recording in person.recordings)]
@@ -84,7 +101,10 @@ def _predictions(workspace: Workspace, corpus: StoredCorpus, person: Participant
     for run in runs.values():
         target = target_of(run)
         decision = float(target.decide(np.mean(outputs[run.id], axis=0)))
-        rows.append({"run": run, "target": target.name, "prediction": target.decode(round(decision, 1))})
+        views = [view for row in workspace.runs.views(run.id, person.id) for view in row.views]
+        rows.append(
+            {"run": run, "target": target.name, "prediction": target.decode(round(decision, 1)), "views": views}
+        )
     return rows
 
 

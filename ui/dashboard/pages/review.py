@@ -45,14 +45,17 @@ def build(workspace: Workspace) -> None:
         corpora, corpus = assessed_corpora(workspace, query)
         if not corpus:
             return render("nothing_read")
-        scorer, blind = review.choose_scorer(workspace, corpus, query.get("scorer")), "blind" in query
+        scorers = {scorer.key: scorer.title for scorer in workspace.assessments.scorers(corpus.id)}
+        # The address may still name a scorer of the corpus that was shown before.
+        scorer = review.choose_scorer(workspace, corpus, query["scorer"] if query.get("scorer") in scorers else None)
+        blind = "blind" in query
         entries = queue_for(workspace, corpus, scorer, query)
         return render(
             "review",
             corpus=corpus,
             corpora=corpora,
             scorer=scorer,
-            scorers={scorer.key: scorer.title for scorer in workspace.assessments.scorers(corpus.id)},
+            scorers=scorers,
             orders={key: title for key, title in _ORDERS.items() if not (blind and key == "error")},
             filters={key: title for key, title in _FILTERS.items() if not (blind and key == "error")},
             entries=entries,

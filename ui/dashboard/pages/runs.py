@@ -1,9 +1,9 @@
 """Every run with its live progress, or the demo's button while there are none."""
 
-from ....core import jobs, launching
+from ....core import UserError, jobs, launching
 from ....core.workspace import Workspace
 from ..paging import Paging
-from ..rendering import render
+from ..rendering import link, render
 from ..view import Action, Query, view
 
 
@@ -29,9 +29,15 @@ def build(workspace: Workspace) -> None:
     def show_demo_needs(_: Query) -> str:
         return "" if workspace.runs.count() else render("demo_needs", preflight=launching.demo_preflight(workspace))
 
-    def run_demo(_: Query) -> None:
-        launching.prepare_demo(workspace, {}).start()
+    def run_demo(_: Query) -> str:
+        return link("compare", study=launching.prepare_demo(workspace, {}).start().study)
 
-    view(show, {**run_actions(workspace), "demo": run_demo})
+    def compare(query: Query) -> str:
+        ticked = sorted(int(key.removeprefix("tick-")) for key in query if key.startswith("tick-"))
+        if not ticked:
+            raise UserError("Tick the runs to compare. The oldest becomes the reference.")
+        return link("compare", runs=",".join(map(str, ticked)))
+
+    view(show, {**run_actions(workspace), "demo": run_demo, "compare": compare})
     # A view of its own, since asking the hub for sizes must not hold the page up.
     view(show_demo_needs)

@@ -1,0 +1,35 @@
+"""Participant data leaves this machine only for a host that the workspace's user has confirmed.
+
+The confirmation is kept in the workspace and not in a recipe, so that a recipe from someone else cannot give it.
+"""
+
+from .errors import UserError
+from .stage import Options
+from .workspace import Workspace
+
+
+class UnconfirmedHostError(UserError):
+    def __init__(self, host: str) -> None:
+        super().__init__(
+            f"This would send transcripts to {host}, which is not this machine; if your data agreement allows that, "
+            f"confirm it with `ablatory allow-host {host}`."
+        )
+        self.host = host
+
+
+def confirmed_hosts(workspace: Workspace) -> set[str]:
+    file = workspace.folder / "allowed-hosts.txt"
+    return set(file.read_text(encoding="utf-8").split()) if file.exists() else set()
+
+
+def confirm_host(workspace: Workspace, host: str, *, allowed: bool = True) -> None:
+    hosts = confirmed_hosts(workspace) - {host.lower()} | ({host.lower()} if allowed else set())
+    (workspace.folder / "allowed-hosts.txt").write_text(
+        "".join(f"{name}\n" for name in sorted(hosts)), encoding="utf-8"
+    )
+
+
+def require_consent(workspace: Workspace, options: Options) -> None:
+    for stage in options.stages():
+        if (host := stage.remote_host()) and host.lower() not in confirmed_hosts(workspace):
+            raise UnconfirmedHostError(host)

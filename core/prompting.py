@@ -1,0 +1,88 @@
+"""Trying a strategy on one person, and keeping it under a name."""
+
+import queue
+import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+from .assessment import Assessment
+from .consent import require_consent
+from .corpus import Turn
+from .errors import UserError
+from .extraction import assess
+from .language import LanguageModel, Question, Reply, Request, Strategy
+from .workspace import Workspace
+from .yaml_text import to_yaml
+
+
+class _AbandonedError(Exception):
+    """Nobody is watching the reply any more."""
+
+
+class _Watched(LanguageModel):
+    """Passes everything on, and reports each reply as it grows."""
+
+    name = "watched"
+    inner: LanguageModel
+    report: Callable[[int, str], None]
+    asked: list[Request]
+
+    def generate(self, requests: Sequence[Request]) -> list[list[Reply]]:
+        watched = [replace(r, on_text=partial(self.report, n)) for n, r in enumerate(requests, len(self.asked))]
+        self.asked.extend(requests)
+        return self.inner.generate(watched)
+
+    def choose(self, questions: Sequence[Question]) -> list[list[float] | None]:
+        return self.inner.choose(questions)
+
+    def count_tokens(self, text: str) -> int:
+        return self.inner.count_tokens(text)
+
+    def context_tokens(self) -> int:
+        return self.inner.context_tokens()
+
+
+def try_out(workspace: Workspace, llm: LanguageModel, turns: Sequence[Turn]) -> Iterator[list[str] | Assessment]:
+    """Yields the replies so far, again and again, and at last the assessment. Nothing is stored."""
+    for stage in llm.stages():
+        stage.check()
+    require_consent(workspace, llm)
+    replies: dict[int, str] = {}
+    news: queue.SimpleQueue[None] = queue.SimpleQueue()
+    watching = True
+
+    def report(number: int, text: str) -> None:
+        if not watching:
+            raise _AbandonedError
+        replies[number] = text
+        if news.empty():
+            news.put(None)
+
+    watched = _Watched(model=llm.model, strategy=llm.strategy, inner=llm, report=report, asked=[])
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            result = pool.submit(assess, watched, turns)
+            result.add_done_callback(lambda _: news.put(None))
+            try:
+                while news.get() is None and not result.done():
+                    yield [text for _, text in sorted(replies.copy().items())]
+            finally:
+                watching = False
+            yield result.result()
+    finally:
+        llm.release()
+
+
+def save_strategy(workspace: Workspace, name: str, strategy: Strategy) -> None:
+    """It is then chosen like any other, as `llm.strategy=NAME`. Saving under the same name replaces it."""
+    if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,60}", name):
+        raise UserError("A strategy's name is lower-case letters, digits and hyphens, such as my-prompt.")
+    file = workspace.subfolder("plugins") / f"{name}.strategy.yaml"
+    if name in workspace.registry.named(Strategy) and not file.exists():
+        raise UserError(f"A plugin already has a strategy named '{name}'; choose another name.")
+    file.write_text(
+        to_yaml({**strategy.settings(), "name": strategy.based_on or strategy.name}) + "\n", encoding="utf-8"
+    )
+    workspace.rescan_plugins()

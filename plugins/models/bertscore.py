@@ -1,0 +1,34 @@
+"""BERTScore F1, with no IDF weights and no rescaling."""
+
+from typing import Any
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from ...core import Pretrained
+from ...core.acceleration import for_inference
+
+_CHUNK_TOKENS = 510
+
+
+class BertScorer:
+    def __init__(self, model: str, layer: int) -> None:
+        folder = Pretrained(model).folder()
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        self._network: Any = for_inference(AutoModel.from_pretrained(folder, num_hidden_layers=layer, dtype="float32"))
+
+    @torch.inference_mode()
+    def embed(self, text: str) -> torch.Tensor:
+        """A unit vector for each token. A long text is read in chunks, so none of it is cut off."""
+        tokenizer, states = self._tokenizer, []
+        tokens = tokenizer.encode(f" {text.strip()}", add_special_tokens=False, verbose=False)
+        for first in range(0, len(tokens), _CHUNK_TOKENS):
+            chunk = [tokenizer.cls_token_id, *tokens[first : first + _CHUNK_TOKENS], tokenizer.sep_token_id]
+            states.append(self._network(torch.tensor([chunk], device=self._network.device)).last_hidden_state[0, 1:-1])
+        return torch.nn.functional.normalize(torch.cat(states), dim=1)
+
+
+def f1(candidate: torch.Tensor, reference: torch.Tensor) -> float:
+    similarity = candidate @ reference.T
+    precision, recall = similarity.amax(dim=1).mean(), similarity.amax(dim=0).mean()
+    return float(2 * precision * recall / (precision + recall))

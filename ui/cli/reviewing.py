@@ -1,0 +1,125 @@
+"""Commands on what language models said."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core import UserError, consent, phq8, prompting, review, settings
+from ...core.assessment import Assessment
+from ...core.catalogue import find_corpus, load_person
+from ...core.spreadsheets import to_csv
+from ...core.validity import validities
+from .. import wording
+from .app import Invocation, columns, command
+from .launching import Changes, read_changes
+
+ScorerKey = Annotated[str | None, typer.Option(help="A key that `validity` lists. Otherwise the newest.")]
+
+
+@command("validity")
+def validity(call: Invocation, corpus: str) -> None:
+    """Show how each language model's scores agree with a corpus's PHQ-8 answers."""
+    results = validities(call.workspace, find_corpus(call.workspace, corpus))
+    header = ["Scorer", "Key", "People", "r", "p", "MAE", "Guessing", "CCC", "Coverage", "Failed", "Invented"]
+    rows = [
+        [
+            *(v.title, v.scorer[:8], len(v.points), wording.interval(v.metrics["r"]), wording.p_value(v.p)),
+            *(wording.interval(v.metrics["mae"]), wording.figure(v.guessing_mae), wording.interval(v.metrics["ccc"])),
+            *map(wording.percent, (v.coverage, v.failure_rate, v.invented_rate)),
+        ]
+        for v in results
+    ]
+    empty = "No language model has read this corpus yet; run the llm-score recipe on it."
+    call.answer({"scorers": [*map(asdict, results)]}, columns([header, *rows]) if rows else empty)
+
+
+@command("queue")
+def queue(
+    call: Invocation,
+    corpus: str,
+    scorer: ScorerKey = None,
+    order: Annotated[str, typer.Option(help=", ".join(review.ORDERS))] = "error",
+    only: Annotated[str, typer.Option(help=", ".join(review.FILTERS))] = "all",
+    search: Annotated[str, typer.Option(help="Words in a transcript, a reply or a note.")] = "",
+    export: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write the corpus's reviews.")] = None,
+) -> None:
+    """List the people whom a language model has read, the most doubtful first."""
+    workspace = call.workspace
+    stored = find_corpus(workspace, corpus)
+    if export:
+        export.write_text(to_csv(review.review_records(workspace, stored), review.EXPORT_COLUMNS), encoding="utf-8")
+    entries = review.queue(
+        workspace, stored, review.choose_scorer(workspace, stored, scorer), order=order, only=only, search=search
+    )
+    people = [
+        {"id": e.participant, "phq8": e.truth, "score": e.score, "verdict": e.review and e.review.verdict}
+        for e in entries
+    ]
+    rows = ([p["id"], wording.figure(p["phq8"]), wording.figure(p["score"]), p["verdict"] or ""] for p in people)
+    call.answer({"people": people}, columns([["Participant", "PHQ-8", "Model", "Verdict"], *rows]))
+
+
+@command("review")
+def review_person(
+    call: Invocation,
+    corpus: str,
+    participant: str,
+    scorer: ScorerKey = None,
+    verdict: Annotated[str | None, typer.Option(help=", ".join(review.VERDICTS))] = None,
+    items: Annotated[list[str] | None, typer.Option("--item", metavar="KEY=0..3", help="Correct an item.")] = None,
+    note: str = "",
+) -> None:
+    """Show what a language model said about one person, and optionally record a verdict."""
+    workspace = call.workspace
+    stored = find_corpus(workspace, corpus)
+    chosen = review.choose_scorer(workspace, stored, scorer)
+    if verdict or items or note:
+        corrected = {key: int(v) if str(v).isdecimal() else v for key, v in map(settings.parse_assignment, items or [])}
+        review.save_review(workspace, stored, chosen, participant, verdict or "", items=corrected, note=note)
+    reading = review.load_reading(workspace, stored, load_person(workspace, stored.id, participant), chosen)
+    if not reading:
+        raise UserError(f"{chosen.title} has not read {participant}; choose another scorer.")
+    _show(call, reading.assessment)
+
+
+@command("try-prompt")
+def try_prompt(
+    call: Invocation,
+    corpus: str,
+    participant: str,
+    recipe: str = "llm-score",
+    changes: Changes = None,
+    save_as: Annotated[str | None, typer.Option(metavar="NAME", help="Keep the strategy under this name.")] = None,
+) -> None:
+    """Have a recipe's language model read one person, and store nothing."""
+    workspace, registry = call.workspace, call.workspace.registry
+    llm = settings.change(settings.load_recipe(registry, recipe), read_changes(changes), registry).llm
+    if not llm:
+        raise UserError(f"The recipe {recipe} has no language model; choose one that has.")
+    stored, shown = find_corpus(workspace, corpus), ""
+    for news in prompting.try_out(workspace, llm, review.best_turns(workspace, stored, participant)):
+        if isinstance(news, Assessment):
+            print(file=sys.stderr)
+            _show(call, news)
+        elif news[0].startswith(shown):
+            print(news[0][len(shown) :], end="", file=sys.stderr, flush=True)
+            shown = news[0]
+    if save_as:
+        prompting.save_strategy(workspace, save_as, llm.strategy)
+
+
+@command("allow-host")
+def allow_host(call: Invocation, host: str, revoke: Annotated[bool, typer.Option("--revoke")] = False) -> None:
+    """Confirm that this workspace's transcripts may be sent to a language model on another machine."""
+    consent.confirm_host(call.workspace, host, allowed=not revoke)
+    hosts = sorted(consent.confirmed_hosts(call.workspace))
+    call.answer({"hosts": hosts}, f"Transcripts may be sent to: {', '.join(hosts) or 'no other machine'}.")
+
+
+def _show(call: Invocation, assessment: Assessment) -> None:
+    findings = columns([f.item, f.status, "" if f.answer is None else f.answer] for f in assessment.findings)
+    lines = [f"Score: {wording.out_of_24(assessment.score)} of {phq8.MAXIMUM}", assessment.summary, findings]
+    call.answer(assessment.model_dump(), *filter(None, lines))

@@ -1,0 +1,93 @@
+"""Edit a strategy's prompts, try them on one person, and keep them under a name."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import gradio as gr
+
+from ....core import Assessment, UserError, phq8, prompting, review, settings
+from ....core.catalogue import find_corpus
+from ....core.errors import explain
+from ....core.language import LanguageModel
+from ....core.recipe import Recipe
+from ....core.workspace import Workspace
+from .. import choosing
+from ..forms import Form, Values
+from ..rendering import render
+from ..view import QUIETLY, explained, view
+
+_STARTING_POINT = ("llm-score", {"llm.strategy": "cot"})
+
+
+def build(workspace: Workspace) -> None:
+    page = view(lambda _: render("prompts"))
+    with gr.Row():
+        corpus = choosing.corpus_dropdown(workspace, page)
+        person = gr.Dropdown([], label="Participant", interactive=True)
+    drawn = gr.State()
+
+    def people_of(name: str | None) -> gr.Dropdown:
+        people = workspace.corpora.participants(find_corpus(workspace, name).id, with_recordings=False) if name else []
+        # Tuning a prompt on the test split would spoil it.
+        names = [someone.id for someone in people if someone.split != "test"]
+        return gr.Dropdown(names, value=next(iter(names), None))
+
+    def start(held: dict[str, Any] | None) -> dict[str, Any]:
+        recipe, changes = _STARTING_POINT
+        return (
+            held
+            or settings.change(settings.load_recipe(workspace.registry, recipe), changes, workspace.registry).settings()
+        )
+
+    corpus.change(explained(people_of), corpus, person, **QUIETLY)
+    page.input(start, drawn, drawn, **QUIETLY)
+
+    @gr.render(inputs=drawn, triggers=[drawn.change], **QUIETLY)
+    def draw(held: dict[str, Any]) -> None:
+        registry = workspace.registry
+        shown, form = settings.validate(Recipe, held, registry), Form(registry, opened=("llm", "llm.strategy"))
+
+        def edited(values: Values) -> Recipe:
+            return settings.change(shown, form.changes(values), registry)
+
+        def llm_of(values: Values) -> LanguageModel:
+            if not (llm := edited(values).llm):
+                raise UserError("Choose a language model first.")
+            return llm
+
+        def try_out(values: Values) -> Iterator[str]:
+            try:
+                llm = llm_of(values)
+                turns = review.best_turns(
+                    workspace, find_corpus(workspace, choosing.required(values[corpus])), values[person]
+                )
+                yield render("trying", replies=[], reading=None)
+                for news in prompting.try_out(workspace, llm, turns):
+                    done = isinstance(news, Assessment)
+                    reading = review.Reading(review.Scorer(title=llm.title), news, turns) if done else None
+                    yield render("trying", replies=[] if done else news, reading=reading, phq8=phq8)
+            except Exception as error:
+                yield choosing.obstacle(error if isinstance(error, UserError) else UserError(explain(error)))
+
+        def save(values: Values) -> str:
+            prompting.save_strategy(workspace, values[name].strip(), llm_of(values).strategy)
+            return render("saved_strategy", name=values[name].strip())
+
+        with gr.Row():
+            with gr.Column(scale=5):
+                form.draw(shown, ["llm"])
+            with gr.Column(scale=4):
+                try_button = gr.Button("Try it on this participant", variant="primary")
+                name = gr.Textbox(label="Strategy name", placeholder="my-prompt")
+                save_button = gr.Button("Save as a strategy")
+                output = choosing.preview_panel(workspace, "")
+        inputs = form.components | {corpus, person, name}
+        gr.on(
+            [switch.input for switch in form.switches],
+            explained(lambda v: edited(v).settings()),
+            inputs,
+            drawn,
+            **QUIETLY,
+        )
+        try_button.click(try_out, inputs, output, show_progress="hidden")
+        save_button.click(explained(save), inputs, output, show_progress="hidden")

@@ -1,0 +1,104 @@
+"""Start a study, built in or of your own design, and find earlier ones."""
+
+import gradio as gr
+
+from ....core import UserError, jobs, launching, settings
+from ....core.study import Study, load_study
+from ....core.study_design import design_study, removable_parts, sweepable_keys
+from ....core.workspace import Workspace
+from ....core.yaml_text import to_yaml
+from .. import choosing
+from ..forms import Values, title_of
+from ..rendering import link, render
+from ..view import QUIETLY, Query, click_and_go, explained, view
+from .launch import FIRST_RECIPE
+
+OWN = "my own design"
+_SWEEPS = 3
+_LISTED = 30
+
+
+def build(workspace: Workspace) -> None:
+    page = view(lambda _: render("studies_heading", has_corpora=bool(workspace.corpora.latest())))
+    with gr.Row():
+        study = choosing.registered_dropdown(
+            page, lambda: [*sorted(workspace.registry.studies), OWN], "study", "ciedep-stages"
+        )
+        recipe = choosing.registered_dropdown(page, lambda: sorted(workspace.registry.recipes), "recipe", FIRST_RECIPE)
+        corpus = choosing.corpus_dropdown(workspace, page)
+        target = choosing.target_dropdown(workspace, corpus)
+    with gr.Row():
+        with gr.Column(scale=5):
+            with gr.Column(visible=False) as design:
+                removed = gr.CheckboxGroup([], label="Parts to remove", info="Each makes one arm.")
+                sweeps = []
+                for number in range(1, _SWEEPS + 1):
+                    with gr.Row():
+                        key = gr.Dropdown([], label=f"Sweep {number}")
+                        sweeps.append((key, gr.Textbox(label=f"Values {number}", placeholder="Separated by commas")))
+            name = gr.Textbox(label="Study name", placeholder="The study's own")
+            changes = gr.Textbox(
+                label="Changes to every arm", placeholder="repeats=5", info="One KEY=VALUE on each line.", lines=2
+            )
+        with gr.Column(scale=4):
+            preview = choosing.preview_panel(workspace)
+            start = gr.Button("Launch the study", variant="primary")
+    keys = [key for key, _ in sweeps]
+
+    def on_study(chosen: str, held: str) -> tuple[gr.Column, str]:
+        usual = held if chosen == OWN else load_study(workspace.registry, chosen).recipe
+        return gr.Column(visible=chosen == OWN), usual if usual in workspace.registry.recipes else held
+
+    def on_recipe(chosen: str) -> list[gr.CheckboxGroup | gr.Dropdown]:
+        loaded = settings.load_recipe(workspace.registry, chosen)
+        parts = [(title_of(key.rpartition(".")[2]), key) for key in removable_parts(loaded)]
+        return [
+            gr.CheckboxGroup(parts, value=[]),
+            *(gr.Dropdown(["", *sweepable_keys(loaded)], value="") for _ in keys),
+        ]
+
+    def designed(values: Values) -> Study:
+        if values[study] != OWN:
+            return load_study(workspace.registry, values[study])
+        swept = {
+            values[key]: [settings.parse_value(v.strip()) for v in values[box].split(",") if v.strip()]
+            for key, box in sweeps
+            if values[key]
+        }
+        return design_study(
+            values[recipe], settings.load_recipe(workspace.registry, values[recipe]), values[removed] or [], swept
+        )
+
+    def shared_changes(values: Values) -> dict[str, object]:
+        typed = dict(settings.parse_assignment(line) for line in values[changes].splitlines() if line.strip())
+        return {"recipe": values[recipe], **({"target": values[target]} if values[target] else {}), **typed}
+
+    def prepared(values: Values) -> launching.Launch:
+        recipes = designed(values).recipes(workspace.registry, shared_changes(values))
+        title = values[name].strip() or (f"Ablation of {values[recipe]}" if values[study] == OWN else values[study])
+        return launching.prepare(workspace, choosing.required(values[corpus]), recipes, title)
+
+    def describe(values: Values) -> str:
+        try:
+            launch, plan = prepared(values), designed(values)
+        except UserError as error:
+            return choosing.obstacle(error)
+        words = ["study", "study.yaml" if values[study] == OWN else values[study], "--corpus", values[corpus]]
+        command, yaml = (
+            choosing.as_command(words, shared_changes(values)),
+            to_yaml(plan.model_dump(mode="json", exclude_defaults=True)),
+        )
+        return render("preflight", launch=launch, about=plan.description, command=command, yaml=yaml)
+
+    def earlier(_: Query) -> str:
+        jobs.mark_dead_runs(workspace)
+        return render("studies", studies=workspace.runs.studies(_LISTED), corpora=workspace.corpora.names())
+
+    view(earlier)
+    fields = [study, recipe, corpus, target, removed, changes, *(field for sweep in sweeps for field in sweep)]
+    study.change(explained(on_study), [study, recipe], [design, recipe], **QUIETLY)
+    gr.on([study.change, recipe.change], explained(on_recipe), recipe, [removed, *keys], **QUIETLY)
+    gr.on(
+        [page.input, preview.input, *(field.change for field in fields)], describe, {*fields, name}, preview, **QUIETLY
+    )
+    click_and_go(start, lambda values: link("compare", study=prepared(values).start().study), {*fields, name})
