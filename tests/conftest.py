@@ -1,5 +1,8 @@
 import os
 
+# The tests already run side by side, one to a core.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 import pytest
 
 from ablatory.core.catalogue import import_corpus

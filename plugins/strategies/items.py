@@ -32,7 +32,7 @@ _WORKED_EXAMPLES = (
     ("How do you sleep?", "Like a log, thanks.", "sleep", 0),
 )
 # A second passage is read only if it is almost as near to the symptom as the first.
-_CLOSE_SECOND = 0.04
+_CLOSE_SECOND = 0.02
 _SUMMARY_SENTENCES = 4
 
 
@@ -56,7 +56,7 @@ class Phq8Items(Strategy):
     """Comes before the worked examples and the passage."""
     embedding_model: str = DEFAULT_MODEL
     """The sentence encoder that finds the passages. Interviews that are not in English need a multilingual one."""
-    threshold: float = Field(0.18, ge=-1, le=1)
+    threshold: float = Field(0.11, ge=-1, le=1)
     """How near a passage must be to a symptom for the item to count as discussed."""
     passages: int = Field(2, ge=1, le=8)
     """The most passages read for one item. The one that shows the symptom most decides."""

@@ -72,11 +72,15 @@ class PassageFinder:
     def find(self, turns: Sequence[Turn]) -> dict[str, list[Match]]:
         """Every passage for each symptom, the nearest first."""
         passages = list(passages_of(turns))
-        texts = [[f"{p.question} {p.answer}".strip(), p.answer, *(s.text for s in p.sentences)] for p in passages]
+        texts = [[f"{p.question} {p.answer}".strip(), *(s.text for s in p.sentences)] for p in passages]
         distinct = list(dict.fromkeys(text for own in texts for text in own))
         nearness = dict(zip(distinct, self._embedder.embed(distinct) @ self._directions.T, strict=True))
         matches: dict[str, list[Match]] = {symptom: [] for symptom in CUES}
         for passage, own in zip(passages, texts, strict=True):
             for symptom, scores in zip(CUES, np.stack([nearness[text] for text in own]).T, strict=True):
-                matches[symptom].append(Match(passage, float(scores.max()), passage.sentences[scores[2:].argmax()]))
+                # The whole passage gives the topic, and its nearest sentence catches a passing mention.
+                whole, sentences = scores[0], scores[1:]
+                matches[symptom].append(
+                    Match(passage, float(whole + sentences.max()) / 2, passage.sentences[sentences.argmax()])
+                )
         return {symptom: sorted(own, key=lambda match: -match.nearness) for symptom, own in matches.items()}

@@ -24,7 +24,7 @@ def cross_validate(features, truth, folds):
 
 
 def verdicts(strengths, trials=1000):
-    """Two models each see ten features of their own, which explain this much of the label. Gives their MAE ratio too."""
+    """Two models each see ten features of their own, of these strengths. Gives their MAE ratio too."""
     random, found, errors = np.random.default_rng(0), [], []
     for _ in range(trials):
         features = random.normal(size=(2, 189, 10))

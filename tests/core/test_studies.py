@@ -31,7 +31,8 @@ def test_a_study_gives_verdicts_and_adding_an_arm_runs_only_that_arm(workspace, 
     ]
     assert "no label named 'language'" in comparison.refused["language"]
     assert comparison.differing_settings()["model"] == ["mean", "tfidf", "attributes"]
-    assert comparison.most_changed(1)[0]["truth"] >= 20
+    before, after = (entry.predictions for entry in comparison.entries[:2])
+    assert comparison.most_changed(1)[0]["id"] == before.people[abs(after.outputs - before.outputs).argmax()]
     assert published_figures(workspace, comparison) == []
 
 

@@ -60,7 +60,7 @@ def preview_panel(workspace: Workspace, html: str | None = None) -> gr.HTML:
         consent.confirm_host(workspace, host)
 
     script = """
-        setTimeout(() => trigger('input'));
+        setTimeout(() => element.offsetParent && trigger('input'));
         element.addEventListener('click', async ({ target }) => {
             if (target.dataset.host) await server.allow_host(target.dataset.host).then(() => trigger('input'));
         });"""

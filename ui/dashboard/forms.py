@@ -1,7 +1,7 @@
 """Forms drawn from stages' options."""
 
 import inspect
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
@@ -12,10 +12,12 @@ from markupsafe import escape
 from pydantic.fields import FieldInfo
 
 from ...core import Options, Stage
+from ...core.recipe import Recipe
 from ...core.registry import Registry
-from ...core.settings import parse_value, stage_base
+from ...core.settings import change, parse_value, stage_base, validate
 from ...core.stage import to_plain
 from ...core.yaml_text import to_yaml
+from .view import QUIETLY, explained
 
 Values = dict[Any, Any]
 OFF = "off"
@@ -42,21 +44,42 @@ class _Control:
     when_ticked: dict[str, Any] | None = None
 
 
-class Form:
-    """Draws controls into the current layout, and later says what the user changed in them."""
+@dataclass
+class Drawn:
+    """What a form is drawn from: a recipe's settings, and the keys of the sections that are open."""
 
-    def __init__(self, registry: Registry, opened: Collection[str] = ()) -> None:
-        self._registry, self._opened = registry, opened
+    settings: dict[str, Any]
+    opened: tuple[str, ...] = ()
+
+
+class Form:
+    """Draws a recipe's controls into the current layout, and later reads the recipe back from them."""
+
+    def __init__(self, registry: Registry, drawn: Drawn) -> None:
+        self._registry, self._opened = registry, drawn.opened
+        self.shown = validate(Recipe, drawn.settings, registry)
         self._controls: dict[Component, _Control] = {}
         # Changing one of these changes which other controls there are.
-        self.switches: list[Any] = []
+        self._switches: list[Any] = []
         self.fields: list[Any] = []
 
     @property
     def components(self) -> set[Component]:
         return set(self._controls)
 
-    def changes(self, values: Mapping[Component, Any]) -> dict[str, Any]:
+    def edited(self, values: Values) -> Recipe:
+        return change(self.shown, self._changes(values), self._registry)
+
+    def redraw_on_switch(self, state: gr.State) -> None:
+        """Call this once everything is drawn. The sections around a switch stay open."""
+
+        def switched(values: Values, event: gr.EventData) -> Drawn:
+            path = self._controls[event.target].key.split(".")  # pyright: ignore[reportArgumentType]
+            return Drawn(self.edited(values).settings(), tuple(".".join(path[: n + 1]) for n in range(len(path))))
+
+        gr.on([switch.input for switch in self._switches], explained(switched), self.components, state, **QUIETLY)
+
+    def _changes(self, values: Values) -> dict[str, Any]:
         """Deepest first, so that a stage's options are set before the stage is swapped."""
         changes = {}
         for component, control in sorted(self._controls.items(), key=lambda item: -item[1].key.count(".")):
@@ -111,7 +134,7 @@ class Form:
                 self.draw(stage, prefix=f"{key}.{stage.name}.")
             return
         state = value.name if isinstance(value, Stage) else "" if value else OFF
-        with gr.Accordion(f"{words['label']}: {state}" if state else words["label"], open=key in self._opened, key=key):
+        with gr.Accordion(f"{words['label']}: {state}" if state else words["label"], open=key in self._opened):
             if base:
                 about = inspect.getdoc(type(value)) if value else ""
                 words["info"] = " ".join(filter(None, [words["info"], escape(about or "")]))
@@ -125,7 +148,7 @@ class Form:
 
     def _add_switch(self, component: Component, control: _Control) -> None:
         self._controls[component] = control
-        self.switches.append(component)
+        self._switches.append(component)
 
     def _starting_settings(self, group: FieldInfo) -> dict[str, Any]:
         """A list of stages that must not be empty starts with all of them."""

@@ -1,7 +1,5 @@
 """Choose a recipe and a corpus, adjust any option, and start the run."""
 
-from typing import Any
-
 import gradio as gr
 
 from ....core import UserError, launching, settings
@@ -9,7 +7,7 @@ from ....core.recipe import Recipe
 from ....core.workspace import Workspace
 from ....core.yaml_text import to_yaml
 from .. import choosing
-from ..forms import Form, Values
+from ..forms import Drawn, Form, Values
 from ..rendering import link, render
 from ..view import QUIETLY, click_and_go, explained, view
 
@@ -26,25 +24,22 @@ def build(workspace: Workspace) -> None:
         corpus = choosing.corpus_dropdown(workspace, page)
         target = choosing.target_dropdown(workspace, corpus)
         name = gr.Textbox(label="Run name", placeholder="The recipe's name")
-    # The settings that the form is drawn from.
     drawn = gr.State()
 
-    def load(recipe: str, held: dict[str, Any] | None = None) -> dict[str, Any]:
-        return held or settings.load_recipe(workspace.registry, recipe).settings()
+    def load(recipe: str, held: Drawn | None = None) -> Drawn:
+        return held or Drawn(settings.load_recipe(workspace.registry, recipe).settings())
 
     page.input(explained(load), [recipe_name, drawn], drawn, **QUIETLY)
     recipe_name.change(explained(lambda recipe: load(recipe)), recipe_name, drawn, **QUIETLY)
 
     @gr.render(inputs=drawn, triggers=[drawn.change], **QUIETLY)
-    def draw(held: dict[str, Any]) -> None:
+    def draw(held: Drawn) -> None:
         registry = workspace.registry
-        shown, form = settings.validate(Recipe, held, registry), Form(registry)
-
-        def edited(values: Values) -> Recipe:
-            return settings.change(shown, form.changes(values), registry)
+        form = Form(registry, held)
+        shown = form.shown
 
         def prepared(values: Values) -> tuple[Recipe, launching.Launch]:
-            recipe = settings.change(edited(values), {"target": values[target] or shown.target}, registry)
+            recipe = settings.change(form.edited(values), {"target": values[target] or shown.target}, registry)
             run_name = values[name].strip() or values[recipe_name]
             return recipe, launching.prepare(workspace, choosing.required(values[corpus]), {run_name: recipe})
 
@@ -61,7 +56,7 @@ def build(workspace: Workspace) -> None:
 
         with gr.Row():
             with gr.Column(scale=5):
-                with gr.Accordion("Evaluation", open=False, key="evaluation"):
+                with gr.Accordion("Evaluation", open=False):
                     form.draw(shown, _EVALUATION)
                 form.draw(
                     shown,
@@ -78,11 +73,5 @@ def build(workspace: Workspace) -> None:
             preview,
             **QUIETLY,
         )
-        gr.on(
-            [switch.input for switch in form.switches],
-            explained(lambda v: edited(v).settings()),
-            inputs,
-            drawn,
-            **QUIETLY,
-        )
+        form.redraw_on_switch(drawn)
         click_and_go(start, lambda values: link("run", run=prepared(values)[1].start().first.id), inputs)

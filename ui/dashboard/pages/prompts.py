@@ -1,7 +1,6 @@
 """Edit a strategy's prompts, try them on one person, and keep them under a name."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import gradio as gr
 
@@ -9,14 +8,13 @@ from ....core import Assessment, UserError, phq8, prompting, review, settings
 from ....core.catalogue import find_corpus
 from ....core.errors import explain
 from ....core.language import LanguageModel
-from ....core.recipe import Recipe
 from ....core.workspace import Workspace
 from .. import choosing
-from ..forms import Form, Values
+from ..forms import Drawn, Form, Values
 from ..rendering import render
 from ..view import QUIETLY, explained, view
 
-_STARTING_POINT = ("llm-score", {"llm.strategy": "cot"})
+_RECIPE, _CHANGES = "llm-score", {"llm.strategy": "cot"}
 
 
 def build(workspace: Workspace) -> None:
@@ -32,26 +30,19 @@ def build(workspace: Workspace) -> None:
         names = [someone.id for someone in people if someone.split != "test"]
         return gr.Dropdown(names, value=next(iter(names), None))
 
-    def start(held: dict[str, Any] | None) -> dict[str, Any]:
-        recipe, changes = _STARTING_POINT
-        return (
-            held
-            or settings.change(settings.load_recipe(workspace.registry, recipe), changes, workspace.registry).settings()
-        )
+    def start(held: Drawn | None) -> Drawn:
+        recipe = settings.change(settings.load_recipe(workspace.registry, _RECIPE), _CHANGES, workspace.registry)
+        return held or Drawn(recipe.settings(), ("llm", "llm.strategy"))
 
     corpus.change(explained(people_of), corpus, person, **QUIETLY)
     page.input(start, drawn, drawn, **QUIETLY)
 
     @gr.render(inputs=drawn, triggers=[drawn.change], **QUIETLY)
-    def draw(held: dict[str, Any]) -> None:
-        registry = workspace.registry
-        shown, form = settings.validate(Recipe, held, registry), Form(registry, opened=("llm", "llm.strategy"))
-
-        def edited(values: Values) -> Recipe:
-            return settings.change(shown, form.changes(values), registry)
+    def draw(held: Drawn) -> None:
+        form = Form(workspace.registry, held)
 
         def llm_of(values: Values) -> LanguageModel:
-            if not (llm := edited(values).llm):
+            if not (llm := form.edited(values).llm):
                 raise UserError("Choose a language model first.")
             return llm
 
@@ -75,19 +66,13 @@ def build(workspace: Workspace) -> None:
 
         with gr.Row():
             with gr.Column(scale=5):
-                form.draw(shown, ["llm"])
+                form.draw(form.shown, ["llm"])
             with gr.Column(scale=4):
                 try_button = gr.Button("Try it on this participant", variant="primary")
                 name = gr.Textbox(label="Strategy name", placeholder="my-prompt")
                 save_button = gr.Button("Save as a strategy")
                 output = choosing.preview_panel(workspace, "")
         inputs = form.components | {corpus, person, name}
-        gr.on(
-            [switch.input for switch in form.switches],
-            explained(lambda v: edited(v).settings()),
-            inputs,
-            drawn,
-            **QUIETLY,
-        )
+        form.redraw_on_switch(drawn)
         try_button.click(try_out, inputs, output, show_progress="hidden")
         save_button.click(explained(save), inputs, output, show_progress="hidden")
