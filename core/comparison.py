@@ -50,7 +50,9 @@ class Comparison:
     def differing_settings(self) -> dict[str, list[Any]]:
         """Each run's value, or None, for every setting on which two runs that both have it disagree."""
         flat = [_flatten(entry.run.recipe) for entry in self.entries]
-        keys = dict.fromkeys(key for settings in flat for key in settings if key not in ("description", "role"))
+        keys = dict.fromkeys(
+            key for settings in flat for key in settings if not key.startswith(("description", "role", "execution"))
+        )
         return {
             key: [settings.get(key, "") for settings in flat]
             for key in keys
@@ -88,6 +90,20 @@ def compare_study(workspace: Workspace, study_id: int | str, metric: str | None 
     if study is None:
         raise UserError(f"There is no study {study_id}; `ablatory studies` lists them.")
     return _compare(workspace, study.name, workspace.runs.arms(study.id), metric, study.refused)
+
+
+def records(comparison: Comparison) -> list[dict[str, Any]]:
+    rows = []
+    for entry in comparison.entries:
+        run = entry.run
+        row = {"name": entry.name, "run": run.id, "status": run.status, "people": run.people}
+        for name, estimate in (run.metrics or {}).items():
+            row |= {name: estimate["value"], f"{name}_low": estimate["low"], f"{name}_high": estimate["high"]}
+        row[f"guessing_{comparison.metric}"] = (run.guessing or {}).get(comparison.metric, {}).get("value")
+        if entry.difference:
+            row |= {f"difference_{key}": value for key, value in entry.difference.to_document().items()}
+        rows.append(row | {"parameters": entry.parameters, "seconds": round(run.seconds, 1)})
+    return rows
 
 
 def paper_of(workspace: Workspace, run: Run) -> Paper | None:

@@ -16,6 +16,7 @@ from .progress import Progress
 from .recipe import Recipe
 from .results import Predictions
 from .settings import load_recipe
+from .study import SHARED_KEYS
 from .workspace import Workspace
 from .yaml_text import parse_yaml
 
@@ -26,7 +27,8 @@ def measure_controls(workspace: Workspace, plan: Plan, examples: Examples, own: 
     people = [replace(person, recordings=tuple(examples[person.id][0].recordings)) for person in plan.people]
     outputs = {"guessing": own.guesses}
     for name, recipe in _cheap_controls(workspace).items() if plan.recipe.role == "method" else ():
-        control = replace(plan, recipe=recipe, people=people)
+        shared = {key: getattr(plan.recipe, key) for key in SHARED_KEYS}
+        control = replace(plan, recipe=recipe.model_copy(update=shared), people=people)
         if can_use(control) and (plan.recipe.needs_audio() or not recipe.needs_audio()):
             outputs[name] = _fit(workspace, control, own)
     scored, rows = own.scored(), []

@@ -102,7 +102,10 @@ def _corrected_t(first: Predictions, other: Predictions, metric: str, value: flo
 
 def _paired_bootstrap(first: Predictions, other: Predictions, metric: str, value: float) -> Difference:
     weights = resampling_weights(len(first.people))[1:]
-    before, after = (weighted_metrics(run.target, run.truth, run.outputs, weights)[metric] for run in (first, other))
+    before, after = (
+        weighted_metrics(run.target, run.truth, run.outputs, weights, auc=metric == "auc")[metric]
+        for run in (first, other)
+    )
     resampled = (after - before)[np.isfinite(after - before)].round(12)
     low, high = np.percentile(resampled, [100 * ALPHA / 2, 100 - 100 * ALPHA / 2])
     tail = max(min(np.mean(resampled <= 0), np.mean(resampled >= 0)), 1 / RESAMPLES)

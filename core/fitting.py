@@ -54,6 +54,20 @@ def fit_fold(plan: Plan, fold: Fold, examples: Examples, registry: Registry, rep
     return FoldResult(fitted, chosen, outputs, plan.target.guess(whole.originals().labels), time.perf_counter() - began)
 
 
+def fold_record(plan: Plan, fold: Fold, examples: Examples, registry: Registry, report: Report) -> dict[str, Any]:
+    """Fit a fold, and give what is kept of it as plain data. Only first-repeat models are saved and explained."""
+    result = fit_fold(plan, fold, examples, registry, report)
+    fitted, held_out = result.fitted, [examples[person][0] for person in fold.test]
+    views = {"": fitted.views(held_out)} | {e.participant: fitted.explain(e) for e in held_out if fold.repeat == 0}
+    return {
+        **{key: getattr(result, key) for key in ("chosen", "outputs", "guess", "seconds")},
+        "curve": list(fitted.curve),
+        "parameters": fitted.parameters,
+        "views": {person: [view.to_document() for view in own] for person, own in views.items() if own},
+        "state": fitted.state() if fold.repeat == 0 else None,
+    }
+
+
 def fit(recipe: Recipe, data: FoldData, registry: Registry) -> tuple[Fitted, dict[str, Any]]:
     chosen = _search(recipe, data, registry) if recipe.search else {}
     recipe = change(recipe, chosen, registry)

@@ -6,6 +6,7 @@ workspace's launch lock, so a run is never mistaken for dead.
 
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from ..storage.runs import ACTIVE
 from .errors import UserError
 from .results import Run, find_run
+from .runners import clear_tasks
 from .workspace import Workspace
 
 RESUMABLE = ("failed", "cancelled", "interrupted")
@@ -60,18 +62,23 @@ def cancel(workspace: Workspace, run_id: int | str) -> Run:
             raise UserError(f"Run {run.id} is {run.status}, so there is nothing to cancel.")
         if run.process and _is_alive(workspace, run.id):
             with contextlib.suppress(psutil.NoSuchProcess):
-                psutil.Process(run.process).kill()
+                process = psutil.Process(run.process)
+                for doomed in (process, *process.children(recursive=True)):
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        doomed.kill()
             with life_lock(workspace, run.id):
-                pass
+                clear_tasks(workspace, run.id)
     return find_run(workspace, run.id)
 
 
 def delete(workspace: Workspace, run_id: int | str) -> None:
     run = find_run(workspace, run_id)
-    with contextlib.suppress(UserError):
-        cancel(workspace, run.id)
+    for doomed in filter(None, (workspace.runs.latest_audit(run.id), run)):
+        with contextlib.suppress(UserError):
+            cancel(workspace, doomed.id)
+        log_file(workspace, doomed.id).unlink(missing_ok=True)
     workspace.runs.delete(run.id)
-    log_file(workspace, run.id).unlink(missing_ok=True)
+    shutil.rmtree(workspace.model_file(run.id, 0).parent, ignore_errors=True)
 
 
 def mark_dead_runs(workspace: Workspace) -> None:
@@ -83,6 +90,7 @@ def mark_dead_runs(workspace: Workspace) -> None:
             if not _is_alive(workspace, run_id):
                 error = "Its process was stopped from outside, or ran out of memory; resume it to carry on."
                 workspace.runs.update(run_id, ACTIVE, status="interrupted", error=error, progress=None)
+                clear_tasks(workspace, run_id)
 
 
 def wait_for_turn(workspace: Workspace, run_id: int) -> None:

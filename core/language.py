@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from .assessment import Assessment, Message
 from .corpus import Turn
@@ -41,8 +41,6 @@ class Question:
 
 class Strategy(Stage):
     kind = "prompting strategy"
-    # For a strategy that a user saved, the one whose options it presets.
-    based_on: ClassVar[str | None] = None
 
     speakers: Literal["both", "participant"] = "both"
     """Whose words the model is shown. An interviewer's follow-up questions can give the label away."""

@@ -130,7 +130,9 @@ def _demo_recipes(workspace: Workspace, changes: Mapping[str, Any]) -> dict[str,
 
 def _new_run(workspace: Workspace, name: str, plan: Plan, corpus: StoredCorpus, tested: StoredCorpus | None) -> Run:
     settings, target = plan.recipe.settings(), plan.target.model_dump(mode="json")
-    essence = {key: value for key, value in settings.items() if key not in ("description", "target", "task")}
+    essence = {
+        key: value for key, value in settings.items() if key not in ("description", "target", "task", "execution")
+    }
     return Run(
         name=name,
         corpus_id=corpus.id,

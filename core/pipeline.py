@@ -10,9 +10,10 @@ from .audit import Audit
 from .catalogue import corpus_by_id, load_people
 from .consent import require_consent
 from .controls import measure_controls
+from .dispatch import Dispatcher
 from .examples import Examples, make_examples
 from .extraction import Extraction
-from .fitting import fit_fold
+from .fitting import fold_record
 from .metrics import evaluate
 from .plan import make_plan
 from .preflight import models_needed
@@ -34,7 +35,11 @@ class Pipeline:
         test_people = load_people(workspace, run.test_corpus_id) if run.test_corpus_id else []
         recipe = validate(Recipe, run.recipe, workspace.registry)
         require_consent(workspace, recipe)
-        self._plan = make_plan(recipe, load_people(workspace, run.corpus_id), test_people)
+        people = (load_people(workspace, run.corpus_id), test_people)
+        self._plan = make_plan(recipe, *people)
+        self._dispatcher = None
+        if recipe.execution.where != "here":
+            self._dispatcher = Dispatcher(workspace, run.id, self._plan, people, self._progress)
 
     def carry_out(self) -> None:
         plan, run, registry = self._plan, self._run, self._workspace.registry
@@ -47,7 +52,9 @@ class Pipeline:
         )
         audit = run.audit and Audit(plan, run.audit["shuffles"], registry, self._progress)
         copies = audit.copies() if audit else plan.copies_needed()
+        steps_elsewhere = self._dispatcher and self._dispatcher.extract(copies)
         examples = make_examples(self._extraction, plan.recipe, plan.people, copies, recorder)
+        self._extraction.steps = steps_elsewhere or self._extraction.steps
         results = (
             {"audit": {**(run.audit or {}), **audit.measure(examples)}} if audit else self._fit(recorder, examples)
         )
@@ -80,12 +87,15 @@ class Pipeline:
         plan, workspace = self._plan, self._workspace
         finished = {(fold.repeat, fold.fold) for fold in workspace.runs.folds(self._run.id)}
         self._progress.begin("Fitting", len(plan.folds))
-        for fold in plan.folds:
-            if not (skipped := (fold.repeat, fold.number) in finished):
-                recorder.fitted(
-                    fold, fit_fold(plan, fold, examples, workspace.registry, self._progress.report), examples
-                )
-            self._progress.advance(skipped=skipped)
+        left = [index for index, fold in enumerate(plan.folds) if (fold.repeat, fold.number) not in finished]
+        for _ in finished:
+            self._progress.advance(skipped=True)
+        here = (
+            (n, fold_record(plan, plan.folds[n], examples, workspace.registry, self._progress.report)) for n in left
+        )
+        for index, record in self._dispatcher.fit(left) if self._dispatcher else here:
+            recorder.fitted(plan.folds[index], record)
+            self._progress.advance()
         plan.recipe.model.release()
         predictions = load_predictions(workspace, self._run)
         scored = predictions.scored()

@@ -100,7 +100,7 @@ def can_use(plan: Plan) -> bool:
         _check_inputs(plan)
     except UserError:
         return False
-    return not any(_lack(plan.recipe, person) for person in plan.people)
+    return not any(lack_of(plan.recipe, person) for person in plan.people)
 
 
 def _without_shared_people(people: Sequence[Participant], test_people: Sequence[Participant]) -> list[Participant]:
@@ -123,7 +123,7 @@ def _left_out(
     sides: Mapping[str, Split | None],
     twins: list[list[str]],
 ) -> dict[str, str]:
-    lacking = {person.id: lack for person in people if (lack := _lack(recipe, person))}
+    lacking = {person.id: lack for person in people if (lack := lack_of(recipe, person))}
     if len(lacking) == len(people):
         raise UserError(
             f"This recipe needs {lacking[people[0].id]}, and the corpus has none; choose another recipe or corpus."
@@ -162,7 +162,7 @@ def _without_unused_people(plan: Plan) -> Plan:
     )
 
 
-def _lack(recipe: Recipe, person: Participant) -> str | None:
+def lack_of(recipe: Recipe, person: Participant) -> str | None:
     if recipe.needs_audio() and not any(recording.speech_spans for recording in person.recordings):
         return "timed participant audio"
     if recipe.words_needed() and not _has_words(recipe, person, "participant"):

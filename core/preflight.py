@@ -62,7 +62,8 @@ def preflight(plans: list[Plan]) -> Preflight:
         if size.download_bytes:
             downloads[model.name] = size.download_bytes
         memory[model.name] = size.parameters * devices.dtype(model.precision).itemsize * _WORKING_SHARE + _WORKING_BYTES
-    if not memory:
+    # A cluster's nodes have memory of their own.
+    if not memory or all(plan.recipe.execution.where == "slurm" for plan in plans):
         return Preflight(downloads, unreachable)
     largest = max(memory, key=memory.__getitem__)
     return Preflight(downloads, unreachable, largest, memory[largest], devices.memory_bytes())

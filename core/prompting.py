@@ -1,7 +1,6 @@
-"""Trying a strategy on one person, and keeping it under a name."""
+"""Trying a strategy on one person."""
 
 import queue
-import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -10,11 +9,9 @@ from functools import partial
 from .assessment import Assessment
 from .consent import require_consent
 from .corpus import Turn
-from .errors import UserError
 from .extraction import assess
-from .language import LanguageModel, Question, Reply, Request, Strategy
+from .language import LanguageModel, Question, Reply, Request
 from .workspace import Workspace
-from .yaml_text import to_yaml
 
 
 class _AbandonedError(Exception):
@@ -73,16 +70,3 @@ def try_out(workspace: Workspace, llm: LanguageModel, turns: Sequence[Turn]) -> 
             yield result.result()
     finally:
         llm.release()
-
-
-def save_strategy(workspace: Workspace, name: str, strategy: Strategy) -> None:
-    """It is then chosen like any other, as `llm.strategy=NAME`. Saving under the same name replaces it."""
-    if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,60}", name):
-        raise UserError("A strategy's name is lower-case letters, digits and hyphens, such as my-prompt.")
-    file = workspace.subfolder("plugins") / f"{name}.strategy.yaml"
-    if name in workspace.registry.named(Strategy) and not file.exists():
-        raise UserError(f"A plugin already has a strategy named '{name}'; choose another name.")
-    file.write_text(
-        to_yaml({**strategy.settings(), "name": strategy.based_on or strategy.name}) + "\n", encoding="utf-8"
-    )
-    workspace.rescan_plugins()

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from .corpus import Participant
+from .execution import Execution
 from .kinds import AudioEncoder, Augmenter, Encoder, TextEncoder, Transcriber
 from .language import LanguageModel
 from .model import Model
@@ -68,6 +69,8 @@ class Recipe(Options):
     """How a network is trained."""
     search: Search | None = None
     """Tune options inside each training fold."""
+    execution: Execution = Execution()
+    """Where the work is done."""
 
     def encoders(self) -> dict[str, Encoder]:
         """The model's encoders, less those that would read the summary of a language model that is switched off."""

@@ -1,20 +1,19 @@
 """Writes what a run finds to the database, as soon as it is found."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from ..storage.cache import fingerprint
+from ..storage.states import write_state
 from ..storage.tables import AssessmentRow, FoldRow, PredictionRow, ScorerRow, TranscriptRow, ViewRow
 from .assessment import Assessment
 from .corpus import Participant, pack_turns
 from .errors import shortlist
-from .examples import Examples, Listener
-from .fitting import FoldResult
+from .examples import Listener
 from .plan import Plan
 from .results import Run
 from .splits import Fold
-from .views import View
 from .workspace import Workspace
 
 
@@ -58,34 +57,27 @@ class Recorder(Listener):
             notices.append(f"The dialogues of {shortlist(long)} were too long to read at once, and were read in parts.")
         return notices
 
-    def fitted(self, fold: Fold, result: FoldResult, examples: Examples) -> None:
+    def fitted(self, fold: Fold, record: Mapping[str, Any]) -> None:
         plan, place = self._plan, {"run_id": self._run.id, "repeat": fold.repeat, "fold": fold.number}
+        if record["state"]:
+            write_state(
+                self._workspace.model_file(self._run.id, fold.number), {key: record[key] for key in ("state", "chosen")}
+            )
         row = FoldRow(
             **place,
             train=list(fold.train),
             validation=list(fold.validation),
             test=list(fold.test),
             copies=plan.copies(fold.train),
-            chosen=result.chosen,
-            curve=list(result.fitted.curve),
-            parameters=result.fitted.parameters,
-            seconds=result.seconds,
+            **{key: record[key] for key in ("chosen", "curve", "parameters", "seconds")},
         )
-        guess = result.guess.tolist()
+        guess = record["guess"].tolist()
         predictions = [
             PredictionRow(**place, participant=person, truth=plan.values.get(person), output=output, guess=guess)
-            for person, output in zip(fold.test, result.outputs.tolist(), strict=True)
+            for person, output in zip(fold.test, record["outputs"].tolist(), strict=True)
         ]
-        held_out = [examples[person][0] for person in fold.test]
-        views: Mapping[str, Sequence[View]] = {"": result.fitted.views(held_out)} | {
-            example.participant: result.fitted.explain(example) for example in held_out if fold.repeat == 0
-        }
-        shown = [
-            ViewRow(**place, participant=person, views=[view.to_document() for view in own])
-            for person, own in views.items()
-            if own
-        ]
-        self._workspace.runs.add_fold(row, [*predictions, *shown])
+        views = [ViewRow(**place, participant=person, views=own) for person, own in record["views"].items()]
+        self._workspace.runs.add_fold(row, [*predictions, *views])
 
     def _owner(self, participant: str) -> dict[str, Any]:
         elsewhere = self._run.test_corpus_id and self._plan.sides[participant] == "test"

@@ -13,7 +13,6 @@ from pydantic import Field, create_model
 
 from . import hookspecs
 from .errors import explain, unknown
-from .language import Strategy
 from .stage import Stage
 from .yaml_text import parse_yaml
 
@@ -36,8 +35,8 @@ class Registry:
             self._add(f"{point.dist.name} {point.dist.version}" if point.dist else point.name, point.load)
         for file in sorted(plugin_folder.glob("[!._]*.py")) if plugin_folder else []:
             self._add(file.name, partial(_load_file, file))
-        for file in sorted(plugin_folder.glob("[!._]*.strategy.yaml")) if plugin_folder else []:
-            self._add(file.name, partial(self._load_saved_strategy, file))
+        for file in sorted(plugin_folder.glob("[!._]*.preset.yaml")) if plugin_folder else []:
+            self._add(file.name, partial(self._load_preset, file))
 
     def named(self, base: type[S]) -> dict[str, type[S]]:
         """The stages that can stand where a `base` is wanted."""
@@ -49,9 +48,11 @@ class Registry:
             raise unknown(base.kind, name, choices)
         return choices[name]
 
-    def _load_saved_strategy(self, file: Path) -> object:
-        """A strategy of its own name, with the saved options as its defaults."""
-        saved = Strategy.model_validate(parse_yaml(file.read_bytes(), file.name), context=self)
+    def _load_preset(self, file: Path) -> object:
+        """A stage of its own name, with the saved options as its defaults."""
+        preset = parse_yaml(file.read_bytes(), file.name)
+        hook = {kind.kind: hook for hook, kind in hookspecs.STAGE_HOOKS.items()}[preset["kind"]]
+        saved = hookspecs.STAGE_HOOKS[hook].model_validate(preset["stage"], context=self)
         base = type(saved)
         fields: dict[str, Any] = {
             key: (
@@ -60,11 +61,11 @@ class Registry:
             )
             for key, field in base.model_fields.items()
         }
-        about = f"Saved prompts for {base.name}."
-        strategy = create_model(base.__name__, __base__=base, __module__=base.__module__, __doc__=about, **fields)
-        strategy.name, strategy.based_on = file.name.partition(".")[0], base.name
+        about = f"{base.name}, with saved options."
+        stage = create_model(base.__name__, __base__=base, __module__=base.__module__, __doc__=about, **fields)
+        stage.name, stage.based_on = file.name.partition(".")[0], base.name
         module = types.ModuleType(file.name)
-        vars(module)["ablatory_strategies"] = hookspecs.hookimpl(lambda: [strategy])
+        vars(module)[hook] = hookspecs.hookimpl(lambda: [stage])
         return module
 
     def _add(self, origin: str, load: Callable[[], object]) -> None:

@@ -1,5 +1,6 @@
 """Reads recipes from YAML, and applies `key.path=value` changes to them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,8 +29,8 @@ def parse_assignment(assignment: str) -> tuple[str, Any]:
 
 
 def parse_value(text: str) -> Any:
-    """`null`, a list or a mapping as YAML writes them. Anything else is text."""
-    return parse_yaml(text, f"'{text}'") if text in ("null", "") or text[0] in "[{" else text
+    """`null`, a list or a mapping as YAML writes them. Anything else is text, such as "{dialogue} Why?"."""
+    return parse_yaml(text, f"'{text}'") if re.fullmatch(r"null|\[.*\]|\{(\s*|[^{}]*:.*)\}|", text, re.S) else text
 
 
 def find_yaml(what: str, name: str, registered: Mapping[str, Path]) -> Path:
@@ -92,7 +93,8 @@ def _changed(options: O, path: list[str], depth: int, value: Any, registry: Regi
             raise NoSuchSettingError(f"'{'.'.join(path)}' cannot be set, because '{key}' {state}.")
         value = _changed(current, path, depth + 1, value, registry)
     elif isinstance(current, Stage) and isinstance(value, str) and (base := stage_base(fields[key].annotation)):
-        shared = registry.stage(base, value).model_fields
+        # A preset is chosen for its own options, so it takes over none.
+        shared = {} if (chosen := registry.stage(base, value)).based_on else chosen.model_fields
         value = {"name": value, **{option: held for option, held in _given(current).items() if option in shared}}
     elif isinstance(current, Options) and isinstance(value, dict) and "name" not in value:
         value = change(current, value, registry)

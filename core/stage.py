@@ -7,6 +7,7 @@ dashboard's form and makes the cache key. An option may itself be a stage, given
 import gc
 import hashlib
 import inspect
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -32,9 +33,10 @@ class Options(BaseModel):
     def options(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in type(self).model_fields}
 
-    def settings(self) -> dict[str, Any]:
-        """Every option, defaults included, as plain data that validates back to an equal object."""
-        return {key: to_plain(value) for key, value in self.options().items()}
+    def settings(self, *, defaults: bool = True) -> dict[str, Any]:
+        """The options as plain data that validates back to an equal object."""
+        given = {key: value for key, value in self.options().items() if defaults or key in self.model_fields_set}
+        return to_plain(given, defaults=defaults)
 
     def stages(self) -> Iterator["Stage"]:
         """Every stage in here, at any depth."""
@@ -53,6 +55,8 @@ class Stage(Options):
     name: ClassVar[str]
     # Raise it when the same options start to give other results.
     version: ClassVar[int] = 1
+    # For a preset, the stage whose options it saves.
+    based_on: ClassVar[str | None] = None
     # Options that change how the work is done and never its result. They stay out of cache keys.
     incidental: ClassVar[tuple[str, ...]] = ()
 
@@ -67,8 +71,8 @@ class Stage(Options):
         assert info.context, "stages are looked up by name in a registry"
         return info.context.stage(cls, options.pop("name")).model_validate(options, context=info.context)
 
-    def settings(self) -> dict[str, Any]:
-        return {"name": self.name, **super().settings()}
+    def settings(self, *, defaults: bool = True) -> dict[str, Any]:
+        return {"name": self.name, **super().settings(defaults=defaults)}
 
     def pretrained(self) -> list[Pretrained]:
         """The models that this stage itself loads."""
@@ -104,12 +108,15 @@ def code_version(stage: type[Stage]) -> str:
     """Editing an outside plugin invalidates what it cached. Upgrading Ablatory does not: built-ins keep `version`."""
     if stage.__module__.startswith("ablatory."):
         return ""
-    return hashlib.sha256(Path(inspect.getfile(stage)).read_bytes()).hexdigest()[:12]
+    package = sys.modules.get(stage.__module__.partition(".")[0])
+    root = Path(getattr(package, "__file__", None) or inspect.getfile(stage))
+    files = sorted(root.parent.rglob("*.py")) if root.name == "__init__.py" else [root]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
-def to_plain(value: Any) -> Any:
+def to_plain(value: Any, *, defaults: bool = True) -> Any:
     if isinstance(value, Options):
-        return value.settings()
+        return value.settings(defaults=defaults)
     if isinstance(value, dict):
-        return {key: to_plain(item) for key, item in value.items()}
-    return [to_plain(item) for item in value] if isinstance(value, tuple | list) else value
+        return {key: to_plain(item, defaults=defaults) for key, item in value.items()}
+    return [to_plain(item, defaults=defaults) for item in value] if isinstance(value, tuple | list) else value

@@ -12,8 +12,8 @@ from .settings import NoSuchSettingError, change, find_yaml, load_recipe, valida
 from .stage import Options
 from .yaml_text import parse_yaml
 
-# Every arm takes these from the study's recipe, so that the arms can be paired.
-SHARED_KEYS = ("target", "task", "protocol", "test_corpus", "folds", "repeats", "seed", "exclude")
+# Every arm takes these from the study's recipe, so that the arms can be paired and run in one place.
+SHARED_KEYS = ("target", "task", "protocol", "test_corpus", "folds", "repeats", "seed", "exclude", "execution")
 
 
 class Arm(Options):

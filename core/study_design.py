@@ -5,6 +5,8 @@ from typing import Any, get_args
 
 from .errors import UserError
 from .recipe import Recipe
+from .registry import Registry
+from .settings import stage_base
 from .stage import Options
 from .study import SHARED_KEYS, Arm, Study
 
@@ -15,8 +17,8 @@ def removable_parts(recipe: Recipe) -> dict[str, Any]:
     """The key of each part that is on and can be off, with the value that switches it off."""
     return {
         key: False if value is True else None
-        for key, value, optional in _walk(recipe)
-        if (optional and isinstance(value, Options) and key != "transcriber")
+        for key, value, annotation in _walk(recipe)
+        if (type(None) in get_args(annotation) and isinstance(value, Options) and key != "transcriber")
         or (value is True and key.startswith("model."))
     }
 
@@ -27,6 +29,12 @@ def sweepable_keys(recipe: Recipe) -> list[str]:
         for key, value, _ in _walk(recipe)
         if hasattr(value, "kind") or not isinstance(value, Options | tuple | dict)
     ]
+
+
+def sweep_choices(recipe: Recipe, key: str, registry: Registry) -> list[str]:
+    """The stages that could be swapped in at this key, if it holds one."""
+    bases = [stage_base(annotation) for own, _, annotation in _walk(recipe) if own == key]
+    return list(registry.named(bases[0])) if bases and bases[0] else []
 
 
 def design_study(name: str, recipe: Recipe, removed: Sequence[str], sweeps: Mapping[str, Sequence[Any]]) -> Study:
@@ -43,13 +51,13 @@ def design_study(name: str, recipe: Recipe, removed: Sequence[str], sweeps: Mapp
     return Study(recipe=name, arms=(Arm(name=name), *arms))
 
 
-def _walk(options: Options, prefix: str = "") -> Iterator[tuple[str, Any, bool]]:
+def _walk(options: Options, prefix: str = "") -> Iterator[tuple[str, Any, Any]]:
     for key, field in type(options).model_fields.items():
         unused = isinstance(options, Recipe) and (
             key in _NOT_VARIED or (key == "train" and not options.model.follows_schedule)
         )
         if not unused:
             value = getattr(options, key)
-            yield prefix + key, value, type(None) in get_args(field.annotation)
+            yield prefix + key, value, field.annotation
             if isinstance(value, Options):
                 yield from _walk(value, f"{prefix}{key}.")

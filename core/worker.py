@@ -7,6 +7,7 @@ import traceback
 from . import jobs
 from .errors import UserError, explain
 from .results import find_run
+from .runners import clear_tasks
 from .workspace import Workspace
 
 
@@ -25,6 +26,8 @@ def work(workspace: Workspace, run_id: int) -> None:
             traceback.print_exc()
             details = "" if isinstance(error, UserError) else f" (details: {jobs.log_file(workspace, run_id)})"
             workspace.runs.update(run_id, jobs.ACTIVE, status="failed", error=explain(error) + details, progress=None)
+        finally:
+            clear_tasks(workspace, run_id)
 
 
 if __name__ == "__main__":

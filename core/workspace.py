@@ -1,5 +1,6 @@
 """A workspace is a folder with one database, one cache, and the user's own plugins."""
 
+import importlib
 import os
 from functools import cached_property
 from pathlib import Path
@@ -41,7 +42,11 @@ class Workspace:
     def registry(self) -> Registry:
         return Registry(self.folder / "plugins")
 
+    def model_file(self, run_id: int, fold: int) -> Path:
+        return self.folder / "models" / str(run_id) / f"fold-{fold}.safetensors"
+
     def rescan_plugins(self) -> None:
+        importlib.invalidate_caches()
         vars(self).pop("registry", None)
 
     def subfolder(self, name: str) -> Path:

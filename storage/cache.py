@@ -50,3 +50,10 @@ class Cache:
             partial.replace(partial.with_name(name))
         finally:
             partial.unlink(missing_ok=True)
+
+
+class ReadOnlyCache(Cache):
+    """For someone who is in no corpus, and so could never be found and deleted again."""
+
+    def _write(self, owner: str, name: str, content: bytes) -> None:
+        pass

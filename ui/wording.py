@@ -7,7 +7,9 @@ from ..core import phq8
 from ..core.comparison import Comparison
 from ..core.differences import Difference
 from ..core.metrics import LOWER_IS_BETTER, TITLES
+from ..core.predicting import Prediction
 from ..core.results import Run, is_better, target_of
+from ..core.targets import show_label
 
 AUDIT_ROWS = {
     "honest": "Honest, true labels",
@@ -62,6 +64,13 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def out_of_24(score: float | None) -> str:
     """A language model's score on the PHQ-8's scale."""
     return "failed" if score is None else f"{score * phq8.MAXIMUM:.1f}"
+
+
+def prediction(made: Prediction) -> str:
+    if made.probabilities:
+        return f"{show_label(made.prediction)} (probability {percent(max(made.probabilities.values()))})"
+    bounds = "too few people for an interval" if made.low is None else f"90% interval {made.low:.1f} to {made.high:.1f}"
+    return f"{made.prediction:.1f} ({bounds})"
 
 
 def protocol(run: Run) -> str:

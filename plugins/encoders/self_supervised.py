@@ -33,13 +33,13 @@ class SelfSupervised(WindowedEncoder):
         from ...core.acceleration import for_inference
 
         folder = Pretrained(self.model).folder()
-        network = AutoModel.from_pretrained(folder, dtype="float32")
+        network = AutoModel.from_pretrained(folder, trust_remote_code=False, dtype="float32")
         if network.main_input_name != "input_values" or not hasattr(network, "encoder"):
             raise UserError(f"{self.model} does not take raw speech; name a model of the wav2vec2 family.")
         if self.layer and self.layer > len(network.encoder.layers):
             raise UserError(f"{self.model} has only {len(network.encoder.layers)} layers; choose a lower one.")
         network.encoder.layers = network.encoder.layers[: self.layer]
-        return AutoFeatureExtractor.from_pretrained(folder), for_inference(network)
+        return AutoFeatureExtractor.from_pretrained(folder, trust_remote_code=False), for_inference(network)
 
     def encode_windows(self, windows: list[np.ndarray]) -> np.ndarray:
         import torch

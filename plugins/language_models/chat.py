@@ -36,11 +36,11 @@ class _Continuation:
 class ChatModel:
     def __init__(self, model: Pretrained) -> None:
         folder = model.folder()
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         if not self._tokenizer.chat_template:
             raise UserError(f"{model.name} has no chat template; name an instruction-tuned model.")
         network: Any = AutoModelForCausalLM.from_pretrained(
-            folder, dtype=dtype(model.precision), attn_implementation=ATTENTION
+            folder, trust_remote_code=False, dtype=dtype(model.precision), attn_implementation=ATTENTION
         )
         config = network.config.get_text_config()
         if set(getattr(config, "layer_types", None) or []) - {"full_attention", "sliding_attention"}:

@@ -14,8 +14,10 @@ _CHUNK_TOKENS = 510
 class BertScorer:
     def __init__(self, model: str, layer: int) -> None:
         folder = Pretrained(model).folder()
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-        self._network: Any = for_inference(AutoModel.from_pretrained(folder, num_hidden_layers=layer, dtype="float32"))
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self._network: Any = for_inference(
+            AutoModel.from_pretrained(folder, trust_remote_code=False, num_hidden_layers=layer, dtype="float32")
+        )
 
     @torch.inference_mode()
     def embed(self, text: str) -> torch.Tensor:

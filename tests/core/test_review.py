@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
-from ablatory.core import UserError, jobs, prompting, review, settings
+from ablatory.core import UserError, jobs, presets, review, settings
 from ablatory.core.catalogue import find_corpus, import_corpus
 from ablatory.core.spreadsheets import to_csv
 from ablatory.core.validity import validities, weighted_kappa
@@ -118,11 +118,11 @@ def test_a_saved_strategy_is_chosen_by_name_and_keeps_its_checks(workspace):
             recipe, {f"llm.{key}": value for key, value in changes.items()}, workspace.registry
         ).llm.strategy
 
-    prompting.save_strategy(workspace, "mine", strategy(strategy={"name": "cot", "score_prompt": "Hm: {dialogue}"}))
-    prompting.save_strategy(workspace, "again", strategy(strategy="mine"))
+    presets.save_preset(workspace, "mine", strategy(strategy={"name": "cot", "score_prompt": "Hm: {dialogue}"}))
+    presets.save_preset(workspace, "again", strategy(strategy="mine"))
     assert (strategy(strategy="again").score_prompt, workspace.registry.problems) == ("Hm: {dialogue}", [])
     with pytest.raises(UserError, match="exactly once"):
         strategy(strategy={"name": "mine", "score_prompt": "Hm"})
     for name in ("cot", "../x"):
         with pytest.raises(UserError):
-            prompting.save_strategy(workspace, name, strategy())
+            presets.save_preset(workspace, name, strategy())

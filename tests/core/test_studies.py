@@ -80,11 +80,12 @@ def test_a_designed_study_changes_one_thing_in_each_arm(registry):
     assert changes == [{}, {"model.score": False}, {"model.width": 32}, {"model.width": 128}]
 
 
-def test_a_method_is_set_beside_the_cheap_controls_on_its_own_folds(workspace, planted):
-    run = run_here(workspace, "length", planted, {"role": "method"})
+@pytest.mark.parametrize("changes", [{"folds": 4, "seed": 3, "repeats": 2}, {"protocol": "holdout"}])
+def test_a_method_is_set_beside_the_cheap_controls_on_its_own_folds(workspace, planted, changes):
+    run = run_here(workspace, "length", planted, changes | {"role": "method"})
     controls = {control["name"]: control for control in run.controls}
     assert controls.keys() == {"guessing", "length", "sex", "tfidf"}
-    assert controls["tfidf"]["metrics"] == run_here(workspace, "tfidf", planted).metrics
+    assert controls["tfidf"]["metrics"] == run_here(workspace, "tfidf", planted, changes).metrics
     assert controls["tfidf"]["difference"]["verdict"] == "worse"
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from ablatory.core import Pretrained, Question, Request, UserError, consent
 from ablatory.core.catalogue import import_corpus
+from ablatory.core.contracts import assert_sound
 from ablatory.core.results import find_run
 from ablatory.core.validity import validities
 from ablatory.plugins.language_models.local import Transformers
@@ -129,6 +130,7 @@ def test_a_validity_run_on_llama_cpp_outlives_a_restart_of_the_server(workspace,
     assert (find_run(workspace, run.id).status, read() < 6) == ("running", True)
     with llama_server(weights, port):
         assert wait_for_run(workspace, run.id).status == "finished"
+        assert_sound(server)
         question, pieces = Question(HELLO, ["Yes", "No"]), []
         assert server.choose([question])[0] == pytest.approx(
             Transformers(model=TINY_LLM).choose([question])[0], abs=0.02

@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from ablatory.plugins.strategies.ciedep import SelfConsistency
 from helpers import TINY_EMBEDDER, TINY_LLM, choose, open_section, setting, short_interviews
 
 
@@ -57,4 +58,5 @@ def test_a_newcomer_imports_launches_waits_and_reads_what_the_model_said(workspa
         expect(person.locator(".sample pre", has_text="<dialogue>").first).to_be_visible()
         screenshot(page, "participant-samples")
     (stored,) = workspace.runs.newest()
+    assert stored.recipe["llm"]["strategy"]["system_prompt"] == SelfConsistency().system_prompt
     assert (stored.recipe["llm"]["model"], stored.recipe["train"]["epochs"]) == (TINY_LLM, 2)

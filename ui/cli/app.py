@@ -34,6 +34,9 @@ class Invocation:
 
         return Workspace(self.folder)
 
+    def with_options(self, folder: Path | None, as_json: bool) -> "Invocation":
+        return Invocation(folder or self.folder, as_json or self.as_json)
+
     def answer(self, document: Any, *text: str) -> None:
         print(json.dumps(document, allow_nan=False) if self.as_json else "\n".join(text), flush=True)
 
@@ -66,7 +69,7 @@ def command(
         def wrapper(
             *, context: typer.Context, folder: Folder = None, as_json: AsJson = False, **arguments: Any
         ) -> None:
-            context.obj = Invocation(folder or context.obj.folder, as_json or context.obj.as_json)
+            context.obj = context.obj.with_options(folder, as_json)
             function(context.obj, **arguments)
 
         own = list(inspect.signature(function).parameters.values())[1:]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...core import UserError, consent, phq8, prompting, review, settings
+from ...core import UserError, consent, phq8, presets, prompting, review, settings
 from ...core.assessment import Assessment
 from ...core.catalogue import find_corpus, load_person
 from ...core.spreadsheets import to_csv
@@ -108,7 +108,7 @@ def try_prompt(
             print(news[0][len(shown) :], end="", file=sys.stderr, flush=True)
             shown = news[0]
     if save_as:
-        prompting.save_strategy(workspace, save_as, llm.strategy)
+        presets.save_preset(workspace, save_as, llm.strategy)
 
 
 @command("allow-host")

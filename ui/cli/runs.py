@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ...core import jobs
+from ...core import UserError, jobs
 from ...core.results import find_run, finished_run, load_predictions
 from ...core.spreadsheets import to_csv
+from ...core.trained import load_trained
 from .. import wording
 from .app import Invocation, app, columns, command
 from .following import Detach, describe, details, report_run
@@ -53,12 +54,23 @@ def cancel(call: Invocation, run: str) -> None:
 
 @command("export")
 def export(
-    call: Invocation, run: str, predictions: Annotated[Path, typer.Option(metavar="FILE.csv", help="Where to write.")]
+    call: Invocation,
+    run: str,
+    predictions: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Its prediction for each person.")
+    ] = None,
+    model: Annotated[Path | None, typer.Option(metavar="DIR", help="Its trained models, for `predict`.")] = None,
 ) -> None:
-    """Write a run's prediction for each person."""
-    records = load_predictions(call.workspace, finished_run(call.workspace, run)).records()
-    predictions.write_text(to_csv(records), encoding="utf-8")
-    call.answer({"predictions": str(predictions), "rows": len(records)}, f"Wrote {len(records)} rows to {predictions}.")
+    """Write a run's predictions, or its trained models."""
+    found = finished_run(call.workspace, run)
+    if not (written := {key: str(path) for key, path in (("predictions", predictions), ("model", model)) if path}):
+        raise UserError("Say what to write: --predictions FILE.csv, --model DIR, or both.")
+    if predictions:
+        predictions.write_text(to_csv(load_predictions(call.workspace, found).records()), encoding="utf-8")
+    if model:
+        load_trained(call.workspace, found.id).export(model)
+    advice = ["Its README.md says what it holds of the participants."] * bool(model)
+    call.answer(written, *(f"Wrote {path}." for path in written.values()), *advice)
 
 
 @command("run", deleting)

@@ -5,7 +5,21 @@ from pathlib import Path
 import gradio as gr
 
 from ...core.workspace import Workspace
-from .pages import compare, corpora, corpus, launch, participant, prompts, review, run, runs, studies, validity
+from .pages import (
+    compare,
+    corpora,
+    corpus,
+    launch,
+    participant,
+    plugins,
+    predict,
+    prompts,
+    review,
+    run,
+    runs,
+    studies,
+    validity,
+)
 from .rendering import render
 
 STATIC = Path(__file__).with_name("static")
@@ -31,6 +45,8 @@ _MENU = {
     "Review": (review, participant),
     "Validity": (validity,),
     "Prompts": (prompts,),
+    "Predict": (predict,),
+    "Plugins": (plugins,),
 }
 
 

@@ -8,7 +8,6 @@ from typing import Any, Literal, get_args, get_origin
 
 import gradio as gr
 from gradio.components import Component
-from markupsafe import escape
 from pydantic.fields import FieldInfo
 
 from ...core import Options, Stage
@@ -46,10 +45,15 @@ class _Control:
 
 @dataclass
 class Drawn:
-    """What a form is drawn from: a recipe's settings, and the keys of the sections that are open."""
+    """What a form is drawn from: a recipe, and the keys of the sections that are open."""
 
     settings: dict[str, Any]
-    opened: tuple[str, ...] = ()
+    opened: tuple[str, ...]
+
+    @classmethod
+    def of(cls, recipe: Recipe, opened: tuple[str, ...] = ()) -> "Drawn":
+        # Without defaults, or a stage's own would be handed on when it is swapped.
+        return cls(recipe.settings(defaults=False), opened)
 
 
 class Form:
@@ -75,7 +79,7 @@ class Form:
 
         def switched(values: Values, event: gr.EventData) -> Drawn:
             path = self._controls[event.target].key.split(".")  # pyright: ignore[reportArgumentType]
-            return Drawn(self.edited(values).settings(), tuple(".".join(path[: n + 1]) for n in range(len(path))))
+            return Drawn.of(self.edited(values), tuple(".".join(path[: n + 1]) for n in range(len(path))))
 
         gr.on([switch.input for switch in self._switches], explained(switched), self.components, state, **QUIETLY)
 
@@ -137,7 +141,7 @@ class Form:
         with gr.Accordion(f"{words['label']}: {state}" if state else words["label"], open=key in self._opened):
             if base:
                 about = inspect.getdoc(type(value)) if value else ""
-                words["info"] = " ".join(filter(None, [words["info"], escape(about or "")]))
+                words["info"] = " ".join(filter(None, [words["info"], (about or "").partition("\n")[0]]))
                 dropdown = gr.Dropdown(names + [OFF] * optional, value=state, filterable=False, **words)
                 self._add_switch(dropdown, _Control(key, state, optional))
             elif optional:
@@ -168,7 +172,7 @@ def _group_of(field: FieldInfo) -> type[Options] | None:
 def _words(key: str, field: FieldInfo) -> dict[str, Any]:
     return {
         "label": field.title or title_of(key.rpartition(".")[2]),
-        "info": str(escape(field.description or "")),
+        "info": " ".join((field.description or "").split()),
         "elem_id": "setting-" + key.replace(".", "-"),
         "interactive": True,
         "min_width": 250,

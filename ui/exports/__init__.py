@@ -1,7 +1,7 @@
 """A comparison as a table, a figure or a report, chosen by the file's suffix."""
 
 from ...core import UserError
-from ...core.comparison import Comparison
+from ...core.comparison import Comparison, records
 from ...core.spreadsheets import to_csv
 from ...core.workspace import Workspace
 from . import tables
@@ -26,5 +26,5 @@ def export(workspace: Workspace, comparison: Comparison, suffix: str, *, partici
 
         return report(workspace, comparison, participants).encode()
     if suffix == "csv":
-        return to_csv(tables.records(comparison)).encode()
+        return to_csv(records(comparison)).encode()
     return (tables.latex if suffix == "tex" else tables.markdown)(comparison).encode()

@@ -1,7 +1,6 @@
 """A comparison's table. Names are users' text, so each format escapes them."""
 
 import re
-from typing import Any
 
 from ...core.comparison import Comparison
 from ...core.metrics import TITLES
@@ -12,20 +11,6 @@ _LATEX = {
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "²": "$^2$", "–": "--"},
 }
-
-
-def records(comparison: Comparison) -> list[dict[str, Any]]:
-    rows = []
-    for entry in comparison.entries:
-        run = entry.run
-        row = {"name": entry.name, "run": run.id, "status": run.status, "people": run.people}
-        for name, estimate in (run.metrics or {}).items():
-            row |= {name: estimate["value"], f"{name}_low": estimate["low"], f"{name}_high": estimate["high"]}
-        row[f"guessing_{comparison.metric}"] = (run.guessing or {}).get(comparison.metric, {}).get("value")
-        if entry.difference:
-            row |= {f"difference_{key}": value for key, value in entry.difference.to_document().items()}
-        rows.append(row | {"parameters": entry.parameters, "seconds": round(run.seconds, 1)})
-    return rows
 
 
 def cells(comparison: Comparison, metrics: list[str] | None = None) -> list[list[str]]:

@@ -27,7 +27,7 @@ def build(workspace: Workspace) -> None:
     drawn = gr.State()
 
     def load(recipe: str, held: Drawn | None = None) -> Drawn:
-        return held or Drawn(settings.load_recipe(workspace.registry, recipe).settings())
+        return held or Drawn.of(settings.load_recipe(workspace.registry, recipe))
 
     page.input(explained(load), [recipe_name, drawn], drawn, **QUIETLY)
     recipe_name.change(explained(lambda recipe: load(recipe)), recipe_name, drawn, **QUIETLY)
@@ -60,7 +60,8 @@ def build(workspace: Workspace) -> None:
                     form.draw(shown, _EVALUATION)
                 form.draw(
                     shown,
-                    ["transcriber", "augment", "llm", "model", "search"] + ["train"] * shown.model.follows_schedule,
+                    ["transcriber", "augment", "llm", "model", "search", "execution"]
+                    + ["train"] * shown.model.follows_schedule,
                 )
             with gr.Column(scale=3, elem_classes="sticky"):
                 preview = choosing.preview_panel(workspace)

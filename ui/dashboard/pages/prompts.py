@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import gradio as gr
 
-from ....core import Assessment, UserError, phq8, prompting, review, settings
+from ....core import Assessment, UserError, phq8, presets, prompting, review, settings
 from ....core.catalogue import find_corpus
 from ....core.errors import explain
 from ....core.language import LanguageModel
@@ -32,7 +32,7 @@ def build(workspace: Workspace) -> None:
 
     def start(held: Drawn | None) -> Drawn:
         recipe = settings.change(settings.load_recipe(workspace.registry, _RECIPE), _CHANGES, workspace.registry)
-        return held or Drawn(recipe.settings(), ("llm", "llm.strategy"))
+        return held or Drawn.of(recipe, ("llm", "llm.strategy"))
 
     corpus.change(explained(people_of), corpus, person, **QUIETLY)
     page.input(start, drawn, drawn, **QUIETLY)
@@ -61,7 +61,7 @@ def build(workspace: Workspace) -> None:
                 yield choosing.obstacle(error if isinstance(error, UserError) else UserError(explain(error)))
 
         def save(values: Values) -> str:
-            prompting.save_strategy(workspace, values[name].strip(), llm_of(values).strategy)
+            presets.save_preset(workspace, values[name].strip(), llm_of(values).strategy)
             return render("saved_strategy", name=values[name].strip())
 
         with gr.Row():

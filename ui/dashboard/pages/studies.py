@@ -4,7 +4,7 @@ import gradio as gr
 
 from ....core import UserError, jobs, launching, settings
 from ....core.study import Study, load_study
-from ....core.study_design import design_study, removable_parts, sweepable_keys
+from ....core.study_design import design_study, removable_parts, sweep_choices, sweepable_keys
 from ....core.workspace import Workspace
 from ....core.yaml_text import to_yaml
 from .. import choosing
@@ -57,6 +57,10 @@ def build(workspace: Workspace) -> None:
             *(gr.Dropdown(["", *sweepable_keys(loaded)], value="") for _ in keys),
         ]
 
+    def hint(chosen: str, key: str) -> gr.Textbox:
+        choices = sweep_choices(settings.load_recipe(workspace.registry, chosen), key, workspace.registry)
+        return gr.Textbox(placeholder=", ".join(choices) or "Separated by commas")
+
     def designed(values: Values) -> Study:
         if values[study] != OWN:
             return load_study(workspace.registry, values[study])
@@ -96,6 +100,8 @@ def build(workspace: Workspace) -> None:
 
     view(earlier)
     fields = [study, recipe, corpus, target, removed, changes, *(field for sweep in sweeps for field in sweep)]
+    for key, box in sweeps:
+        key.change(explained(hint), [recipe, key], box, **QUIETLY)
     study.change(explained(on_study), [study, recipe], [design, recipe], **QUIETLY)
     gr.on([study.change, recipe.change], explained(on_recipe), recipe, [removed, *keys], **QUIETLY)
     gr.on(

@@ -19,7 +19,7 @@
 
   addEventListener("click", ({ target, clientX }) => {
     const [evidence, turn, picture] = [".evidence", ".turn", ".spectrogram"].map((kind) => target.closest?.(kind));
-    if (evidence) playTurn(document.getElementById(`turn-${evidence.dataset.turn}`));
+    if (evidence?.closest(".person")) playTurn(document.getElementById(`turn-${evidence.dataset.turn}`));
     else if (turn && getSelection().isCollapsed) playTurn(turn);
     else if (picture) {
       const { left, width } = picture.getBoundingClientRect();

@@ -1,0 +1,69 @@
+"""One task of a run, in a process that shares the cache and never opens the database.
+
+`python -m ablatory.core.task FOLDER NAME` reads the folder's brief, and leaves its result beside it.
+"""
+
+import json
+import signal
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..storage.cache import Cache
+from ..storage.states import write_state
+from .corpus import Participant, Recording
+from .errors import UserError
+from .examples import make_examples
+from .extraction import Extraction
+from .fitting import fold_record
+from .plan import make_plan
+from .progress import Progress
+from .recipe import Recipe
+from .registry import Registry
+from .settings import validate
+
+BRIEF = "brief.json"
+
+
+def person_document(person: Participant) -> dict[str, Any]:
+    recordings = [recording.to_document() for recording in person.recordings]
+    return {"id": person.id, "recordings": recordings, "labels": person.labels, "split": person.split}
+
+
+def result_file(folder: Path, name: str) -> Path:
+    return folder / f"{name}.result"
+
+
+def perform(folder: Path, name: str) -> None:
+    # submitit ignores this signal, which would keep a cancelled job alive until Slurm kills it.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    try:
+        result = _result(folder, json.loads((folder / f"{name}.json").read_bytes()))
+    except UserError as error:
+        result = {"error": str(error)}  # Trying again would not help.
+    write_state(result_file(folder, name), result)
+
+
+def _result(folder: Path, task: dict[str, Any]) -> dict[str, Any]:
+    brief, registry = json.loads((folder / BRIEF).read_bytes()), Registry(folder / "plugins")
+    people, test_people = (
+        [
+            Participant(**held | {"recordings": tuple(map(Recording.from_document, held["recordings"]))})
+            for held in group
+        ]
+        for group in brief["people"]
+    )
+    plan = make_plan(validate(Recipe, brief["recipe"], registry), people, test_people)
+    extraction = Extraction(Cache(Path(brief["cache"])), Progress(lambda _: None))
+    if "fold" in task:
+        fold = plan.folds[task["fold"]]
+        examples = make_examples(extraction, plan.recipe, plan.people, plan.copies(fold.train))
+        return fold_record(plan, fold, examples, registry, lambda *_: None)
+    share = [person for person in plan.people if person.id in task["copies"]]
+    make_examples(extraction, plan.recipe, share, {person: count for person, count in task["copies"].items() if count})
+    return {"steps": [asdict(step) for step in extraction.steps]}
+
+
+if __name__ == "__main__":
+    perform(Path(sys.argv[1]), sys.argv[2])

@@ -1,0 +1,63 @@
+"""Writes docs/reference.md from the stages' own declarations: python scripts/make_reference.py"""
+
+import inspect
+from collections.abc import Iterator
+from pathlib import Path
+
+from ablatory.core import Options, Schedule, Stage, hookspecs
+from ablatory.core.execution import Execution
+from ablatory.core.recipe import Augmentation, Recipe
+from ablatory.core.registry import Registry
+from ablatory.core.search import Search
+from ablatory.core.stage import to_plain
+from ablatory.core.yaml_text import to_yaml
+
+PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
+
+
+def one_line(text: str | None) -> str:
+    return " ".join((text or "").split()).replace("|", r"\|")
+
+
+def option_table(options: type[Options]) -> Iterator[str]:
+    if options.model_fields:
+        yield "| Option | Default | Meaning |\n|---|---|---|"
+    for key, field in options.model_fields.items():
+        value = field.get_default(call_default_factory=True)
+        if field.is_required() or (isinstance(value, Options) and not isinstance(value, Stage)):
+            default = ""
+        elif isinstance(value, str) and len(value) > 60:
+            default = "(built in)"
+        else:
+            default = f"`{value.name if isinstance(value, Stage) else to_yaml(to_plain(value), one_line=True)}`"
+        yield f"| `{key}` | {default} | {one_line(field.description)} |"
+
+
+def reference() -> Iterator[str]:
+    yield "# Reference\n\nWritten by `scripts/make_reference.py`."
+    for title, options in (
+        ("A recipe", Recipe),
+        ("`train`", Schedule),
+        ("`augment`", Augmentation),
+        ("`search`", Search),
+        ("`execution`", Execution),
+    ):
+        yield f"\n## {title}\n"
+        yield from option_table(options)
+    registry = Registry()
+    for hook, base in hookspecs.STAGE_HOOKS.items():
+        yield f"\n## {base.kind.capitalize()}\n"
+        yield f"{one_line(getattr(hookspecs, hook).__doc__)} The hook `{hook}` returns subclasses of `{base.__name__}`."
+        for name, stage in registry.named(base).items():
+            if stage.__module__.startswith("ablatory."):
+                yield f"\n### `{name}`\n\n{one_line(inspect.getdoc(stage))}" + "\n" * bool(stage.model_fields)
+                yield from option_table(stage)
+    yield "\n## Other hooks\n"
+    for hook in (
+        name for name in vars(hookspecs) if name.startswith("ablatory_") and name not in hookspecs.STAGE_HOOKS
+    ):
+        yield f"- `{hook}`: {getattr(hookspecs, hook).__doc__}"
+
+
+if __name__ == "__main__":
+    PAGE.write_text("\n".join(reference()) + "\n", encoding="utf-8")

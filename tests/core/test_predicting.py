@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+from ablatory.core import UserError, jobs
+from ablatory.core.catalogue import import_corpus, load_people
+from ablatory.core.predicting import predict_files, predict_person
+from ablatory.core.results import load_predictions
+from ablatory.core.trained import load_trained
+from ablatory.core.workspace import Workspace
+from helpers import DEMO, QUICK, read_table, run_here, short_interviews, write_table
+
+
+def test_a_folds_model_reproduces_its_stored_prediction_in_another_workspace_and_keeps_nothing(workspace, tmp_path):
+    import_corpus(workspace, short_interviews(tmp_path), "short")
+    run = run_here(workspace, "ciedep-net-laptop", "short", QUICK | {"augment": None, "exclude": "d08"})
+    stored = load_predictions(workspace, run).records()[1]
+    load_trained(workspace, run.id).export(folder := tmp_path / "exported")
+    elsewhere = Workspace(tmp_path / "elsewhere")
+    files = {"audio": DEMO / "audio" / "d02.opus", "transcript": tmp_path / "transcripts" / "d02.csv"}
+    made = predict_files(elsewhere, load_trained(elsewhere, folder), files, stored["fold"])
+    assert (stored["participant"], made.prediction) == ("d02", pytest.approx(stored["prediction"], abs=1e-4))
+    assert len(made.assessment.findings) == 8
+    assert not elsewhere.cache.folder.exists()
+    assert '"d08"' not in (folder / "model.json").read_text()
+    assert "errors of 7 held-out predictions" in (folder / "README.md").read_text()
+    jobs.delete(workspace, run.id)
+    assert list((workspace.folder / "models").iterdir()) == []
+
+
+def test_nominal_90_percent_intervals_cover_about_that_many_new_people(workspace, tmp_path):
+    random = np.random.default_rng(0)
+    rows = [
+        {"participant": n, "text": "hi", "age": age, "y": age + random.normal(0, 5)}
+        for n, age in enumerate(random.uniform(20, 80, 700))
+    ]
+    import_corpus(workspace, write_table(tmp_path / "train.csv", rows[:300]), "train")
+    unseen = load_people(workspace, import_corpus(workspace, write_table(tmp_path / "new.csv", rows[300:]), "new").id)
+    model = load_trained(workspace, run_here(workspace, "age", "train", {"target": "y"}).id)
+    made = [predict_person(workspace, model, person) for person in unseen]
+    assert (
+        0.85 <= np.mean([m.low <= person.labels["y"] <= m.high for m, person in zip(made, unseen, strict=True)]) <= 0.95
+    )
+
+
+def test_a_class_comes_with_probabilities_and_what_is_missing_is_named(workspace, planted, tmp_path):
+    model = load_trained(workspace, run_here(workspace, "mel-linear", planted, {"target": "depressed"}).id)
+    worst = max(read_table(tmp_path / "planted" / "labels.csv"), key=lambda row: int(row["phq8"]))
+    made = predict_files(workspace, model, {"audio": tmp_path / "planted" / worst["audio"]})
+    assert (made.prediction, made.low, sum(made.probabilities.values())) == (True, None, pytest.approx(1))
+    with pytest.raises(UserError, match="needs timed participant audio"):
+        predict_files(workspace, model, {"transcript": DEMO / "transcripts" / "d01.csv"})

@@ -1,0 +1,46 @@
+import re
+import runpy
+import shutil
+import subprocess
+
+import pytest
+
+from helpers import DEMO, ROOT, read_table
+
+
+def test_the_reference_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "scripts" / "make_reference.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == "\n".join(script["reference"]()) + "\n"
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))], ids=lambda page: page.name
+)
+def test_every_link_in_the_docs_leads_somewhere(page):
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def test_the_demo_is_small_and_its_totals_are_the_sums_of_its_items():
+    rows = read_table(DEMO / "labels.csv")
+    assert [int(row["phq8"]) for row in rows] == [
+        sum(int(row[k]) for k in row if k.startswith("phq8_")) for row in rows
+    ]
+    assert sum(file.stat().st_size for file in DEMO.rglob("*.*")) < 8e6
+
+
+def test_the_launcher_installs_once_and_again_only_when_more_is_wanted(tmp_path, monkeypatch):
+    for name in ("launch.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / ".venv").mkdir()
+    install, commands = runpy.run_path(str(tmp_path / "launch.py"))["install"], []
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: commands.append(command))
+    for testing in (False, False, True, True, False):
+        install(testing)
+    (tmp_path / "pyproject.toml").write_text("changed")
+    install(False)
+    assert [command[-1] for command in commands if "pip" in command] == [".", ".[test]", "."]

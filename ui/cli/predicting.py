@@ -1,0 +1,38 @@
+"""Commands on trained models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core import settings
+from ...core.predicting import predict_files
+from ...core.trained import load_trained
+from .. import wording
+from .app import Invocation, command
+
+
+@command("predict")
+def predict(
+    call: Invocation,
+    run: Annotated[str, typer.Argument(help="A run, or the folder of an exported model.")],
+    audio: Annotated[Path | None, typer.Argument()] = None,
+    transcript: Path | None = None,
+    image: Annotated[Path | None, typer.Option(help="The picture that is described.")] = None,
+    fold: Annotated[int | None, typer.Option(help="Use one fold's model, and not the mean of all.")] = None,
+    labels: Annotated[
+        list[str] | None, typer.Option("--label", metavar="NAME=VALUE", help="For a model that reads one.")
+    ] = None,
+) -> None:
+    """Score a new recording. Nothing of it is kept."""
+    model, files = load_trained(call.workspace, run), {"audio": audio, "transcript": transcript, "image": image}
+    made = predict_files(call.workspace, model, files, fold, dict(map(settings.parse_assignment, labels or [])))
+    document = {key: getattr(made, key) for key in ("prediction", "low", "high", "probabilities", "notices")}
+    findings = made.assessment.findings if made.assessment else []
+    call.answer(
+        {**document, "assessment": made.assessment and made.assessment.model_dump()},
+        f"{model.card.target.name}: {wording.prediction(made)}",
+        *(f"{f.item}: {f.status}" + (f', "{f.quotation.text}"' if f.quotation else "") for f in findings),
+        *made.notices,
+        "This is a research estimate, and not a diagnosis.",
+    )
