@@ -1,1 +1,110 @@
-MODELS = []
+"""Graph convolution over words, documents and topics: Topic-GCN, and its ancestor InducT-GCN."""
+
+import importlib.util
+from typing import Literal
+
+from pydantic import Field
+
+from ....core import Encoder, Fitted, FoldData, Model, Paper, Speakers, State, Target, UserError
+from .documents import PASSAGES, PassageEmbeddings, StopWords
+from .paper import PAPER
+
+
+class GraphModel(Model):
+    tasks = ("classification",)
+
+    speakers: Speakers = "participant"
+    """Whose words are read."""
+    stop_words: StopWords = "scikit-learn"
+    """The English words to ignore. scikit-learn's list is the longer, and holds `alone`, `empty` and `interest`."""
+    window: int = Field(3, ge=2)
+    """Two words are joined where they share a window of this many words more often than by chance."""
+    width: int = Field(64, ge=1)
+    """Of the hidden layer."""
+    dropout: float = Field(0.5, ge=0, lt=1)
+    """The share of the hidden layer that each training step leaves out."""
+    learning_rate: float = Field(1e-3, gt=0)
+    """Constant over the steps."""
+    steps: int = Field(3000, ge=1)
+    """The most optimiser steps. Each one sees the whole graph."""
+    patience: int = Field(2500, ge=1)
+    """Stop after this many steps without a higher validation macro-F1. The earliest best step is kept."""
+
+    def reads_words_of(self) -> Speakers:
+        return self.speakers
+
+    def restore(self, state: State, target: Target) -> Fitted:
+        from .fitted import FittedGraph
+
+        return FittedGraph.restore(self, state, target)
+
+
+class TopicGCN(GraphModel):
+    """A graph of the training interviews, their most telling words and their topics. Others attach to it one by one."""
+
+    name = "topic-gcn"
+
+    words: int = Field(250, ge=1)
+    """How many words become nodes: those that differ most between the classes, by ANOVA."""
+    features: Literal["fasttext", "one-hot"] = "fasttext"
+    """What a node starts with. FastText is trained on the training people's words."""
+    topics: Literal["lsa", "lda", "bertopic"] | None = "lda"
+    """How the topic nodes are found. BERTopic is an extra."""
+    topic_count: int | None = Field(None, ge=2)
+    """For LSA and LDA. Empty means the most coherent by Cv of 2 to 20, 30 and 40."""
+    passage_words: int = Field(300, ge=5)
+    """Topics are found in passages of this many words."""
+    lda_passes: int = Field(10, ge=1)
+    """LDA's passes over the passages."""
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """For BERTopic: a hub name or a folder."""
+    smallest_topic: int | None = Field(None, ge=2)
+    """For BERTopic, in passages. Empty means 10, or a tenth of the passages (at least 2) where that is fewer."""
+    graph: Literal["symmetric", "one-way"] = "symmetric"
+    """In the `one-way` graph of the authors' release, documents receive nothing from words during training."""
+    noisy_states: bool = False
+    """Predict from the word and topic states of a training step, dropout included, as the authors' release does."""
+
+    def encoders(self) -> dict[str, Encoder]:
+        if self.topics != "bertopic":
+            return {}
+        return {PASSAGES: PassageEmbeddings(reads=self.speakers, model=self.embedding_model, words=self.passage_words)}
+
+    def check(self) -> None:
+        if self.topics == "bertopic" and not importlib.util.find_spec("bertopic"):
+            raise UserError("BERTopic is an extra; run `pip install bertopic` in .venv, or set model.topics to lda.")
+
+    def paper(self) -> Paper:
+        return PAPER
+
+    def fit(self, data: FoldData) -> Fitted:
+        from .methods import fit_topic_gcn
+
+        return fit_topic_gcn(self, data)
+
+
+class InducTGCN(GraphModel):
+    """Topic-GCN's ancestor: a graph of the training texts and all their recurring words, with no topics."""
+
+    name = "induct-gcn"
+
+    stop_words: StopWords = "nltk"
+    """The English words to ignore."""
+    window: int = Field(20, ge=2)
+    """Two words are joined where they share a window of this many words more often than by chance."""
+    width: int = Field(200, ge=1)
+    """Of the hidden layer."""
+    learning_rate: float = Field(0.02, gt=0)
+    """Constant over the steps."""
+    steps: int = Field(200, ge=1)
+    """The most optimiser steps. Each one sees the whole graph."""
+    patience: int = Field(50, ge=1)
+    """Stop after this many steps without a lower loss on a tenth of the training people. The best step's weights are kept."""
+
+    def fit(self, data: FoldData) -> Fitted:
+        from .methods import fit_induct_gcn
+
+        return fit_induct_gcn(self, data)
+
+
+MODELS = [TopicGCN, InducTGCN]

@@ -1,0 +1,79 @@
+"""A person's words as tokens and as passages."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from ....core import Example, Speakers, text_of
+from ...encoders.sentence import Sentence
+
+StopWords = Literal["scikit-learn", "nltk", "none"]
+Tokens = Sequence[str]
+PASSAGES = "passages"
+
+# Chinese has no spaces, so each of its characters counts as a word.
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]{2,}")
+# NLTK's English list, which is a download of its own, less the entries that can never be a token.
+NLTK_STOP_WORDS = frozenset(
+    _WORD.findall("""
+    about above after again against ain all am an and any are aren as at be because been before being below between
+    both but by can couldn did didn do does doesn doing don down during each few for from further had hadn has hasn
+    have haven having he her here hers herself him himself his how if in into is isn it its itself just ll ma me mightn
+    more most mustn my myself needn no nor not now of off on once only or other our ours ourselves out over own re same
+    shan she should shouldn so some such than that the their theirs them themselves then there these they this those
+    through to too under until up ve very was wasn we were weren what when where which while who whom why will with won
+    wouldn you your yours yourself yourselves
+    """)
+)
+
+
+def tokenise(text: str, stop_words: StopWords) -> list[str]:
+    if stop_words == "scikit-learn":
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as ignored  # noqa: N811
+    else:
+        ignored = NLTK_STOP_WORDS if stop_words == "nltk" else frozenset()
+    return [word for word in _WORD.findall(text.lower()) if word not in ignored]
+
+
+def chunks(texts: Sequence[Tokens], size: int) -> list[Tokens]:
+    return [tokens[first : first + size] for tokens in texts for first in range(0, len(tokens), size)]
+
+
+def passages(text: str, words: int) -> list[str]:
+    """The text as it was written, cut after every so many words."""
+    starts = [match.start() for match in _WORD.finditer(text)]
+    return [text[start:end] for start, end in pairwise([0, *starts[words::words], len(text)])]
+
+
+class PassageEmbeddings(Sentence):
+    """A sentence embedding of each passage."""
+
+    name = "passage-embeddings"
+
+    words: int
+
+    def encode(self, text: str) -> np.ndarray:
+        return self._embedder.embed(passages(text, self.words))
+
+
+@dataclass(frozen=True)
+class Document:
+    """One person's words, with a text for each recording. `embeddings` has a row for each passage, if any is needed."""
+
+    texts: tuple[str, ...]
+    stop_words: StopWords
+    embeddings: np.ndarray | None = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, example: Example, speakers: Speakers, stop_words: StopWords) -> "Document":
+        texts = (text_of(recording.turns, speakers) for recording in example.recordings)
+        return cls(tuple(filter(None, texts)), stop_words, example.features.get(PASSAGES))
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return tokenise(" ".join(self.texts), self.stop_words)

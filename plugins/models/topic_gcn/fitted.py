@@ -1,0 +1,75 @@
+"""One fold's graph model."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from ....core import Example, Fitted, Labelled, State, Target, View
+from . import GraphModel, views
+from .documents import Document
+from .network import Network, Trained, log_softmax
+from .nodes import SharedNodes
+
+
+@dataclass
+class FittedGraph(Fitted):
+    """`node_probabilities` covers the shared nodes and then `people`. A restored model has neither."""
+
+    model: GraphModel
+    nodes: SharedNodes
+    network: Network
+    target: Target
+    node_probabilities: np.ndarray | None = None
+    people: Sequence[str] = ()
+
+    @classmethod
+    def of(
+        cls, model: GraphModel, nodes: SharedNodes, trained: Trained, people: Labelled, target: Target
+    ) -> "FittedGraph":
+        ids = [example.participant for example in people.examples]
+        fitted = cls(model, nodes, trained.network, target, trained.node_probabilities, ids)
+        fitted.curve, fitted.parameters = trained.curve, trained.parameters
+        return fitted
+
+    @classmethod
+    def restore(cls, model: GraphModel, state: State, target: Target) -> "FittedGraph":
+        return cls(model, SharedNodes.restore(state["nodes"]), Network(**state["network"]), target)
+
+    def state(self) -> State:
+        return {"nodes": self.nodes.state(), "network": asdict(self.network)}
+
+    def predict(self, examples: Sequence[Example]) -> np.ndarray:
+        return np.exp(log_softmax(self.network.logits(*self.nodes.attach([*map(self._document, examples)]))))
+
+    def views(self, held_out: Sequence[Example]) -> Sequence[View]:
+        if self.node_probabilities is None:
+            return ()
+        return views.of_graph(self.nodes, self.people, self.node_probabilities, self.target.group_names)
+
+    def explain(self, example: Example) -> Sequence[View]:
+        """Once it is known which hidden units fire, the log-odds are a sum over the words and topics, and a constant."""
+        nodes, network, documents = self.nodes, self.network, [self._document(example)]
+        edges, (own_words, amounts) = nodes.edges(documents), nodes.ingredients(documents)
+        neighbours, own_features = nodes.features[edges.indices], nodes.embed(own_words)
+        amounts = amounts.toarray()[0]
+        gathered = edges.data @ neighbours + amounts @ own_features
+        gathered = gathered.astype(np.float32)[None]
+        winner, rival = np.argsort(-network.logits(edges, gathered)[0], kind="stable")[:2]
+        firing = network.hidden(gathered)[0] > 0
+        by_feature = network.first @ (firing * (network.second[:, winner] - network.second[:, rival]))
+        votes = network.votes[edges.indices]
+        pushes = edges.data * (votes[:, winner] - votes[:, rival] + neighbours @ by_feature)
+        words = Counter(dict(zip(own_words, (amounts * (own_features @ by_feature)).tolist(), strict=True)))
+        topics, vocabulary = {}, nodes.vocabulary.words
+        for node, push in zip(edges.indices.tolist(), pushes.tolist(), strict=True):
+            if node < len(vocabulary):
+                words[vocabulary[node]] += push
+            else:
+                topics[views.topic_names(nodes)[node - len(vocabulary)]] = push
+        names = self.target.group_names
+        return [views.of_prediction(words, topics, names[winner], names[rival])]
+
+    def _document(self, example: Example) -> Document:
+        return Document.of(example, self.model.speakers, self.model.stop_words)

@@ -1,0 +1,180 @@
+"""Topic nodes, and their edges to words and documents."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from ....core import UserError
+from .counting import coherences, columns_of, count_words, distinct, word_shares
+from .documents import NLTK_STOP_WORDS, Document, Tokens, chunks, passages, tokenise
+from .vocabulary import all_words
+
+COUNTS_TRIED = (*range(2, 21), 30, 40)
+
+
+@dataclass(frozen=True)
+class Topics:
+    """`terms` are each topic's top terms, the strongest first. `weights` is (topics, lexicon): the edges to words.
+
+    `basis` is what a document is measured against: for LDA, exp E[ln P(word | topic)], and for BERTopic, the topics'
+    embeddings. `coherence` holds each number of topics that was tried, with its Cv.
+    """
+
+    method: str
+    terms: list[list[str]]
+    lexicon: list[str]
+    weights: np.ndarray
+    basis: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    coherence: list[tuple[int, float]] = field(default_factory=list)
+
+    def word_edges(self, words: Sequence[str]) -> np.ndarray:
+        return count_words([[word] for word in words], self._columns) @ self.weights.T
+
+    def document_edges(self, documents: Sequence[Document]) -> np.ndarray:
+        if self.method == "lsa":
+            return word_shares([document.tokens for document in documents], self._columns) @ self.weights.T
+        return np.array([*map(self._mixture if self.method == "lda" else self._likeness, documents)])
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return columns_of(self.lexicon)
+
+    @cached_property
+    def _lda(self) -> Any:
+        from gensim.models import LdaModel
+
+        model = LdaModel(num_topics=len(self.terms), id2word=dict(enumerate(self.lexicon)), random_state=0)
+        model.expElogbeta = self.basis
+        return model
+
+    def _mixture(self, document: Document) -> np.ndarray:
+        # Inference starts from a random guess, which must not depend on the documents that came before.
+        self._lda.random_state.seed(0)
+        amounts = self._lda.inference(_bags([document.tokens], self._columns))[0][0]
+        shares = amounts / amounts.sum()
+        return shares * (shares >= 0.01)
+
+    def _likeness(self, document: Document) -> np.ndarray:
+        if document.embeddings is None:
+            return np.zeros(len(self.terms))
+        whole = document.embeddings.mean(axis=0)
+        # A negative edge could leave a node with a negative degree, which cannot be normalised.
+        return np.maximum(self.basis @ whole / (np.linalg.norm(self.basis, axis=1) * np.linalg.norm(whole)), 0)
+
+
+@dataclass(frozen=True)
+class TopicOptions:
+    method: str
+    count: int | None
+    passage_words: int
+    lda_passes: int
+    smallest_topic: int | None
+    # It decides the documents' embeddings, and so belongs in the key under which topics are remembered.
+    embedding_model: str
+
+
+@lru_cache(maxsize=8)
+def learn_topics(documents: tuple[Document, ...], options: TopicOptions) -> Topics:
+    """Remembered, since the trials of a search ask for the same."""
+    return {"lsa": _lsa, "lda": _lda, "bertopic": _bertopic}[options.method](documents, options)
+
+
+def _lsa(documents: Sequence[Document], options: TopicOptions) -> Topics:
+    from sklearn.utils.extmath import randomized_svd, svd_flip
+
+    texts = chunks([document.tokens for document in documents], options.passage_words)
+    vocabulary = all_words(texts)
+    counts = _counts_to_try(options, most=min(len(texts), len(vocabulary.words)))
+    # A smaller model is the first components of a larger one, so one decomposition serves the sweep.
+    left, _, right = randomized_svd(vocabulary.weights(texts), max(counts), n_iter=50, random_state=42)
+    loadings = svd_flip(left, right, u_based_decision=False)[1]
+    terms = _top_terms(loadings, vocabulary.words, 100)
+    weights = count_words(terms, vocabulary.columns).toarray()
+    candidates = [Topics("lsa", terms[:count], vocabulary.words, weights[:count]) for count in counts]
+    return _most_coherent(candidates, [[own[:15] for own in terms[:count]] for count in counts], texts)
+
+
+def _lda(documents: Sequence[Document], options: TopicOptions) -> Topics:
+    from gensim.models import LdaModel
+
+    content = [[word for word in document.tokens if word not in NLTK_STOP_WORDS] for document in documents]
+    texts = chunks(content, options.passage_words)
+    lexicon = all_words(texts).words
+    bags, names, candidates, judged = _bags(texts, columns_of(lexicon)), dict(enumerate(lexicon)), [], []
+    for count in _counts_to_try(options, most=min(len(texts), len(lexicon))):
+        model = LdaModel(bags, count, names, passes=options.lda_passes, eval_every=0, random_state=0)
+        chances = model.get_topics()
+        terms = _top_terms(chances, lexicon, 10)
+        candidates.append(Topics("lda", terms, lexicon, chances * (chances >= 0.001), model.expElogbeta))
+        judged.append(_top_terms(chances, lexicon, 20))
+    return _most_coherent(candidates, judged, texts)
+
+
+def _bertopic(documents: Sequence[Document], options: TopicOptions) -> Topics:
+    from sklearn.cluster import HDBSCAN
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    texts = [piece for own in documents for text in own.texts for piece in passages(text, options.passage_words)]
+    smallest = options.smallest_topic or int(np.clip(len(texts) // 10, 2, 10))
+    no_topics = UserError(
+        f"BERTopic found no topic of {smallest} or more among {len(texts)} passages; lower model.passage_words or "
+        "model.smallest_topic."
+    )
+    # UMAP cannot lay fewer than five points out in three dimensions.
+    if len(texts) < max(5, 2 * smallest):
+        raise no_topics
+    content = partial(tokenise, stop_words="none" if documents[0].stop_words == "none" else "nltk")
+    layout = {"n_neighbors": 2, "n_components": 3, "min_dist": 0.05, "metric": "cosine", "random_state": 42}
+    model = importlib.import_module("bertopic").BERTopic(
+        # With "english" it would delete every other script.
+        language="multilingual",
+        umap_model=importlib.import_module("umap").UMAP(**layout, n_jobs=1),
+        hdbscan_model=HDBSCAN(min_cluster_size=smallest, min_samples=smallest, copy=True),
+        vectorizer_model=CountVectorizer(tokenizer=content, token_pattern=None, ngram_range=(1, 2)),
+    )
+    embeddings = np.concatenate([own.embeddings for own in documents if own.embeddings is not None])
+    assigned = np.array(model.fit_transform(texts, embeddings)[0])
+    # The outliers are topic -1, and a topic with few words is padded with empty ones.
+    found = {
+        number: scores
+        for number in range(assigned.max() + 1)
+        if (scores := {term: score for term, score in model.get_topic(number) if term})
+    }
+    if not found:
+        raise no_topics
+    terms = [list(scores) for scores in found.values()]
+    lexicon = distinct(terms)
+    weights = np.array([[scores.get(term, 0.0) for term in lexicon] for scores in found.values()])
+    centres = np.array([embeddings[assigned == number].mean(axis=0) for number in found])
+    words = [distinct([term.split() for term in own]) for own in terms]
+    return _most_coherent([Topics("bertopic", terms, lexicon, weights, centres)], [words], [*map(content, texts)])
+
+
+def _counts_to_try(options: TopicOptions, most: int) -> list[int]:
+    """There cannot be more topics than passages, or than words."""
+    wanted = [options.count] if options.count else COUNTS_TRIED
+    if not (counts := [count for count in wanted if count <= most]):
+        raise UserError(
+            f"The training people's words make at most {most} topics, not {wanted[0]}; lower model.topic_count or "
+            "model.passage_words."
+        )
+    return counts
+
+
+def _most_coherent(candidates: list[Topics], judged: Sequence[Sequence[Tokens]], texts: Sequence[Tokens]) -> Topics:
+    scores = coherences(texts, judged)
+    curve = [(len(topics.terms), score) for topics, score in zip(candidates, scores, strict=True)]
+    return replace(candidates[np.argmax(scores)], coherence=curve)
+
+
+def _top_terms(weights: np.ndarray, words: Sequence[str], most: int) -> list[list[str]]:
+    return [[words[column] for column in row[:most]] for row in np.argsort(-weights, kind="stable")]
+
+
+def _bags(texts: Sequence[Tokens], columns: dict[str, int]) -> list[list[tuple[int, float]]]:
+    counts = count_words(texts, columns).tolil()
+    return [list(zip(found, amounts, strict=True)) for found, amounts in zip(counts.rows, counts.data, strict=True)]

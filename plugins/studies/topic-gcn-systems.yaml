@@ -1,0 +1,8 @@
+description: The five systems of Topic-GCN's paper. The last needs the BERTopic extra.
+recipe: topic-gcn
+arms:
+  - {name: Baseline, set: {model.features: one-hot, model.topics: null}}
+  - {name: FastText, set: {model.topics: null}}
+  - {name: LSA, set: {model.topics: lsa}}
+  - {name: LDA, set: {model.topics: lda}}
+  - {name: BERTopic, set: {model.topics: bertopic}}
