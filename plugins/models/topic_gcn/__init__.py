@@ -99,7 +99,7 @@ class InducTGCN(GraphModel):
     steps: int = Field(200, ge=1)
     """The most optimiser steps. Each one sees the whole graph."""
     patience: int = Field(50, ge=1)
-    """Stop after this many steps without a lower loss on a tenth of the training people. The best step's weights are kept."""
+    """Stop after this many steps without a lower loss on a tenth of the training people. The best is kept."""
 
     def fit(self, data: FoldData) -> Fitted:
         from .methods import fit_induct_gcn

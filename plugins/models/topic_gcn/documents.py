@@ -34,7 +34,7 @@ NLTK_STOP_WORDS = frozenset(
 
 def tokenise(text: str, stop_words: StopWords) -> list[str]:
     if stop_words == "scikit-learn":
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as ignored  # noqa: N811
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as ignored
     else:
         ignored = NLTK_STOP_WORDS if stop_words == "nltk" else frozenset()
     return [word for word in _WORD.findall(text.lower()) if word not in ignored]

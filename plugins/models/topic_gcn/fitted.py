@@ -49,25 +49,24 @@ class FittedGraph(Fitted):
         return views.of_graph(self.nodes, self.people, self.node_probabilities, self.target.group_names)
 
     def explain(self, example: Example) -> Sequence[View]:
-        """Once it is known which hidden units fire, the log-odds are a sum over the words and topics, and a constant."""
+        """Once it is known which hidden units fire, the log-odds are a sum over words and topics, plus the biases."""
         nodes, network, documents = self.nodes, self.network, [self._document(example)]
         edges, (own_words, amounts) = nodes.edges(documents), nodes.ingredients(documents)
         neighbours, own_features = nodes.features[edges.indices], nodes.embed(own_words)
         amounts = amounts.toarray()[0]
-        gathered = edges.data @ neighbours + amounts @ own_features
-        gathered = gathered.astype(np.float32)[None]
+        gathered = (edges.data @ neighbours + amounts @ own_features).astype(np.float32)[None]
         winner, rival = np.argsort(-network.logits(edges, gathered)[0], kind="stable")[:2]
         firing = network.hidden(gathered)[0] > 0
         by_feature = network.first @ (firing * (network.second[:, winner] - network.second[:, rival]))
         votes = network.votes[edges.indices]
         pushes = edges.data * (votes[:, winner] - votes[:, rival] + neighbours @ by_feature)
         words = Counter(dict(zip(own_words, (amounts * (own_features @ by_feature)).tolist(), strict=True)))
-        topics, vocabulary = {}, nodes.vocabulary.words
+        topics, vocabulary, topic_names = {}, nodes.vocabulary.words, views.topic_names(nodes)
         for node, push in zip(edges.indices.tolist(), pushes.tolist(), strict=True):
             if node < len(vocabulary):
                 words[vocabulary[node]] += push
             else:
-                topics[views.topic_names(nodes)[node - len(vocabulary)]] = push
+                topics[topic_names[node - len(vocabulary)]] = push
         names = self.target.group_names
         return [views.of_prediction(words, topics, names[winner], names[rival])]
 

@@ -47,7 +47,7 @@ def build_graph(
     return Graph(adjacency, stack([nodes.features, nodes.document_features(documents)]), words + topics)
 
 
-def _pagerank(between_words: csr_array) -> np.ndarray:
+def _pagerank(between_words: Matrix) -> np.ndarray:
     """The ranks average 1."""
     outgoing = between_words.sum(axis=0)
     ranks = np.ones(len(outgoing))

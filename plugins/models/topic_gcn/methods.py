@@ -52,7 +52,8 @@ def fit_induct_gcn(model: InducTGCN, data: FoldData) -> FittedGraph:
     people = data.whole.originals()
     order = np.lexsort((np.random.default_rng(data.seed).random(len(people.labels)), people.labels))
     stopping = np.arange(len(order))[::-10]
-    people, learnt = people.take([*np.delete(order, stopping), *order[stopping]]), len(order) - len(stopping)
+    learnt = len(order) - len(stopping)
+    people = people.take(np.append(np.delete(order, stopping), order[stopping]).tolist())
     documents = documents_of(model, people)
     nodes = SharedNodes(recurring_words([document.tokens for document in documents]))
     graph = build_graph(nodes, documents, model.window, symmetric=True, pagerank=False)

@@ -90,8 +90,8 @@ def _lsa(documents: Sequence[Document], options: TopicOptions) -> Topics:
     vocabulary = all_words(texts)
     counts = _counts_to_try(options, most=min(len(texts), len(vocabulary.words)))
     # A smaller model is the first components of a larger one, so one decomposition serves the sweep.
-    left, _, right = randomized_svd(vocabulary.weights(texts), max(counts), n_iter=50, random_state=42)
-    loadings = svd_flip(left, right, u_based_decision=False)[1]
+    left, _, right = randomized_svd(vocabulary.weights(texts), max(counts), n_iter=50, random_state=42)  # pyright: ignore
+    loadings = np.asarray(svd_flip(left, right, u_based_decision=False)[1])
     terms = _top_terms(loadings, vocabulary.words, 100)
     weights = count_words(terms, vocabulary.columns).toarray()
     candidates = [Topics("lsa", terms[:count], vocabulary.words, weights[:count]) for count in counts]
@@ -133,8 +133,8 @@ def _bertopic(documents: Sequence[Document], options: TopicOptions) -> Topics:
         # With "english" it would delete every other script.
         language="multilingual",
         umap_model=importlib.import_module("umap").UMAP(**layout, n_jobs=1),
-        hdbscan_model=HDBSCAN(min_cluster_size=smallest, min_samples=smallest, copy=True),
-        vectorizer_model=CountVectorizer(tokenizer=content, token_pattern=None, ngram_range=(1, 2)),
+        hdbscan_model=HDBSCAN(min_cluster_size=smallest, min_samples=smallest, copy=True),  # pyright: ignore
+        vectorizer_model=CountVectorizer(tokenizer=content, token_pattern=None, ngram_range=(1, 2)),  # pyright: ignore
     )
     embeddings = np.concatenate([own.embeddings for own in documents if own.embeddings is not None])
     assigned = np.array(model.fit_transform(texts, embeddings)[0])
@@ -172,7 +172,7 @@ def _most_coherent(candidates: list[Topics], judged: Sequence[Sequence[Tokens]],
 
 
 def _top_terms(weights: np.ndarray, words: Sequence[str], most: int) -> list[list[str]]:
-    return [[words[column] for column in row[:most]] for row in np.argsort(-weights, kind="stable")]
+    return [[words[int(column)] for column in row[:most]] for row in np.argsort(-weights, kind="stable")]
 
 
 def _bags(texts: Sequence[Tokens], columns: dict[str, int]) -> list[list[tuple[int, float]]]:

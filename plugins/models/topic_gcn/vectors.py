@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -62,5 +63,6 @@ def learn_vectors(documents: tuple[Document, ...]) -> WordVectors:
             "The training people say no word twice, so FastText cannot learn; set model.features to one-hot."
         )
     model.train(sentences, total_examples=len(sentences), epochs=30)
-    buckets = np.unique(np.concatenate(model.wv.buckets_word)).astype(np.int64)
-    return WordVectors(model.wv.index_to_key, model.wv.vectors, buckets, model.wv.vectors_ngrams[buckets])
+    learnt: Any = model.wv
+    buckets = np.unique(np.concatenate(learnt.buckets_word)).astype(np.int64)
+    return WordVectors(learnt.index_to_key, learnt.vectors, buckets, learnt.vectors_ngrams[buckets])

@@ -60,7 +60,7 @@ def recurring_words(texts: Sequence[Tokens]) -> Vocabulary:
     words = distinct(texts)
     counts = count_words(texts, columns_of(words))
     kept = np.flatnonzero(counts.sum(axis=0) >= 2)
-    idf = np.log(len(texts) / counts.count_nonzero(axis=0)[kept])
+    idf = np.log(len(texts) / counts[:, kept].count_nonzero(axis=0))
     return Vocabulary(_or_refuse([words[column] for column in kept], "no word twice"), idf, unit_length=False)
 
 
