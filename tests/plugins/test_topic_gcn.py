@@ -109,8 +109,8 @@ def test_views_show_planted_topics_and_every_node():
         "yes": set(LOW),
     }
     no, yes = views["The most telling words"].figure["data"]
-    assert no["y"][0] in WELL
-    assert yes["y"][0] in LOW
+    assert no["x"][0] in WELL
+    assert yes["x"][0] in LOW
     nodes = views["Every node's class probabilities"].table
     assert [row["Kind"] for row in nodes] == ["word"] * 32 + ["topic"] * 2 + ["participant"] * 24
     assert [row["P(no)"] + row["P(yes)"] for row in nodes] == pytest.approx([1] * 58)

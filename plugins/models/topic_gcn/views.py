@@ -37,13 +37,13 @@ def of_graph(nodes: SharedNodes, people: Sequence[str], probabilities: np.ndarra
 
 def of_prediction(words: Mapping[str, float], topics: Mapping[str, float], winner: str, rival: str) -> View:
     """`words` and `topics` give what each adds to the log-odds of `winner` against `rival`."""
-    title = "What drove the prediction"
+    title = "Words and topics"
     pushes = sorted((item for item in {**words, **topics}.items() if item[1]), key=lambda item: -abs(item[1]))
     if not pushes:
         return View(title, "The model knows none of this person's words, so its prediction says nothing about them.")
     sides = {
-        f"Towards {winner}": [item for item in pushes[:_BARS] if item[1] > 0],
-        f"Towards {rival}": [item for item in pushes[:_BARS] if item[1] < 0][::-1],
+        f"Towards {rival}": [item for item in pushes[:_BARS] if item[1] < 0],
+        f"Towards {winner}": [item for item in pushes[:_BARS] if item[1] > 0][::-1],
     }
     strongest = max(map(abs, words.values()), default=0)
     return View(
@@ -104,19 +104,18 @@ def _bars(series: Mapping[str, Sequence[tuple[str, float]]], measure: str) -> di
     traces = [
         {
             "type": "bar",
-            "orientation": "h",
             "name": escape(name),
-            "y": [escape(label) for label, _ in bars],
-            "x": [value for _, value in bars],
+            # A topic's words, after the colon, would crowd the axis.
+            "x": [escape(label.partition(":")[0]) for label, _ in bars],
+            "y": [value for _, value in bars],
         }
         for name, bars in series.items()
     ]
     layout = {
-        "xaxis": {"title": {"text": measure}},
         # A word such as 2020 must not turn the axis into a numeric one.
-        "yaxis": {"type": "category", "autorange": "reversed", "automargin": True, "dtick": 1},
+        "xaxis": {"type": "category", "tickangle": -45, "automargin": True, "dtick": 1},
+        "yaxis": {"title": {"text": measure}},
         "barmode": "relative",
         "showlegend": True,
-        "height": 140 + 18 * sum(map(len, series.values())),
     }
     return {"data": traces, "layout": layout}
