@@ -70,8 +70,8 @@ class Comparison:
         rows = []
         for index in np.argsort(-moves.max(axis=0), kind="stable")[:count]:
             entry, other = paired[moves[:, index].argmax()]
-            before, after = (base.target.decode(round(run.decisions()[index], 1)) for run in (base, other))
-            truth = base.target.decode(base.truth[index])
+            before, after = (base.target.decode(round(float(run.decisions()[index]), 1)) for run in (base, other))
+            truth = base.target.decode(float(base.truth[index]))
             rows.append({"id": base.people[index], "truth": truth, "before": before, "after": after, "entry": entry})
         return rows
 

@@ -50,12 +50,12 @@ class Pipeline:
             scorer=recorder.scorer,
             provenance=provenance(plan.recipe, registry, revisions),
         )
-        audit = run.audit and Audit(plan, run.audit["shuffles"], registry, self._progress)
+        audit = Audit(plan, run.audit["shuffles"], registry, self._progress) if run.audit else None
         copies = audit.copies() if audit else plan.copies_needed()
         steps_elsewhere = self._dispatcher and self._dispatcher.extract(copies)
         examples = make_examples(self._extraction, plan.recipe, plan.people, copies, recorder)
         self._extraction.steps = steps_elsewhere or self._extraction.steps
-        results = (
+        results: dict[str, Any] = (
             {"audit": {**(run.audit or {}), **audit.measure(examples)}} if audit else self._fit(recorder, examples)
         )
         if any(

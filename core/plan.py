@@ -80,7 +80,8 @@ def make_plan(recipe: Recipe, people: Sequence[Participant], test_people: Sequen
     if test_people:
         others = _without_shared_people(people, test_people)
         excluded = dict.fromkeys(sorted({p.id for p in test_people} - {p.id for p in others}), IN_BOTH_CORPORA)
-        people, sides = [*people, *others], sides | {person.id: "test" for person in others}
+        people = [*people, *others]
+        sides.update((person.id, "test") for person in others)
     tasks = recipe.model.tasks if recipe.task == "auto" else (recipe.task,)
     target = choose_target([person.labels for person in people], recipe.target, tasks)
     twins = find_twins(people)

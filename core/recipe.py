@@ -30,7 +30,7 @@ class Augmentation(Options):
 
     methods: Annotated[tuple[Augmenter, ...], Listed] = Field(min_length=1)
     """Used in turn: a person's first copy takes the first method, the second the next, and so on."""
-    max_copies: int = Field(8, ge=1)
+    max_copies: int = Field(default=8, ge=1)
     """The most copies of one person. Classes are filled up to the largest, as far as this allows."""
 
 
@@ -48,11 +48,11 @@ class Recipe(Options):
     test split, which only `official` scores."""
     test_corpus: str | None = None
     """Another corpus to test on, in place of the protocol. People who are in both leave the test side."""
-    folds: int = Field(5, ge=2)
+    folds: int = Field(default=5, ge=2)
     """Folds of the cross-validation."""
-    repeats: int = Field(1, ge=1)
+    repeats: int = Field(default=1, ge=1)
     """How often everything is fitted again, with other folds and seeds."""
-    seed: int = Field(128, ge=0)
+    seed: int = Field(default=128, ge=0)
     """Decides the folds and the initial weights."""
     exclude: Annotated[tuple[str, ...], Listed] = ()
     """IDs of people to leave out."""

@@ -29,10 +29,10 @@ class Range(Options):
 class Search(Options):
     """Optuna's TPE search, made afresh inside every training fold and judged on its validation people."""
 
-    trials: int = Field(20, ge=1)
+    trials: int = Field(default=20, ge=1)
     """Settings tried in each fold."""
     space: dict[str, Range | tuple[str | None, ...]] = Field(
-        {"train.learning_rate": Range(low=1e-5, high=1e-2, log=True)}, min_length=1
+        default={"train.learning_rate": Range(low=1e-5, high=1e-2, log=True)}, min_length=1
     )
     """For each `train.` or `model.` key, a list of values or {low, high, log, integer}."""
 

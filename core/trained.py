@@ -104,8 +104,8 @@ class TrainedModel:
 def load_trained(workspace: Workspace, source: int | str | Path) -> TrainedModel:
     """A run's number, or the folder of an export."""
     if not str(source).isdecimal():
-        return _from_folder(Path(source).expanduser())
-    run = finished_run(workspace, source)
+        return _from_folder(Path(str(source)).expanduser())
+    run = finished_run(workspace, str(source))
     folds = [fold for fold in workspace.runs.folds(run.id) if fold.repeat == 0]
     scored = load_predictions(workspace, run).scored()
     errors = np.abs(scored.outputs[0, :, 0] - scored.truth)

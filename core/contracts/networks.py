@@ -1,6 +1,7 @@
 """Checks on backbones and fusions."""
 
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import nn
@@ -15,14 +16,14 @@ _LENGTHS, _IN_WIDTH, _WIDTH = (9, 4, 1), 12, 32
 
 def checks(stage: Stage, _registry: Registry) -> Checks:
     if isinstance(stage, Backbone):
-        return _checks(lambda: stage.build(_IN_WIDTH, _WIDTH), [(max(_LENGTHS), _IN_WIDTH)])
+        return _checks(partial(stage.build, _IN_WIDTH, _WIDTH), [(max(_LENGTHS), _IN_WIDTH)])
     if not isinstance(stage, Fusion):
         return {}
     return {
         f"{title}, with a {form}": check
         for form, steps in (("sequence", max(_LENGTHS)), ("vector", 1))
         for title, check in _checks(
-            lambda: stage.build(_WIDTH, _IN_WIDTH), [(max(_LENGTHS), _WIDTH), (steps, _IN_WIDTH)]
+            partial(stage.build, _WIDTH, _IN_WIDTH), [(max(_LENGTHS), _WIDTH), (steps, _IN_WIDTH)]
         ).items()
     }
 

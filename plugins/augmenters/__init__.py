@@ -15,7 +15,7 @@ class Pitch(Augmenter):
 
     name = "pitch"
 
-    semitones: float = Field(3.0, gt=0, le=12)
+    semitones: float = Field(default=3.0, gt=0, le=12)
     """The largest shift either way. The smallest is half a semitone."""
 
     def augment(self, samples: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -29,7 +29,7 @@ class Tempo(Augmenter):
 
     name = "tempo"
 
-    change: float = Field(0.15, gt=0, le=0.5)
+    change: float = Field(default=0.15, gt=0, le=0.5)
     """The largest change of rate either way. The smallest is 0.05."""
 
     def augment(self, samples: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -15,7 +15,7 @@ class BiLSTM(Backbone):
 
     name = "bilstm"
 
-    layers: int = Field(3, ge=1, le=6)
+    layers: int = Field(default=3, ge=1, le=6)
 
     def build(self, in_width: int, out_width: int) -> "nn.Module":
         from .bilstm import widening_layers
@@ -26,9 +26,9 @@ class BiLSTM(Backbone):
 
 
 class _Attending(Backbone):
-    heads: int = Field(4, ge=1)
+    heads: int = Field(default=4, ge=1)
     """Attention heads. They must divide the network's width."""
-    dropout: float = Field(0.1, ge=0, lt=1)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
 
 
 class Transformer(_Attending):
@@ -36,8 +36,8 @@ class Transformer(_Attending):
 
     name = "transformer"
 
-    layers: int = Field(2, ge=1)
-    expansion: int = Field(1, ge=1)
+    layers: int = Field(default=2, ge=1)
+    expansion: int = Field(default=1, ge=1)
     """The feed-forward layer's width, as a multiple of the network's."""
 
     def build(self, in_width: int, out_width: int) -> "nn.Module":
@@ -52,10 +52,10 @@ class Conformer(_Attending):
 
     name = "conformer"
 
-    layers: int = Field(4, ge=1)
-    expansion: int = Field(4, ge=1)
+    layers: int = Field(default=4, ge=1)
+    expansion: int = Field(default=4, ge=1)
     """The feed-forward layers' width, as a multiple of the network's."""
-    kernel: int = Field(31, ge=1)
+    kernel: int = Field(default=31, ge=1)
     """Steps that the convolution spans. An odd number."""
 
     def check(self) -> None:

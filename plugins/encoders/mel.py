@@ -42,7 +42,7 @@ class Mel(WindowedEncoder):
 
     name = "mel"
 
-    bands: int = Field(80, ge=1, le=128)
+    bands: int = Field(default=80, ge=1, le=128)
     """Mel filters between 0 and 8 kHz."""
 
     def encode_windows(self, windows: list[np.ndarray]) -> np.ndarray:
@@ -56,7 +56,7 @@ class MelStatistics(AudioEncoder):
 
     name = "mel-statistics"
 
-    bands: int = Field(40, ge=1, le=128)
+    bands: int = Field(default=40, ge=1, le=128)
     """Mel filters between 0 and 8 kHz."""
 
     def encode(self, samples: np.ndarray) -> np.ndarray:

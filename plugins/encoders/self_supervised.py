@@ -20,7 +20,7 @@ class SelfSupervised(WindowedEncoder):
 
     model: str = "facebook/wav2vec2-base-960h"
     """A hub name or a folder."""
-    layer: int | None = Field(None, ge=1)
+    layer: int | None = Field(default=None, ge=1)
     """Which Transformer layer to read. Empty means the last. The layers above it are not computed."""
 
     def pretrained(self) -> list[Pretrained]:

@@ -12,7 +12,7 @@ _FEWEST_SAMPLES = 800
 
 
 class WindowedEncoder(AudioEncoder):
-    window: float = Field(4.0, ge=0.1, le=60)
+    window: float = Field(default=4.0, ge=0.1, le=60)
     """Seconds of speech in each step. Windows overlap by a quarter."""
 
     @abstractmethod

@@ -26,9 +26,9 @@ class CrossAttention(Fusion):
 
     name = "cross-attention"
 
-    heads: int = Field(4, ge=1)
+    heads: int = Field(default=4, ge=1)
     """Attention heads. They must divide the network's width."""
-    dropout: float = Field(0.1, ge=0, lt=1)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
 
     def build(self, width: int, auxiliary_width: int) -> "nn.Module":
         from .networks import TwoWayAttention
@@ -41,7 +41,7 @@ class Concat(Fusion):
 
     name = "concat"
 
-    dropout: float = Field(0.1, ge=0, lt=1)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
 
     def build(self, width: int, auxiliary_width: int) -> "nn.Module":
         from .networks import AppendAndMix

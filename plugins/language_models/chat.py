@@ -102,7 +102,9 @@ class ChatModel:
 
     def _continuations(self, request: Request) -> list[_Continuation]:
         prompt = self._prompt(request.messages, request.max_tokens)
-        grammar = request.schema and llguidance.LLMatcher.grammar_from_json_schema(dict(request.schema), _JSON_STYLE)
+        grammar = (
+            llguidance.LLMatcher.grammar_from_json_schema(dict(request.schema), _JSON_STYLE) if request.schema else None
+        )
         return [
             _Continuation(
                 request,

@@ -24,7 +24,7 @@ class Transformers(LanguageModel):
     """How the model is questioned."""
     precision: Precision = "auto"
     """`auto` is bfloat16 on a GPU and float32 on a CPU. bfloat16 halves the memory."""
-    context: int | None = Field(None, ge=256)
+    context: int | None = Field(default=None, ge=256)
     """Tokens that a prompt and its reply may take. Empty means the model's own limit."""
 
     def pretrained(self) -> list[Pretrained]:

@@ -33,17 +33,17 @@ class Server(LanguageModel):
     """The model's name on the server. Replies are cached under it, so give other weights another name."""
     strategy: Strategy = Field(default_factory=Phq8Items)
     """How the model is questioned."""
-    context: int = Field(4096, ge=256)
+    context: int = Field(default=4096, ge=256)
     """The server's context length in tokens. Longer dialogues are read in parts."""
-    key_variable: str = Field("ABLATORY_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
+    key_variable: str = Field(default="ABLATORY_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
     """The environment variable that holds the key, if the server wants one. The key itself is never stored."""
-    concurrency: int = Field(4, ge=1, le=64)
+    concurrency: int = Field(default=4, ge=1, le=64)
     """Requests in flight at once."""
-    timeout: float = Field(300, gt=0)
+    timeout: float = Field(default=300, gt=0)
     """Seconds to wait for one reply."""
-    patience: float = Field(120, ge=0)
+    patience: float = Field(default=120, ge=0)
     """Seconds for which a failed request is retried, with growing pauses."""
-    votes: int = Field(8, ge=1)
+    votes: int = Field(default=8, ge=1)
     """Where the server gives no log-probabilities, a choice is sampled this often instead."""
 
     @field_validator("url")

@@ -52,7 +52,7 @@ def _ridge(matrix: Any, data: FoldData) -> tuple[np.ndarray, np.ndarray]:
 
     # The penalty is chosen on originals, since leaving out one copy leaves its twins in.
     originals = np.flatnonzero([example.copy == 0 for example in data.whole.examples])
-    penalty = RidgeCV(_PENALTIES).fit(matrix[originals], data.whole.labels[originals]).alpha_
+    penalty: Any = RidgeCV(_PENALTIES).fit(matrix[originals], data.whole.labels[originals]).alpha_
     ridge = Ridge(penalty).fit(matrix, data.whole.labels)
     return np.reshape(ridge.coef_, (-1, 1)), np.reshape(ridge.intercept_, 1)
 

@@ -43,7 +43,7 @@ class LlmScore(Model):
 
     bertscore_model: str | None = "FacebookAI/roberta-base"
     """Compares each summary with the person's words, and with someone else's. Empty skips this."""
-    bertscore_layer: int = Field(10, ge=1)
+    bertscore_layer: int = Field(default=10, ge=1)
     """10 suits roberta-base, and 17 roberta-large, which CIEDep-Net's paper used."""
 
     def pretrained(self) -> list[Pretrained]:

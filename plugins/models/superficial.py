@@ -15,7 +15,7 @@ class Attributes(LinearModel):
 
     name = "attributes"
 
-    columns: Annotated[tuple[str, ...], Listed] = Field(("sex",), min_length=1)
+    columns: Annotated[tuple[str, ...], Listed] = Field(default=("sex",), min_length=1)
     """Numbers are used as they are, and anything else as categories."""
 
     def reads_attributes(self) -> Sequence[str]:

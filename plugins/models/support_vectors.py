@@ -35,7 +35,7 @@ class SupportVectors(Linear):
     name = "svm"
 
     encoder: Encoder = EGeMaps()
-    cost: float = Field(10.0, gt=0)
+    cost: float = Field(default=10.0, gt=0)
     """The machine's C."""
 
     def fit(self, data: FoldData) -> Fitted:

@@ -30,7 +30,7 @@ class Standard(Strategy):
     """`{dialogue}` stands for the transcript. The answer's format is added at the end."""
     summary_prompt: Template = prompts.PLAIN_SUMMARY
     """`{dialogue}` stands for the transcript. The answer's format is added at the end."""
-    summary_tokens: int = Field(160, ge=8)
+    summary_tokens: int = Field(default=160, ge=8)
     """The longest summary."""
 
     def assess(self, turns: Sequence[Turn], model: LanguageModel) -> Assessment:
@@ -90,7 +90,7 @@ class ChainOfThought(Standard):
     """`{dialogue}` stands for the transcript. The answer's format is added at the end."""
     reasoning: Literal["written", "silent"] = "written"
     """Written reasoning is kept for review. The paper's is silent, which is faster."""
-    reasoning_tokens: int = Field(256, ge=8)
+    reasoning_tokens: int = Field(default=256, ge=8)
     """The longest written reasoning."""
 
     def _reasoning_tokens(self) -> int:
@@ -102,11 +102,11 @@ class SelfConsistency(ChainOfThought):
 
     name = "cot-self-consistency"
 
-    samples: int = Field(5, ge=1, le=64)
+    samples: int = Field(default=5, ge=1, le=64)
     """Replies for the score, and as many for the summary."""
-    temperature: float = Field(0.8, gt=0)
-    top_p: float = Field(0.9, gt=0, le=1)
-    seed: int = Field(128, ge=0)
+    temperature: float = Field(default=0.8, gt=0)
+    top_p: float = Field(default=0.9, gt=0, le=1)
+    seed: int = Field(default=128, ge=0)
     """Decides the samples."""
     embedding_model: str = DEFAULT_MODEL
     """The sentence encoder that finds the most central summary."""

@@ -26,9 +26,11 @@ class Line:
 
 def lines_of(turns: Sequence[Turn]) -> list[Line]:
     lines = []
-    for role, run in groupby(range(len(turns)), key=lambda index: turns[index].role):
+    for _, run in groupby(range(len(turns)), key=lambda index: turns[index].role):
         if spoken := tuple(index for index in run if turns[index].text):
-            lines.append(Line(role, " ".join(" ".join(turns[index].text.split()) for index in spoken), spoken))
+            lines.append(
+                Line(turns[spoken[0]].role, " ".join(" ".join(turns[index].text.split()) for index in spoken), spoken)
+            )
     return lines
 
 

@@ -8,7 +8,7 @@ from ...core import LanguageModel, Message, Request, Sample, Turn
 from . import prompts
 from .replies import check_quotations, read_score, read_summary
 
-Task = Literal["score", "summary"]
+Task = Literal["score", "summary", "item"]
 Round = Literal["sample", "draft", "revision"]
 
 

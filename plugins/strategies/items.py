@@ -56,10 +56,13 @@ class Phq8Items(Strategy):
     """Comes before the worked examples and the passage."""
     embedding_model: str = DEFAULT_MODEL
     """The sentence encoder that finds the passages. Interviews that are not in English need a multilingual one."""
-    threshold: float = Field(0.11, ge=-1, le=1)
+    threshold: float = Field(default=0.11, ge=-1, le=1)
     """How near a passage must be to a symptom for the item to count as discussed."""
-    passages: int = Field(2, ge=1, le=8)
+    passages: int = Field(default=2, ge=1, le=8)
     """The most passages read for one item. The one that shows the symptom most decides."""
+
+    zero_weight: float = Field(default=4, gt=0)
+    """Multiplies the odds of answering 0, which small models are shy of. Use 1 for a large model."""
 
     def pretrained(self) -> list[Pretrained]:
         return [Pretrained(self.embedding_model)]
@@ -85,10 +88,10 @@ class Phq8Items(Strategy):
             for index, (key, question, chances) in enumerate(zip(keys, questions, model.choose(questions), strict=True))
             if chances
         }
-        findings = [_finding(symptom, own, answers) for symptom, own in read.items()]
+        findings = [self._finding(symptom, own, answers) for symptom, own in read.items()]
         ratings = [finding.expected for finding in findings if finding.expected is not None]
         if not wanted and answers:
-            ratings = [float(_combined(list(answers.values())) @ np.arange(4))]
+            ratings = [float(self._combined(list(answers.values())) @ np.arange(4))]
         sentences = list(dict.fromkeys(match.sentence for match in nearest))[:_SUMMARY_SENTENCES]
         return Assessment(
             score=fmean(ratings) / 3 if ratings else None,
@@ -107,31 +110,34 @@ class Phq8Items(Strategy):
         asked, choices = _ask(passage, symptom)
         return Question([*messages, asked], choices)
 
+    def _combined(self, questions: Sequence[Asked]) -> np.ndarray:
+        """The overall question hears denials best, and the symptom's own hears how often, so the two are multiplied."""
+        product = np.prod([np.array([*asked.probabilities.values()]) + 1e-3 for asked in questions], axis=0)
+        product[0] *= self.zero_weight
+        return product / product.sum()
 
-def _combined(questions: Sequence[Asked]) -> np.ndarray:
-    """The overall question hears denials best, and the symptom's own hears how often, so the two are multiplied."""
-    product = np.prod([np.array([*asked.probabilities.values()]) + 1e-3 for asked in questions], axis=0)
-    return product / product.sum()
-
-
-def _finding(symptom: str, matches: Sequence[Match], answers: dict[tuple[str, str | None], Asked]) -> Finding:
-    rated = [
-        (match, questions)
-        for match in matches
-        if (questions := [answers[key] for about in (None, symptom) if (key := (str(match.passage), about)) in answers])
-    ]
-    if not rated:
-        return Finding(item=symptom, status="failed" if matches else "not discussed")
-    match, questions = max(rated, key=lambda pair: _combined(pair[1]) @ np.arange(4))
-    chances = _combined(questions)
-    answer = int(chances.argmax())
-    return Finding(
-        item=symptom,
-        status="present" if answer else "denied",
-        answer=answer,
-        expected=float(chances @ np.arange(4)),
-        confidence=float(chances[answer]),
-        turns=list(match.sentence.turns),
-        quotation=Quotation(text=match.sentence.text, turn=match.sentence.turns[0]),
-        questions=[asked for _, own in rated for asked in own],
-    )
+    def _finding(self, symptom: str, matches: Sequence[Match], answers: dict[tuple[str, str | None], Asked]) -> Finding:
+        rated = [
+            (match, questions)
+            for match in matches
+            if (
+                questions := [
+                    answers[key] for about in (None, symptom) if (key := (str(match.passage), about)) in answers
+                ]
+            )
+        ]
+        if not rated:
+            return Finding(item=symptom, status="failed" if matches else "not discussed")
+        match, questions = max(rated, key=lambda pair: self._combined(pair[1]) @ np.arange(4))
+        chances = self._combined(questions)
+        answer = int(chances.argmax())
+        return Finding(
+            item=symptom,
+            status="present" if answer else "denied",
+            answer=answer,
+            expected=float(chances @ np.arange(4)),
+            confidence=float(chances[answer]),
+            turns=list(match.sentence.turns),
+            quotation=Quotation(text=match.sentence.text, turn=match.sentence.turns[0]),
+            questions=[asked for _, own in rated for asked in own],
+        )

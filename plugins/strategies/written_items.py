@@ -36,7 +36,7 @@ class WrittenItems(Strategy):
     """The system message."""
     item_prompt: Template = _PROMPT
     """`{dialogue}` stands for the numbered transcript, and `{symptom}` for the item. The format is added at the end."""
-    reasoning_characters: int = Field(400, ge=20)
+    reasoning_characters: int = Field(default=400, ge=20)
     """The longest reasoning for one item."""
 
     def assess(self, turns: Sequence[Turn], model: LanguageModel) -> Assessment:

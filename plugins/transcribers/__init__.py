@@ -38,7 +38,7 @@ class Whisper(_SpeechRecogniser):
 
     name = "whisper"
 
-    beams: int = Field(1, ge=1)
+    beams: int = Field(default=1, ge=1)
     """Width of the beam search. 1 is greedy."""
 
     def pretrained(self) -> list[Pretrained]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import gradio as gr
+from gradio.themes import Default
 
 from ...core.workspace import Workspace
 from .pages import (
@@ -23,7 +24,7 @@ from .pages import (
 from .rendering import render
 
 STATIC = Path(__file__).with_name("static")
-THEME = gr.themes.Default(
+THEME = Default(
     primary_hue="sky",
     neutral_hue="slate",
     font=["system-ui", "sans-serif"],

@@ -68,7 +68,7 @@ class Form:
         self.fields: list[Any] = []
 
     @property
-    def components(self) -> set[Component]:
+    def components(self) -> set[Any]:
         return set(self._controls)
 
     def edited(self, values: Values) -> Recipe:
@@ -111,6 +111,7 @@ class Form:
         kinds = (field.annotation, *get_args(field.annotation))
         choices = [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
         words, optional = _words(key, field), type(None) in kinds
+        wide: dict[str, Any] = {**words, "min_width": 600}
         if field.annotation is bool:
             component = gr.Checkbox(value, **words)
         elif choices:
@@ -120,11 +121,11 @@ class Form:
             component = gr.Number(value, **words)
         elif isinstance(value, dict):
             value = to_yaml(to_plain(value), one_line=True)
-            component = gr.Textbox(value, **words | {"min_width": 600})
+            component = gr.Textbox(value, **wide)
         else:
             value = ", ".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else str(value)
             is_prose = "\n" in value or key.endswith("prompt")
-            component = gr.Textbox(value, lines=4 if is_prose else 1, **words | {"min_width": 600 if is_prose else 250})
+            component = gr.Textbox(value, lines=4 if is_prose else 1, **(wide if is_prose else words))
         self._controls[component] = _Control(key, value, optional, get_origin(field.annotation) is dict)
         self.fields.append(component)
 

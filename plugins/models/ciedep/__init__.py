@@ -35,7 +35,7 @@ class CIEDepNet(Model):
     name = "ciedep-net"
     follows_schedule = True
 
-    width: int = Field(512, ge=2, multiple_of=2)
+    width: int = Field(default=512, ge=2, multiple_of=2)
     """The width of the sequence that runs through the network."""
     mel: AudioEncoder | None = Mel()
     """The cognition stage's input."""
@@ -58,7 +58,7 @@ class CIEDepNet(Model):
     """`staged` is the method. `late` joins three separate branches at the end, and `early` joins the raw inputs."""
     hidden_head: bool = False
     """Put a layer of half the width before the prediction."""
-    dropout: float = Field(0.1, ge=0, lt=1)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
     """In the prediction head."""
     standardise: Literal["ssl", "all"] = "ssl"
     """Which inputs are scaled by the training people's statistics. The paper scales only the self-supervised ones."""

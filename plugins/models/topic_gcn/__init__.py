@@ -17,17 +17,17 @@ class GraphModel(Model):
     """Whose words are read."""
     stop_words: StopWords = "scikit-learn"
     """The English words to ignore. scikit-learn's list is the longer, and holds `alone`, `empty` and `interest`."""
-    window: int = Field(3, ge=2)
+    window: int = Field(default=3, ge=2)
     """Two words are joined where they share a window of this many words more often than by chance."""
-    width: int = Field(64, ge=1)
+    width: int = Field(default=64, ge=1)
     """Of the hidden layer."""
-    dropout: float = Field(0.5, ge=0, lt=1)
+    dropout: float = Field(default=0.5, ge=0, lt=1)
     """The share of the hidden layer that each training step leaves out."""
-    learning_rate: float = Field(1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0)
     """Constant over the steps."""
-    steps: int = Field(3000, ge=1)
+    steps: int = Field(default=3000, ge=1)
     """The most optimiser steps. Each one sees the whole graph."""
-    patience: int = Field(2500, ge=1)
+    patience: int = Field(default=2500, ge=1)
     """Stop after this many steps without a higher validation macro-F1. The earliest best step is kept."""
 
     def reads_words_of(self) -> Speakers:
@@ -44,21 +44,21 @@ class TopicGCN(GraphModel):
 
     name = "topic-gcn"
 
-    words: int = Field(250, ge=1)
+    words: int = Field(default=250, ge=1)
     """How many words become nodes: those that differ most between the classes, by ANOVA."""
     features: Literal["fasttext", "one-hot"] = "fasttext"
     """What a node starts with. FastText is trained on the training people's words."""
     topics: Literal["lsa", "lda", "bertopic"] | None = "lda"
     """How the topic nodes are found. BERTopic is an extra."""
-    topic_count: int | None = Field(None, ge=2)
+    topic_count: int | None = Field(default=None, ge=2)
     """For LSA and LDA. Empty means the most coherent by Cv of 2 to 20, 30 and 40."""
-    passage_words: int = Field(300, ge=5)
+    passage_words: int = Field(default=300, ge=5)
     """Topics are found in passages of this many words."""
-    lda_passes: int = Field(10, ge=1)
+    lda_passes: int = Field(default=10, ge=1)
     """LDA's passes over the passages."""
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     """For BERTopic: a hub name or a folder."""
-    smallest_topic: int | None = Field(None, ge=2)
+    smallest_topic: int | None = Field(default=None, ge=2)
     """For BERTopic, in passages. Empty means 10, or a tenth of the passages (at least 2) where that is fewer."""
     graph: Literal["symmetric", "one-way"] = "symmetric"
     """In the `one-way` graph of the authors' release, documents receive nothing from words during training."""
@@ -90,15 +90,15 @@ class InducTGCN(GraphModel):
 
     stop_words: StopWords = "nltk"
     """The English words to ignore."""
-    window: int = Field(20, ge=2)
+    window: int = Field(default=20, ge=2)
     """Two words are joined where they share a window of this many words more often than by chance."""
-    width: int = Field(200, ge=1)
+    width: int = Field(default=200, ge=1)
     """Of the hidden layer."""
-    learning_rate: float = Field(0.02, gt=0)
+    learning_rate: float = Field(default=0.02, gt=0)
     """Constant over the steps."""
-    steps: int = Field(200, ge=1)
+    steps: int = Field(default=200, ge=1)
     """The most optimiser steps. Each one sees the whole graph."""
-    patience: int = Field(50, ge=1)
+    patience: int = Field(default=50, ge=1)
     """Stop after this many steps without a lower loss on a tenth of the training people. The best is kept."""
 
     def fit(self, data: FoldData) -> Fitted:

@@ -82,8 +82,8 @@ def _worst_first(predictions: Predictions) -> list[dict[str, Any]]:
     return [
         {
             "id": predictions.people[index],
-            "truth": target.decode(truth) if np.isfinite(truth := predictions.truth[index]) else "",
-            "prediction": target.decode(round(decisions[index], 1)),
+            "truth": target.decode(truth) if np.isfinite(truth := float(predictions.truth[index])) else "",
+            "prediction": target.decode(round(float(decisions[index]), 1)),
         }
         for index in np.argsort(-predictions.errors(), kind="stable")
     ]
