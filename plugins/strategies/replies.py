@@ -52,7 +52,7 @@ def read_summary(reply: str, *, needs_label: bool) -> tuple[str | None, str]:
     if needs_label and not before:
         return None, after.strip()
     summary = after.strip().strip('"“”').strip()
-    is_placeholder = re.fullmatch(r"<.*>|\[.*\]", summary)
+    is_placeholder = re.match(r"<[^<>]*>|\[.*\]$", summary)
     return (summary if _WORD.search(summary) and not is_placeholder else None), " ".join(before).strip()
 
 

@@ -69,12 +69,13 @@ def test_a_dialogue_beyond_the_context_is_read_in_parts_and_no_word_is_lost():
         (Standard(summary_tokens=12), 2),
         (ChainOfThought(summary_tokens=12, reasoning_tokens=12), 2),
         (SelfConsistency(summary_tokens=12, reasoning_tokens=12, samples=3, embedding_model=TINY_EMBEDDER), 6),
-        (SelfValidation(summary_tokens=12, reasoning="silent"), 4),
+        (SelfValidation(summary_tokens=12, reasoning="silent"), 2),
     ],
 )
 def test_each_strategy_keeps_every_prompt_and_reply_of_a_real_model(strategy, replies):
     assessment = assess(Transformers(model=TINY_LLM, strategy=strategy), TURNS)
-    assert len(assessment.samples) == replies
-    assert 0 <= assessment.score <= 1
-    assert assessment.summary
+    assert sum(sample.round != "revision" for sample in assessment.samples) == replies
+    # So small a model often gives no answer, and that must then be on record.
+    assert all((sample.score is None and not sample.summary) == bool(sample.failure) for sample in assessment.samples)
+    assert (assessment.score is None) == bool(assessment.failure)
     assert all("I lie awake" in assessment.prompts[sample.prompt][-1]["content"] for sample in assessment.samples)

@@ -51,7 +51,8 @@ def likeness(heard, said):
 def test_packed_words_come_back_to_their_own_turns(packed, interview):
     samples, turns = interview
     heard = packed.transcribe(samples, turns, None)
-    assert min(likeness(text, turn.text) for text, turn in zip(heard, turns, strict=True)) > 0.75
+    assert [text[:3] for text in heard] == [turn.text[:3] for turn in turns]
+    assert np.mean([likeness(text, turn.text) for text, turn in zip(heard, turns, strict=True)]) > 0.9
 
 
 def test_a_turn_longer_than_a_window_loses_nothing(packed, interview):

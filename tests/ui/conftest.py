@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from helpers import command_line, program
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=45_000)
 
 
 @pytest.fixture(scope="session")
