@@ -1,6 +1,7 @@
 """Reading recordings, loose or inside a zip, as 16 kHz samples."""
 
 import hashlib
+import io
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -11,9 +12,13 @@ from typing import IO
 
 import numpy as np
 
+from . import limits
 from .errors import UserError
 
 SAMPLE_RATE = 16_000
+# The headers of other containers may estimate the length, or outlive a cut-off file, so those are decoded to the end.
+_STATE_THEIR_LENGTH = ("wav", "ogg")
+_MOST_BYTES_IN_MEMORY = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -26,23 +31,28 @@ class AudioFile:
     seconds: float
 
     @classmethod
-    def inspect(cls, path: Path, member: str | None = None) -> "AudioFile":
-        """Identify a file, or a member of a zip, without decoding all of it."""
+    def inspect(cls, path: Path, member: str | None = None, name: str | None = None) -> "AudioFile":
+        """Identify a file, or a member of a zip. `name` is what messages call it."""
         import av
 
-        with _opened(path, member) as file:
-            digest = _digest(file)
+        name = name or member or path.name
+        with _opened(path, member, name) as file:
             with av.open(file, mode="r") as container:
-                if not container.streams.audio or next(container.decode(audio=0), None) is None:
-                    raise UserError(f"{member or path.name} holds no sound.")
-                duration = container.duration
-            # Some recorders leave the length out of the header.
-            seconds = duration / av.time_base if duration else _decode(file).shape[1] / SAMPLE_RATE
-        return cls(str(path.resolve()), member, digest, seconds)
+                frames = container.decode(audio=0) if container.streams.audio else iter(())
+                if (first := next(frames, None)) is None:
+                    raise UserError(f"{name} holds no sound.")
+                seconds = (container.duration or 0) / av.time_base
+                limits.check_length(name, seconds)
+                if not seconds or container.format.name not in _STATE_THEIR_LENGTH:
+                    seconds = first.samples / first.sample_rate
+                    for frame in frames:
+                        seconds += frame.samples / frame.sample_rate
+                        limits.check_length(name, seconds)
+            return cls(str(path.resolve()), member, _digest(file), seconds)
 
     def channels(self) -> np.ndarray:
         """Float32 samples, one row a channel."""
-        with _opened(Path(self.path), self.member) as file:
+        with _opened(Path(self.path), self.member, self.member or Path(self.path).name) as file:
             if _digest(file) != self.digest:
                 raise UserError(f"{self.path} has changed since it was imported; import the corpus again.")
             return _decode(file)
@@ -53,29 +63,37 @@ class AudioFile:
 
 
 @contextmanager
-def _opened(path: Path, member: str | None) -> Iterator[IO[bytes]]:
+def _opened(path: Path, member: str | None, name: str) -> Iterator[IO[bytes]]:
     import av
 
     try:
         if member is None:
+            size = path.stat().st_size
+            _check_size(name, size)
             with path.open("rb") as file:
                 yield file
         else:
             with zipfile.ZipFile(path) as archive, archive.open(member) as file:
-                yield file
+                size = archive.getinfo(member).file_size
+                _check_size(name, size)
+                # Every seek inside a zip unpacks the member again.
+                yield io.BytesIO(file.read()) if size <= _MOST_BYTES_IN_MEMORY else file
     except FileNotFoundError:
-        raise UserError(f"The recording {path} is missing; put it back, or import the corpus again.") from None
+        raise UserError(f"The recording {path} is missing; put it back, or point the corpus to its new place.") from None
     except (av.FFmpegError, zipfile.BadZipFile, zlib.error, OSError, EOFError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise UserError(f"{member or path.name} cannot be read as audio ({reason}).") from None
+        raise UserError(f"{name} cannot be read as audio ({reason}).") from None
+
+
+def _check_size(name: str, size: int) -> None:
+    if not size:
+        raise UserError(f"{name} is empty.")
+    limits.check_size(name, size, limits.MEDIA_BYTES)
 
 
 def _digest(file: IO[bytes]) -> str:
-    digest = hashlib.sha256()
-    while block := file.read(1 << 20):
-        digest.update(block)
     file.seek(0)
-    return digest.hexdigest()[:32]
+    return hashlib.file_digest(file, "sha256").hexdigest()[:32]  # pyright: ignore[reportArgumentType]
 
 
 def _decode(file: IO[bytes]) -> np.ndarray:

@@ -1,47 +1,111 @@
 """Imports corpora into a workspace, and reads them back."""
 
 import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from ..storage.cache import fingerprint
 from ..storage.tables import CorpusRow, ParticipantRow
 from . import phq8
-from .corpus import Corpus, Participant, Problem, Recording
-from .errors import UserError, unknown
-from .kinds import CorpusFormat
+from .audio import AudioFile
+from .corpus import Corpus, Participant, Problem, Recording, pack_turns
+from .errors import UserError, shortlist, unknown
+from .intake import Intake
+from .kinds import CorpusFormat, Preview
+from .settings import validate
 from .targets import RANGES, show_label
 from .twins import find_twins
 from .workspace import Workspace
 
 StoredCorpus = CorpusRow
+_MAIN_LABELS = ("phq8", "mmse", "depressed", "mci")
 
 
-def import_corpus(workspace: Workspace, path: Path | str, name: str, format_name: str | None = None) -> StoredCorpus:
-    """Nothing is stored unless the whole import succeeds."""
-    path, name = Path(path).expanduser().resolve(), name.strip()
+def import_corpus(
+    workspace: Workspace,
+    path: Path | str,
+    name: str,
+    format_name: str | None = None,
+    options: Mapping[str, Any] | None = None,
+    report: Callable[[str], None] | None = None,
+) -> StoredCorpus:
+    """`options` are the format's, and `report` hears of progress. Nothing is stored unless the whole import succeeds."""
+    path, name = _existing(path), name.strip()
     if not name:
         raise UserError("A corpus needs a name; give it one.")
-    reader, corpus = read_corpus(workspace, path, format_name)
-    rows = [_to_row(person) for person in sorted(corpus.participants, key=lambda person: person.id)]
-    problems = [asdict(problem) for problem in corpus.problems]
-    stored = CorpusRow(
-        name=name,
-        format=reader.name,
-        path=str(path),
-        synthetic=path in [bundled.resolve() for bundled in workspace.registry.synthetic_corpora.values()],
-        imported=time.time(),
-        digest=fingerprint(str(path), problems, [(row.id, row.split, row.labels, row.recordings) for row in rows]),
-        problems=problems,
-    )
-    return workspace.corpora.add(stored, rows)
+    intake = _intake(workspace, report)
+    try:
+        reader = _choose_format(workspace, path, format_name, options or {})
+        corpus = _checked(reader.within(intake).read(path), path)
+        people = _with_earlier_swaps(workspace, name, corpus.participants)
+        return _store(workspace, name, reader.name, path, people, [asdict(problem) for problem in corpus.problems])
+    finally:
+        intake.close(lambda: _files_in_use(workspace))
 
 
 def read_corpus(workspace: Workspace, path: Path, format_name: str | None = None) -> tuple[CorpusFormat, Corpus]:
-    if not path.exists():
-        raise UserError(f"There is no file or folder at {path}; check the path.")
-    reader = _choose_format(workspace, path, format_name)
-    return reader, _checked(reader.read(path), path)
+    """Without storing anything, so audio that had to be unpacked is gone again afterwards."""
+    path, intake = _existing(path), _intake(workspace)
+    try:
+        reader = _choose_format(workspace, path, format_name, {})
+        return reader, _checked(reader.within(intake).read(path), path)
+    finally:
+        intake.close(lambda: _files_in_use(workspace))
+
+
+def preview(workspace: Workspace, path: Path | str, format_name: str | None = None) -> Preview | None:
+    path = _existing(path)
+    return _choose_format(workspace, path, format_name, {}).preview(path)
+
+
+def delete_unused_files(workspace: Workspace) -> None:
+    """The unpacked audio and the imported features of people who are no longer in any corpus."""
+    _intake(workspace).close(lambda: _files_in_use(workspace))
+
+
+def swap_roles(workspace: Workspace, corpus: StoredCorpus, participant: str, recording: int) -> StoredCorpus:
+    """Counts as a new import, so that earlier runs keep the roles that they used. `recording` counts from 0."""
+    if find_corpus(workspace, corpus.name).id != corpus.id:
+        raise UserError(f"{corpus.name} has been imported again since; swap the roles in its latest import.")
+    person = load_person(workspace, corpus.id, participant)
+    recordings = list(person.recordings)
+    if recording not in range(len(recordings)) or recordings[recording].roles == "given":
+        raise UserError(f"Participant {participant} has no recording {recording + 1} whose roles were guessed.")
+    recordings[recording] = recordings[recording].with_roles_swapped()
+    person = replace(person, recordings=tuple(recordings))
+    people = [person if other.id == participant else other for other in load_people(workspace, corpus.id)]
+    return _store(workspace, corpus.name, corpus.format, Path(corpus.path), people, corpus.problems)
+
+
+def relocate(workspace: Workspace, corpus: StoredCorpus, path: Path | str) -> None:
+    """Point a corpus, and the runs on it, to where its table or folder now lies."""
+    old, new = Path(corpus.path), _existing(path)
+    if new.is_dir() and old.suffix and (new / old.name).is_file():
+        new /= old.name
+
+    def moved(file: str) -> str:
+        """A table's files may lie beside its folder, so the nearest folder that holds the file stands for the rest."""
+        for before, after in zip((old, *old.parents), (new, *new.parents), strict=False):
+            if Path(file).is_relative_to(before):
+                candidate = after / Path(file).relative_to(before)
+                return str(candidate) if candidate.exists() else file
+        return file
+
+    def rewritten(document: dict[str, Any]) -> dict[str, Any]:
+        audio, image = document["audio"], document["image"]
+        return document | {"audio": audio and audio | {"path": moved(audio["path"])}, "image": image and moved(image)}
+
+    recordings = [recording for person in load_people(workspace, corpus.id) for recording in person.recordings]
+    if lost := [Path(file).name for own in recordings for file in own.files() if not Path(moved(file)).exists()]:
+        raise UserError(f"{new} lacks {shortlist(lost, 3)}; give the place that {old} was moved to.")
+    # One is enough to tell the wrong folder. Each of the others is checked whenever it is read.
+    audio = next((own.audio for own in recordings if own.audio and moved(own.audio.path) != own.audio.path), None)
+    if audio and AudioFile.inspect(Path(moved(audio.path)), audio.member).digest != audio.digest:
+        raise UserError(f"{moved(audio.path)} is not the recording that was imported; import {new} as a new corpus.")
+    workspace.corpora.move(corpus, str(new), rewritten)
 
 
 def find_corpus(workspace: Workspace, name: str) -> StoredCorpus:
@@ -69,27 +133,78 @@ def load_person(workspace: Workspace, corpus_id: int, participant: str) -> Parti
     return _from_row(row)
 
 
-def _choose_format(workspace: Workspace, path: Path, name: str | None) -> CorpusFormat:
-    if name:
-        return workspace.registry.stage(CorpusFormat, name)()
+def _existing(path: Path | str) -> Path:
+    path = Path(path).expanduser().resolve()
+    if not path.exists():
+        raise UserError(f"There is no file or folder at {path}; check the path.")
+    return path
+
+
+def _intake(workspace: Workspace, report: Callable[[str], None] | None = None) -> Intake:
+    return Intake(workspace.subfolder("audio"), workspace.cache, report)
+
+
+def _files_in_use(workspace: Workspace) -> set[str]:
+    return {file for document in workspace.corpora.recordings() for file in Recording.from_document(document).files()}
+
+
+def _choose_format(workspace: Workspace, path: Path, name: str | None, options: Mapping[str, Any]) -> CorpusFormat:
     formats = workspace.registry.named(CorpusFormat)
-    for kind in formats.values():
-        if kind().recognises(path):
-            return kind()
-    raise UserError(f"{path} is in none of the known formats ({', '.join(formats)}); check the path, or name a format.")
+    name = name or next((name for name, kind in formats.items() if kind().recognises(path)), None)
+    if not name:
+        raise UserError(f"{path} is in none of the known formats ({', '.join(formats)}); check the path, or name one.")
+    return validate(workspace.registry.stage(CorpusFormat, name), dict(options), workspace.registry)
+
+
+def _store(
+    workspace: Workspace, name: str, format_name: str, path: Path, people: Sequence[Participant], problems: list[Any]
+) -> StoredCorpus:
+    rows = [_to_row(person) for person in sorted(people, key=lambda person: person.id)]
+    stored = CorpusRow(
+        name=name,
+        format=format_name,
+        path=str(path),
+        synthetic=path in [bundled.resolve() for bundled in workspace.registry.synthetic_corpora.values()],
+        imported=time.time(),
+        digest=fingerprint(str(path), problems, [(row.id, row.split, row.labels, row.recordings) for row in rows]),
+        problems=problems,
+    )
+    return workspace.corpora.add(stored, rows)
+
+
+def _with_earlier_swaps(workspace: Workspace, name: str, people: list[Participant]) -> list[Participant]:
+    """Roles that the user swapped stay swapped, wherever the import makes the same guess again."""
+    earlier = next((corpus for corpus in workspace.corpora.latest() if corpus.name == name), None)
+    if not earlier or all(own.roles == "given" for person in people for own in person.recordings):
+        return people
+
+    def key(recording: Recording) -> str:
+        return fingerprint(recording.digest, recording.roles, pack_turns(recording.turns))
+
+    before = (own for person in load_people(workspace, earlier.id) for own in person.recordings)
+    swapped = {key(own.with_roles_swapped()) for own in before if own.roles == "swapped"}
+    return [
+        replace(person, recordings=tuple(r.with_roles_swapped() if key(r) in swapped else r for r in person.recordings))
+        for person in people
+    ]
 
 
 def _checked(corpus: Corpus, path: Path) -> Corpus:
     if not corpus.participants:
         reason = f" ({corpus.problems[0].message.rstrip('.')})" if corpus.problems else ""
         raise UserError(f"Nobody could be imported from {path}{reason}; check the files.")
+    if repeated := [person for person, times in Counter(p.id for p in corpus.participants).items() if times > 1]:
+        raise UserError(f"Participant {shortlist(repeated)} is in {path.name} more than once; keep one of each.")
     problems = list(corpus.problems)
     people = [_with_standard_labels(person, problems) for person in corpus.participants]
+    if main := next((name for name in _MAIN_LABELS if any(name in person.labels for person in people)), None):
+        message = f"Has no {main} label, and so is never scored on it."
+        problems += [Problem(person.id, message) for person in people if main not in person.labels]
     for group in find_twins(people):
         for person in group:
             others = ", ".join(other for other in group if other != person)
             problems.append(Problem(person, f"Has the same audio or text as {others}; they are kept in one fold."))
-    return Corpus(people, sorted(problems, key=lambda problem: problem.participant or ""))
+    return Corpus(people, sorted(dict.fromkeys(problems), key=lambda problem: problem.participant or ""))
 
 
 def _with_standard_labels(person: Participant, problems: list[Problem]) -> Participant:
@@ -102,10 +217,17 @@ def _with_standard_labels(person: Participant, problems: list[Problem]) -> Parti
             )
     if "phq8" not in person.labels:
         return person
-    depressed = float(person.labels["phq8"]) >= phq8.DEPRESSED_FROM
+    total = float(person.labels["phq8"])
+    depressed = total >= phq8.DEPRESSED_FROM
     if person.labels.get("depressed", depressed) != depressed:
-        total = show_label(person.labels["phq8"])
-        problems.append(Problem(person.id, f"The binary label disagrees with a PHQ-8 of {total}; the total decides."))
+        problems.append(Problem(person.id, f"The binary label disagrees with a PHQ-8 of {total:g}; the total decides."))
+    answers = [float(person.labels[item.label]) for item in phq8.ITEMS if item.label in person.labels]
+    if len(answers) == len(phq8.ITEMS) and sum(answers) != total:
+        message = f"The PHQ-8 items add up to {sum(answers):g} and the total is {total:g}; both are kept as given."
+        problems.append(Problem(person.id, message))
+    elif len(answers) == len(phq8.ITEMS) - 1:
+        (missing,) = (item.label for item in phq8.ITEMS if item.label not in person.labels)
+        problems.append(Problem(person.id, f"{missing} is empty and stays missing; the total is kept."))
     return replace(person, labels={**person.labels, "depressed": depressed})
 
 

@@ -1,7 +1,7 @@
 """People, their recordings and their labels."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -37,10 +37,17 @@ def text_of(turns: Iterable[Turn], speakers: Speakers = "participant") -> str:
 
 @dataclass(frozen=True)
 class Recording:
+    """`roles` says whether the files named the participant, or the import guessed, or the user then swapped the two.
+
+    `precomputed` gives, by name, the files of features and answers that came with the corpus.
+    """
+
     audio: AudioFile | None
     turns: tuple[Turn, ...]
     language: str | None = None
     image: str | None = None
+    roles: Literal["given", "guessed", "swapped"] = "given"
+    precomputed: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @cached_property
     def digest(self) -> str:
@@ -68,14 +75,28 @@ class Recording:
         samples = self.audio.samples()
         return np.concatenate([Turn(start, end, "participant").cut(samples) for start, end in self.speech_spans])
 
+    def with_roles_swapped(self) -> "Recording":
+        other: dict[Role, Role] = {"participant": "interviewer", "interviewer": "participant"}
+        turns = tuple(replace(turn, role=other[turn.role]) for turn in self.turns)
+        return replace(self, turns=turns, roles="guessed" if self.roles == "swapped" else "swapped")
+
+    def files(self) -> list[str]:
+        return [path for path in (self.audio and self.audio.path, self.image, *self.precomputed.values()) if path]
+
     def to_document(self) -> dict[str, Any]:
-        audio = self.audio and asdict(self.audio)
-        return {"audio": audio, "turns": pack_turns(self.turns), "language": self.language, "image": self.image}
+        return {
+            "audio": self.audio and asdict(self.audio),
+            "turns": pack_turns(self.turns),
+            "language": self.language,
+            "image": self.image,
+            "roles": self.roles,
+            "precomputed": dict(self.precomputed),
+        }
 
     @classmethod
     def from_document(cls, document: dict[str, Any]) -> "Recording":
         audio = document["audio"] and AudioFile(**document["audio"])
-        return cls(audio, unpack_turns(document["turns"]), document["language"], document["image"])
+        return cls(**document | {"audio": audio, "turns": unpack_turns(document["turns"])})
 
 
 def pack_turns(turns: Iterable[Turn]) -> list[list[Any]]:

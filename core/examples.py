@@ -8,7 +8,7 @@ import numpy as np
 from .assessment import Assessment
 from .corpus import Participant
 from .extraction import Extraction, Pieces
-from .kinds import ImageEncoder, TextEncoder
+from .kinds import ImageEncoder, Precomputed, TextEncoder
 from .model import Example
 from .recipe import Recipe
 
@@ -40,16 +40,21 @@ def make_examples(
             blind[index] = person
             listener.heard(person)
     assessments = {}
-    for participant, assessment in extraction.assess(recipe.llm, blind) if recipe.llm else ():
+    if isinstance(recipe.llm, Precomputed):
+        assessed = extraction.fetch("llm", recipe.llm, blind).items()
+    else:
+        assessed = extraction.assess(recipe.llm, blind) if recipe.llm else ()
+    for participant, assessment in assessed:
         assessments[participant] = assessment
         listener.assessed(participant, assessment)
-    unheard = {
-        name: extraction.encode(name, encoder, blind, assessments)
-        for name, encoder in recipe.encoders().items()
-        if isinstance(encoder, TextEncoder | ImageEncoder)
-    }
+    unheard: dict[str, dict[str, Pieces]] = {}
+    for name, encoder in recipe.encoders().items():
+        if isinstance(encoder, Precomputed):
+            unheard[name] = {person: [array] for person, array in extraction.fetch(name, encoder, blind).items()}
+        elif isinstance(encoder, TextEncoder | ImageEncoder):
+            unheard[name] = extraction.encode(name, encoder, blind, assessments)
     heard = {}
-    if encoders := recipe.audio_encoders():
+    if encoders := {name: encoder for name, encoder in recipe.audio_encoders().items() if name not in unheard}:
         heard = extraction.encode_audio(encoders, recipe.augment.methods if recipe.augment else (), blind, copies)
 
     examples = {}

@@ -15,7 +15,7 @@ from ..storage.cache import Cache, fingerprint
 from .assessment import Assessment
 from .corpus import Participant, Recording, Turn, pack_turns, text_of
 from .errors import UserError
-from .kinds import AudioEncoder, Augmenter, ImageEncoder, TextEncoder, Transcriber
+from .kinds import AudioEncoder, Augmenter, ImageEncoder, Precomputed, TextEncoder, Transcriber
 from .language import LanguageModel
 from .progress import Progress
 
@@ -89,6 +89,12 @@ class Extraction:
             self._progress.advance(skipped=cached)
             yield person.id, Assessment.model_validate(document)
         llm.release()
+
+    def fetch(self, name: str, stage: Precomputed, people: Sequence[Participant]) -> dict[str, Any]:
+        step = self._step(name)
+        step.count(sum(len(person.recordings) for person in people), cached=True)
+        with step.timed():
+            return {person.id: stage.fetch(person) for person in people}
 
     def encode(
         self,

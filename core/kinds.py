@@ -1,21 +1,48 @@
 """The kinds of stage that read files and signals, and the parts that networks are built from."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from .corpus import Corpus, Recording, Turn
+from .corpus import Corpus, Participant, Recording, Turn
 from .stage import Stage
 
 if TYPE_CHECKING:
     from torch import nn
 
+    from .intake import Intake
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A table's first rows. `meanings` says what each column would be read as, and is empty for a plain label."""
+
+    columns: list[str]
+    meanings: list[str]
+    rows: list[list[str]]
+
 
 class CorpusFormat(Stage):
     kind = "corpus format"
+
+    _intake: "Intake | None" = None
+
+    def within(self, intake: "Intake") -> Self:
+        self._intake = intake
+        return self
+
+    @property
+    def intake(self) -> "Intake":
+        assert self._intake, "read a corpus through core.catalogue"
+        return self._intake
+
+    def preview(self, path: Path) -> Preview | None:
+        """For a format with a `columns` option, which maps column names to meanings."""
+        return None
 
     @abstractmethod
     def recognises(self, path: Path) -> bool: ...
@@ -30,7 +57,19 @@ class SpeakerSeparator(Stage):
 
     @abstractmethod
     def separate(self, channels: np.ndarray) -> Sequence[Turn]:
-        """Timed turns without text, from 16 kHz audio with one row a channel."""
+        """Timed turns without text, from 16 kHz audio with one row a channel. A lone voice is the participant's."""
+
+
+class Precomputed(ABC):
+    """Mixed into an encoder or a language model that serves what came with the corpus. None of that is cached."""
+
+    @abstractmethod
+    def lacks(self, person: Participant) -> str | None:
+        """What this stage needs and the person has not, in a few words."""
+
+    @abstractmethod
+    def fetch(self, person: Participant) -> Any:
+        """An encoder's (steps, width) array, or a language model's assessment."""
 
 
 class Augmenter(Stage):

@@ -1,6 +1,7 @@
 """Queries on corpora and their participants."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from sqlalchemy import delete, func, select, union
 from sqlalchemy.orm import defer
@@ -21,7 +22,7 @@ class CorpusStore:
         with self._database.writing() as session:
             same_name = CorpusRow.name == corpus.name
             latest = session.scalar(select(CorpusRow).where(same_name, CorpusRow.id.in_(_LATEST)))
-            if latest and latest.digest == corpus.digest:
+            if latest and (latest.digest, latest.path) == (corpus.digest, corpus.path):
                 return latest
             session.execute(delete(CorpusRow).where(same_name, CorpusRow.id.not_in(_IN_USE)))
             session.add(corpus)
@@ -30,6 +31,21 @@ class CorpusStore:
                 participant.corpus_id = corpus.id
             session.add_all(participants)
         return corpus
+
+    def move(self, corpus: CorpusRow, path: str, moved: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+        """Rewrite the recordings of every import of this name from this place, so that earlier runs follow."""
+        same = (CorpusRow.name == corpus.name, CorpusRow.path == corpus.path)
+        with self._database.writing() as session:
+            for version in session.scalars(select(CorpusRow).where(*same)).all():
+                version.path = path
+                for person in session.scalars(select(ParticipantRow).where(ParticipantRow.corpus_id == version.id)):
+                    person.recordings = [moved(recording) for recording in person.recordings]
+
+    def recordings(self) -> Iterator[dict[str, Any]]:
+        """Those of every import."""
+        with self._database.reading() as session:
+            for own in session.scalars(select(ParticipantRow.recordings)):
+                yield from own
 
     def latest(self) -> Sequence[CorpusRow]:
         with self._database.reading() as session:

@@ -1,35 +1,158 @@
-"""Delimited text as rows of named cells."""
+"""Tables as spreadsheets save them: delimited text or a workbook, perhaps under a title."""
 
 import csv
 import io
 import re
+import zipfile
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
 
-from ...core import UserError
+from ...core import UserError, limits
+from ...core.limits import Refusal
+from .files import File
 
-Row = dict[str, str]
-_MISSING = {"", "na", "n/a", "nan", "null"}
+SUFFIXES = (".csv", ".tsv", ".xlsx")
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "."}
+_TITLE_ROWS = 30
+
+# Each line's number and cells.
+Lines = list[tuple[int, list[str]]]
 
 
-def read_rows(content: bytes, source: str) -> list[Row]:
-    """Column names are lower-cased. Empty cells and empty rows are left out."""
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError(f"{source} is not UTF-8 text; save it as CSV UTF-8.") from None
-    separator = max("\t,;", key=text.lstrip().partition("\n")[0].count)
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
-    lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, quoting=quoting)
-    header, *rows = [[cell.strip() for cell in line] for line in lines if any(map(str.strip, line))] or [[]]
-    names = [name.lower() for name in header]
-    return [{name: cell for name, cell in zip(names, row, strict=False) if name and cell} for row in rows]
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+    def get(self, *names: str) -> str:
+        """The first of these columns that is filled, whatever its case and punctuation."""
+        filled = {squash(column): cell for column, cell in self.cells.items() if cell}
+        return next((filled[name] for name in map(squash, names) if name in filled), "")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[str]
+    rows: list[Row]
+
+
+def squash(name: str) -> str:
+    """'PHQ-8 Score' and 'phq8_score' are one name."""
+    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def number(cell: str) -> int | float | None:
-    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d+)?", cell, re.I):
+    cell = cell.replace("−", "-").replace(",", ".")
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", cell, re.I):
         return None
-    value = float(cell.replace(",", "."))
-    return int(value) if value.is_integer() else value
+    return int(value) if (value := float(cell)).is_integer() else value
 
 
 def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
+
+
+def read_sheet(file: File, expected: Collection[str]) -> Sheet:
+    """The header is the first row that names most of the `expected` columns, or else the first of the usual width."""
+    wanted = set(map(squash, expected))
+
+    def header_of(lines: Lines) -> tuple[tuple[int, int], int]:
+        """How good the best header is, and its position."""
+        top = [[cell for cell in cells if cell] for _, cells in lines[:_TITLE_ROWS]]
+        hits = [len(wanted & set(map(squash, cells))) for cells in top]
+        if any(hits):
+            at = hits.index(max(hits))
+            return (max(hits), len(top[at])), at
+        width = Counter(map(len, reversed(top))).most_common(1)[0][0] if top else 0
+        return (0, width), next((at for at, cells in enumerate(top) if len(cells) >= width), 0)
+
+    if file.name.lower().endswith(".xlsx"):
+        sheets = _worksheets(file)
+        if sum(header_of(lines)[0][0] > 1 for lines in sheets) > 1:
+            raise UserError(f"{file.name} has several worksheets that could be the table; keep one.")
+        lines = max(sheets, key=lambda lines: header_of(lines)[0])
+    else:
+        text = file.text()
+        separator = max("\t,;|", key=lambda mark: header_of(_filled(_top(text, mark), file.name))[0])
+        lines = split_lines(text, separator, file.name)
+    if not lines:
+        raise UserError(f"{file.name} is empty; check the file.")
+    (_, header), *body = lines[header_of(lines)[1] :]
+    columns = [name for name in header if name]
+    if twice := [name for name, times in Counter(map(str.casefold, columns)).items() if times > 1]:
+        raise UserError(f"{file.name} has two columns named '{twice[0]}'; rename one.")
+    # pandas and R put row numbers in a first column with no name.
+    first = header.index(columns[0])
+    rows = []
+    for line, cells in body:
+        if stray := [cell for at, cell in enumerate(cells) if cell and at > first and not any(header[at : at + 1])]:
+            raise UserError(
+                f"Line {line} of {file.name} has '{stray[0][:40]}' under no column name; name the column, or put "
+                "quotation marks around cells that hold the separator."
+            )
+        if cells != header:
+            rows.append(Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name}))
+    return Sheet(columns, rows)
+
+
+def split_lines(text: str, separator: str, name: str) -> Lines:
+    csv.field_size_limit(limits.TEXT_BYTES)
+    # Spreadsheets quote whole cells, but in the corpora's tab-separated files a quotation mark is plain text.
+    quoted = separator != "\t" or _quotes_whole_cells(text)
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=separator,
+        quoting=quoting,
+        skipinitialspace=True,
+        strict=True,
+    )
+    try:
+        return _filled(((reader.line_num, cells) for cells in reader), name)
+    except csv.Error:
+        raise UserError(f"{name} has a quotation mark out of place, at or before line {reader.line_num}.") from None
+
+
+def _quotes_whole_cells(text: str) -> bool:
+    rest = re.sub(r'(?<![^\t\r\n])"(?:[^"\t]|"")*+"(?![^\t\r\n])', "", text)
+    return not re.search(r'(?<![^\t\r\n])"', rest)
+
+
+def _top(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines = (line[:10_000] for line in io.StringIO(text, newline=None) if line.strip(" \t\n,;"))
+    for line in islice(lines, _TITLE_ROWS):
+        yield 0, next(csv.reader([line], delimiter=separator))
+
+
+def _filled(lines: Iterable[tuple[int, list[str]]], name: str) -> Lines:
+    filled = []
+    for line, cells in lines:
+        if any(cells := [cell.strip().strip("\ufeff\u200b") for cell in cells]):
+            filled.append((line, cells))
+        if len(filled) > limits.ROWS:
+            raise Refusal(f"{name} has more than {limits.ROWS:,} rows, the limit; check the file.")
+    return filled
+
+
+def _worksheets(file: File) -> list[Lines]:
+    import openpyxl
+
+    def shown(value: object, style: str | None) -> str:
+        """An ID such as 007 is stored as 7, with its zeros in the cell's format."""
+        text = "" if value is None else str(value)
+        return text.zfill(len(style)) if isinstance(value, int) and style and not style.strip("0") else text
+
+    content = io.BytesIO(file.read())
+    try:
+        with zipfile.ZipFile(content) as archive:
+            limits.check_size(file.name, sum(part.file_size for part in archive.infolist()), limits.TEXT_BYTES)
+        sheets = []
+        for sheet in openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # pyright: ignore[reportAttributeAccessIssue]
+            rows = ([shown(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
+            sheets.append(_filled(enumerate(rows, 1), file.name))
+        return sheets
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
+        raise UserError(f"{file.name} cannot be read as a workbook; save it again as xlsx, with no password.") from None

@@ -1,81 +1,156 @@
 """A user's own study: one row for each recording."""
 
-from collections import defaultdict
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ...core import AudioFile, Corpus, CorpusFormat, Label, Participant, Problem, Recording, Split, Turn, UserError
-from .sheets import Row, is_missing, number, read_rows
-from .transcripts import read_transcript
+from ...core import Corpus, UserError
+from ...core.errors import shortlist
+from ...core.kinds import Preview
+from . import sheets, transcripts
+from .columns import ID_COLUMNS, SOURCES, check_ids, is_standard, meanings_of, values_of
+from .entries import MEDIA, PICTURES, Entry, Finder, entries_by_name, study_files
+from .files import File, is_litter, left_out
+from .roles import Cast
+from .roster import Roster
+from .sheets import Sheet, is_missing, read_sheet, squash
+from .study import Study
 
-_NOT_LABELS = ("participant", "audio", "text", "transcript", "image", "split")
-_SPLITS: dict[str, Split] = {"train": "train", "dev": "dev", "validation": "dev", "test": "test"}
-_SEXES = {"f": "female", "female": "female", "m": "male", "male": "male"}
-_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_PREVIEW_ROWS = 5
+_TABLE_NAMES = ("labels", "participants", "metadata")
+
+# A row's filled cells, by their columns' meanings.
+Cells = dict[str, str]
 
 
-class Table(CorpusFormat):
-    """A table with `participant`, any of `audio`, `text` and `transcript`, an optional `split`, and labels."""
+class Table(Study):
+    """A table with `participant`, any of `audio`, `text`, `transcript` and `image`, an optional `split`, and labels."""
 
     name = "table"
 
+    columns: dict[str, str] = {}  # noqa: RUF012
+    """What a column stands for, where its name does not say: a standard name, a label's name, or `ignore`."""
+
     def recognises(self, path: Path) -> bool:
-        return path.is_file() and path.suffix.lower() in (".csv", ".tsv")
+        if path.is_file():
+            return path.suffix.lower() in (*sheets.SUFFIXES, ".xls", ".ods", ".numbers")
+        return bool(tables_in(path))
+
+    def preview(self, path: Path) -> Preview:
+        sheet = self._sheet(_the_table(path))
+        meanings = [meaning if is_standard(meaning) else "" for meaning in meanings_of(sheet, self.columns).values()]
+        rows = [[row.cells.get(column, "") for column in sheet.columns] for row in sheet.rows[:_PREVIEW_ROWS]]
+        return Preview(sheet.columns, meanings, rows)
 
     def read(self, path: Path) -> Corpus:
-        rows = read_rows(path.read_bytes(), path.name)
-        if not rows or any("participant" not in row for row in rows):
-            raise UserError(f"Every row of {path.name} needs an ID in a column named 'participant'.")
-        columns = dict.fromkeys(name for row in rows for name in row if name not in _NOT_LABELS)
-        meanings = {name: _meanings(name, {row[name] for row in rows if name in row}) for name in columns}
-        by_person = defaultdict(list)
+        path, roster = _the_table(path), Roster()
+        rows = read_labels(self._sheet(path), self.columns, path.name, roster)
+        if any(name in row for row in rows for name in ("audio", "text", "transcript")):
+            entries = self._named_entries(rows, Finder(path.parent), roster)
+        else:
+            entries = self._matched_entries(path, list(roster.labels), roster)
+        self.add_entries(entries, roster)
+        return roster.corpus()
+
+    def _sheet(self, path: Path) -> Sheet:
+        if path.suffix.lower() not in (*sheets.SUFFIXES, ".txt"):
+            raise UserError(f"{path.name} is not a table that can be read; save it as CSV or xlsx.")
+        return read_sheet(File.loose(path), (*ID_COLUMNS, *SOURCES, "split", "phq8", "age", "sex", *self.columns))
+
+    def _named_entries(self, rows: Sequence[Cells], finder: Finder, roster: Roster) -> list[Entry]:
+        cast, entries = Cast(self.speakers), {}
         for row in rows:
-            by_person[row["participant"]].append(row)
-        corpus = Corpus([])
-        for person, own in by_person.items():
-            recordings = []
-            for row in own:
-                try:
-                    recordings.append(_recording(row, path.parent))
-                except (UserError, OSError) as error:
-                    corpus.problems.append(Problem(person, f"{error} The recording is left out."))
-            labels = {name: _only(person, name, own, meanings[name]) for name in columns}
-            split = _only(person, "split", own, {row["split"]: _split(row["split"]) for row in own if "split" in row})
-            if recordings:
-                known = {name: value for name, value in labels.items() if value is not None}
-                corpus.participants.append(Participant(person, tuple(recordings), known, split))  # pyright: ignore
-        return corpus
+            try:
+                entry = _entry(row, finder)
+            except UserError as error:
+                roster.problems.append(left_out(row["participant"], error))
+                continue
+            # Each speaker's transcript may have a row of its own.
+            stems = frozenset(path.with_stem(cast.split_stem(path.stem)[0]) for path in entry.transcripts)
+            earlier = entries.setdefault(key := (replace(entry, transcripts=()), stems), entry)
+            if added := tuple(path for path in entry.transcripts if path not in earlier.transcripts):
+                entries[key] = replace(earlier, transcripts=earlier.transcripts + added)
+            elif earlier is not entry:
+                roster.note(entry.person, "A row is repeated, and is read once.")
+        return list(entries.values())
+
+    def _matched_entries(self, table: Path, people: Collection[str], roster: Roster) -> list[Entry]:
+        """With no column of files, a file is the person's whose ID is its name, starts its name, or is its folder."""
+        ids = {person.casefold(): person for person in people}
+
+        def owner(file: Path) -> str:
+            starts = [file.stem[: mark.start()] for mark in re.finditer("[ _.-]", file.stem)]
+            names = [file.stem, *reversed(starts), *reversed(file.relative_to(table.parent).parts[:-1])]
+            return next((ids[name.casefold()] for name in names if name.casefold() in ids), "")
+
+        files = [file for file in study_files(table.parent) if file != table]
+        if not (owned := [file for file in files if owner(file)]):
+            raise UserError(
+                f"{table.name} has no audio, text or transcript column, and no file beside it is named after a "
+                "participant; add such a column, or say which column it is."
+            )
+        if strays := [file.name for file in files if not owner(file)]:
+            roster.note(None, f"Named after nobody in the table, and so not read: {shortlist(strays)}.")
+        return entries_by_name(owned, owner, Cast(self.speakers), roster)
 
 
-def _recording(row: Row, folder: Path) -> Recording:
-    audio = AudioFile.inspect(folder / row["audio"]) if "audio" in row else None
-    if "transcript" in row:
-        return Recording(audio, read_transcript((folder / row["transcript"]).read_bytes(), row["transcript"]))
-    if not audio and "text" not in row:
+def read_labels(sheet: Sheet, given: Mapping[str, str], source: str, roster: Roster) -> list[Cells]:
+    """Adds everyone's labels to the roster, and returns the rows."""
+    meanings = meanings_of(sheet, given)
+    if "participant" not in meanings.values():
+        raise UserError(
+            f"None of the columns of {source} ({shortlist(sheet.columns)}) is named participant; rename one, or say "
+            "which it is."
+        )
+    for column, meaning in meanings.items():
+        if squash(column) != squash(meaning) and squash(column) not in map(squash, given):
+            roster.note(None, f"The column '{column}' is read as {meaning}.")
+    rows = [{meanings[column]: cell for column, cell in row.cells.items() if cell} for row in sheet.rows]
+    if nameless := [line.line for line, row in zip(sheet.rows, rows, strict=True) if "participant" not in row]:
+        raise UserError(f"Line {nameless[0]} of {source} has no participant; fill in the ID, or delete the line.")
+    check_ids([row["participant"] for row in rows])
+    names = [name for name in meanings.values() if name not in ("participant", "ignore", *SOURCES)]
+    values = {name: values_of(name, [row.get(name, "") for row in rows], partial(roster.note, None)) for name in names}
+    for row in rows:
+        roster.label(row["participant"], {name: values[name].get(row.get(name, "")) for name in names})
+    return rows
+
+
+def tables_in(folder: Path) -> list[Path]:
+    """Those with a usual name, or else those with a column of IDs, which are not transcripts."""
+
+    def lists_people(path: Path) -> bool:
+        try:
+            columns = set(map(squash, read_sheet(File.loose(path), ID_COLUMNS).columns))
+        except UserError:
+            return False
+        return bool(columns & {squash(name) for name in ID_COLUMNS if "speaker" not in name}) and not any(
+            column.startswith("start") for column in columns
+        )
+
+    tables = [f for f in sorted(folder.iterdir()) if f.suffix.lower() in sheets.SUFFIXES and not is_litter(f.name)]
+    return [table for table in tables if table.stem.lower() in _TABLE_NAMES] or list(filter(lists_people, tables))
+
+
+def _the_table(path: Path) -> Path:
+    tables = [path] if path.is_file() else tables_in(path)
+    if len(tables) != 1:
+        found = f"several tables ({shortlist(table.name for table in tables)})" if tables else "no table of people"
+        raise UserError(f"{path} holds {found}; give the path of the table itself.")
+    return tables[0]
+
+
+def _entry(row: Cells, finder: Finder) -> Entry:
+    named = {name: row[name] for name in ("audio", "transcript", "image") if not is_missing(row.get(name, ""))}
+    if not named.keys() - {"image"} and "text" not in row:
         raise UserError("A row has no audio, text or transcript.")
-    start, end = (0.0, audio.seconds) if audio else (None, None)
-    return Recording(audio, (Turn(start, end, "participant", row.get("text", "")),))
-
-
-def _meanings(column: str, cells: set[str]) -> dict[str, Label]:
-    """What each spelling in a column stands for."""
-    cells = {cell for cell in cells if not is_missing(cell)}
-    spelled_out = {cell.lower() for cell in cells} <= {"true", "false"}
-    if (column in ("depressed", "mci") or spelled_out) and all(cell.lower() in _TRUTHS for cell in cells):
-        return {cell: _TRUTHS[cell.lower()] for cell in cells}
-    if column == "sex":
-        return {cell: _SEXES.get(cell.lower(), cell) for cell in cells}
-    numbers = {cell: value for cell in cells if (value := number(cell)) is not None}
-    return dict(numbers) if len(numbers) == len(cells) else {cell: cell for cell in cells}
-
-
-def _split(cell: str) -> Label:
-    if cell.lower() not in _SPLITS:
-        raise UserError(f"'{cell}' is not a split; write train, dev or test.")
-    return _SPLITS[cell.lower()]
-
-
-def _only(person: str, column: str, rows: list[Row], meanings: dict[str, Label]) -> Label | None:
-    values = {meanings[row[column]] for row in rows if row.get(column) in meanings}
-    if len(values) > 1:
-        raise UserError(f"Participant {person} has more than one {column} ({sorted(values)}); keep one.")
-    return next(iter(values), None)
+    parts = [part.strip() for part in re.split("[;|]", named.get("transcript", "")) if part.strip()]
+    return Entry(
+        row["participant"],
+        finder.find(named["audio"], MEDIA) if "audio" in named else None,
+        tuple(finder.find(part, transcripts.SUFFIXES) for part in parts),
+        row.get("text", ""),
+        finder.find(named["image"], PICTURES) if "image" in named else None,
+    )

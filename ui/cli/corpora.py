@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
 from ...core import catalogue
+from ...core.settings import parse_assignment
 from ...core.targets import label_names, show_label
 from ..wording import count
 from .app import Invocation, columns, command
@@ -18,9 +20,23 @@ def import_corpus(
     path: Annotated[Path, typer.Argument(help="A download's folder, or a table of your own recordings.")],
     name: Annotated[str, typer.Option(help="What to call the corpus.")],
     format_name: Annotated[str | None, typer.Option("--format", help="Otherwise recognised from the path.")] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=MEANING", help="What a table's column is, such as Code=participant.")
+    ] = None,
+    speaker: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=ROLE", help="A speaker's role, such as Anna=interviewer.")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Another option of the format.")
+    ] = None,
 ) -> None:
     """Import a corpus. Its files are only read, and stay where they are."""
-    corpus = catalogue.import_corpus(call.workspace, path, name, format_name)
+    options = dict(map(parse_assignment, assignments or []))
+    for key, pairs in (("columns", column), ("speakers", speaker)):
+        if pairs:
+            options[key] = dict(map(parse_assignment, pairs))
+    with Console(stderr=True).status("Importing") as status:
+        corpus = catalogue.import_corpus(call.workspace, path, name, format_name, options, status.update)
     people = call.workspace.corpora.participants(corpus.id, with_recordings=False)
     recordings, targets = sum(person.recording_count for person in people), label_names(p.labels for p in people)
     call.answer(
@@ -37,6 +53,26 @@ def import_corpus(
         f"Labels: {', '.join(targets) or 'none'}",
         *(f"{problem['participant'] or 'Corpus'}: {problem['message']}" for problem in corpus.problems),
     )
+
+
+@command("relocate")
+def relocate(call: Invocation, name: str, path: Path) -> None:
+    """Point a corpus, and the runs on it, to where its table or folder has been moved."""
+    catalogue.relocate(call.workspace, catalogue.find_corpus(call.workspace, name), path)
+    place = catalogue.find_corpus(call.workspace, name).path
+    call.answer({"name": name, "path": place}, f"{name} is now read from {place}.")
+
+
+@command("swap-roles")
+def swap_roles(
+    call: Invocation,
+    name: str,
+    participant: str,
+    recording: Annotated[int, typer.Option(min=1, help="Which of the person's recordings.")] = 1,
+) -> None:
+    """Exchange the participant and the interviewer in a recording whose roles were guessed."""
+    catalogue.swap_roles(call.workspace, catalogue.find_corpus(call.workspace, name), participant, recording - 1)
+    call.answer({"name": name, "participant": participant}, f"Swapped the roles for participant {participant}.")
 
 
 @command("corpora")
@@ -56,7 +92,10 @@ def show_corpus(call: Invocation, name: str) -> None:
             "id": person.id,
             "split": person.split,
             "labels": person.labels,
-            "recordings": [{"language": r.language, "turns": list(map(asdict, r.turns))} for r in person.recordings],
+            "recordings": [
+                {"language": own.language, "roles": own.roles, "turns": list(map(asdict, own.turns))}
+                for own in person.recordings
+            ],
         }
         for person in people
     ]

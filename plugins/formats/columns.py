@@ -1,0 +1,120 @@
+"""What the columns of a user's table mean, and what its label cells stand for."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ...core import Label, UserError, phq8
+from ...core.errors import shortlist, unknown
+from ...core.targets import RANGES
+from . import transcripts
+from .entries import MEDIA
+from .roster import SEXES, TRUTHS, plain
+from .sheets import Sheet, is_missing, number, squash
+from .transcripts import Note
+
+SOURCES = ("audio", "text", "transcript", "image")
+# Other names, in the order of preference.
+_ALIASES = {
+    "participant": "participant_id subject subject_id patient patient_id person person_id speaker speaker_id id",
+    "audio": "",
+    "text": "",
+    "transcript": "",
+    "image": "",
+    "split": "partition",
+    "phq8": "phq8_score phq8_total",
+    "depressed": "phq8_binary",
+    "mmse": "mmse_score mmse_total",
+    "mci": "",
+    "sex": "gender",
+    "age": "",
+    "language": "",
+    **{item.label: "" for item in phq8.ITEMS},
+}
+ID_COLUMNS = ("participant", *_ALIASES["participant"].split())
+_SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "devel", "development", "validation", "valid", "val"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def meanings_of(sheet: Sheet, given: Mapping[str, str]) -> dict[str, str]:
+    """For each column: a standard name, `ignore`, or its own name as a label."""
+    by_key = {squash(column): column for column in reversed(sheet.columns)}
+    meanings = {}
+    for column, meaning in given.items():
+        if column not in sheet.columns and squash(column) not in by_key:
+            raise unknown("column", column, sheet.columns)
+        meanings[column if column in sheet.columns else by_key[squash(column)]] = meaning.strip().lower()
+    for meaning, aliases in _ALIASES.items():
+        for key in map(squash, (meaning, *aliases.split())):
+            if key in by_key and meaning not in meanings.values():
+                meanings.setdefault(by_key[key], meaning)
+    for meaning, suffixes in (("audio", MEDIA), ("transcript", transcripts.SUFFIXES)):
+        for column in sheet.columns:
+            cells = [cell.lower() for row in sheet.rows if (cell := row.cells.get(column))]
+            if cells and meaning not in meanings.values() and all(cell.endswith(suffixes) for cell in cells):
+                meanings.setdefault(column, meaning)
+    meanings = {column: meanings.get(column) or " ".join(column.lower().split()) for column in sheet.columns}
+    if twice := [name for name, times in Counter(meanings.values()).items() if times > 1 and name != "ignore"]:
+        both = " and ".join(f"'{column}'" for column in meanings if meanings[column] == twice[0])
+        raise UserError(f"The columns {both} would both be read as {twice[0]}; give one another meaning.")
+    return meanings
+
+
+def is_standard(meaning: str) -> bool:
+    return meaning in _ALIASES
+
+
+def values_of(name: str, cells: Sequence[str], note: Note) -> dict[str, Label]:
+    """What each spelling in a column stands for. Those that mean 'missing' are absent."""
+    spellings = [cell for cell, _ in Counter(cells).most_common() if not is_missing(cell)]
+    if name == "split":
+        return _coded(name, spellings, _SPLITS)
+    if name in ("depressed", "mci") or {cell.lower() for cell in spellings} <= {"true", "false"}:
+        return _coded(name, spellings, TRUTHS)
+    numbers = {cell: value for cell in spellings if (value := number(cell)) is not None}
+    if name == "sex" and not numbers:
+        return {cell: SEXES.get(cell.lower(), cell.lower()) for cell in spellings}
+    if name == "sex":
+        note("The column sex holds numbers, which are kept as they are; write female and male to have them named.")
+    words = [cell for cell in spellings if cell not in numbers]
+    if not words or name in RANGES:
+        _check_marks(name, list(numbers))
+        return {cell: numbers.get(cell, cell) for cell in spellings}
+    if len(numbers) > len(words):
+        note(f"The column {name} is read as classes, since it holds {shortlist(words, 3)} among its numbers.")
+    commonest = {cell.casefold(): cell for cell in reversed(spellings)}
+    if merged := [cell for cell in spellings if commonest[cell.casefold()] != cell]:
+        note(f"In the column {name}, {shortlist(merged, 3)} is read in its commoner letter case.")
+    return {cell: commonest[cell.casefold()] for cell in spellings}
+
+
+def check_ids(ids: Sequence[str]) -> None:
+    """One person under two IDs would end up on both sides of a split."""
+    seen: dict[str, str] = {}
+    for person in ids:
+        key = person.casefold()
+        key = key.removesuffix(".0").lstrip("0") if re.fullmatch(r"\d+(\.0)?", key) else key
+        if seen.setdefault(key, person) != person:
+            raise UserError(f"The IDs '{seen[key]}' and '{person}' look like one person; spell them alike, or apart.")
+
+
+def _coded(name: str, spellings: Sequence[str], meanings: Mapping[str, Label]) -> dict[str, Label]:
+    if strange := [cell for cell in spellings if plain(cell) not in meanings]:
+        choices = "train, dev or test" if name == "split" else "yes or no"
+        raise UserError(f"The column {name} holds '{strange[0]}'; write {choices}, or leave the cell empty.")
+    return {cell: meanings[plain(cell)] for cell in spellings}
+
+
+def _check_marks(name: str, cells: Sequence[str]) -> None:
+    """1,234 is a decimal only where another cell shows that the comma is the decimal mark. A point usually is."""
+    decimal = {mark for mark in ".," for cell in cells if mark in cell and not _GROUPED.fullmatch(cell)}
+    for cell in filter(_GROUPED.fullmatch, cells):
+        if cell[-4] not in (decimal or "."):
+            raise UserError(
+                f"In the column {name}, '{cell}' could be a decimal or a thousand; write numbers with a decimal point "
+                "and no grouping."
+            )

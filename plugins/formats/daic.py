@@ -1,0 +1,88 @@
+"""What DAIC-WOZ and E-DAIC share: an archive or a folder for each person, beside tables of labels."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ...core import AudioFile, Label, Problem, Recording, Turn, UserError, phq8
+from ...core.intake import Intake
+from ...core.limits import Refusal
+from .files import File, left_out, unpack, walk
+from .roles import fitted
+from .roster import SEXES, TRUTHS, Roster, coded, numeric, plain
+from .sheets import Row, read_sheet
+from .transcripts import Note
+
+_ID_COLUMNS = ("Participant_ID", "Participant")
+_ITEMS = ("NoInterest", "Depressed", "Sleep", "Tired", "Appetite", "Failure", "Concentrating", "Moving")
+_NUMBERED_ITEMS = (*_ITEMS[:6], "Concentration", "Psychomotor")
+_OWN_FILE = re.compile(r"(\d+)_(audio\.wav|transcript\.csv)", re.I)
+_ARCHIVE = re.compile(r"(\d+)_P\.(zip|tar\.gz|tgz|tar)", re.I)
+
+# From a person's ID, transcript and audio.
+TurnReader = Callable[[str, File, AudioFile | None, Note], list[Turn]]
+
+
+def label_rows(file: File) -> Iterator[tuple[str, Row]]:
+    for row in read_sheet(file, _ID_COLUMNS).rows:
+        if not (person := plain(row.get(*_ID_COLUMNS))).isdecimal():
+            raise Refusal(f"Line {row.line} of {file.name} has no number under Participant_ID; correct it.")
+        yield person, row
+
+
+def main_labels(row: Row, source: str) -> dict[str, Label | None]:
+    return {
+        "phq8": numeric(row, source, "PHQ8_Score", "PHQ_Score"),
+        "depressed": coded(row, source, TRUTHS, "PHQ8_Binary", "PHQ_Binary"),
+        "sex": {"0": "female", "1": "male", **SEXES}.get(sex := plain(row.get("Gender")), sex or None),
+    }
+
+
+def item_labels(row: Row, source: str) -> dict[str, Label | None]:
+    return {
+        item.label: numeric(row, source, f"PHQ8_{_ITEMS[at]}", f"PHQ8_{at + 1}_{_NUMBERED_ITEMS[at]}")
+        for at, item in enumerate(phq8.ITEMS)
+    }
+
+
+def add_interviews(path: Path, roster: Roster, intake: Intake, read_turns: TurnReader) -> None:
+    loose: dict[str, dict[str, File]] = defaultdict(dict)
+    archives: dict[str, Path] = {}
+    for file in walk(path):
+        if match := _ARCHIVE.fullmatch(file.name):
+            archives.setdefault(match[1], file)
+        elif match := _OWN_FILE.fullmatch(file.name):
+            first = loose[match[1]].setdefault(match[2].lower(), File.loose(file))
+            if first.path.stat().st_size != file.stat().st_size:
+                raise Refusal(f"{first.path} and {file} are two versions of one file; keep one.")
+
+    def interview(person: str) -> tuple[list[Recording], list[Problem]]:
+        files, problems = loose.get(person, {}), []
+
+        def wanted(name: str) -> bool:
+            match = _OWN_FILE.fullmatch(name)
+            return bool(match and match[1] == person and match[2].lower() not in files)
+
+        def note(message: str) -> None:
+            problems.append(Problem(person, message))
+
+        try:
+            if len(files) < 2 and person in archives:
+                members = unpack(archives[person], lambda place: wanted(place.name), intake)
+                files = files | {member.name.lower().partition("_")[2]: member for member in members}
+            if "transcript.csv" not in files:
+                raise UserError("There is no transcript.")
+            transcript = files["transcript.csv"]
+            audio = files["audio.wav"].audio() if "audio.wav" in files else None
+            if not audio:
+                note("There is no audio; imported as text only.")
+            turns = fitted(read_turns(person, transcript, audio, note), audio, transcript.name, note)
+            return [Recording(audio, turns, "en")], problems
+        except UserError as error:
+            return [], [left_out(person, error, "This person is")]
+
+    people = sorted(loose.keys() | archives.keys())
+    for person, (recordings, problems) in zip(people, intake.each("Reading people", interview, people), strict=True):
+        roster.recordings[person] = recordings
+        roster.problems += problems

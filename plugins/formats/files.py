@@ -1,0 +1,170 @@
+"""Finds a corpus's files, loose or in archives. Nothing is ever written beside them."""
+
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from ...core import AudioFile, Problem, UserError, limits
+from ...core.intake import Intake
+from ...core.limits import Refusal
+
+_TARS = (".tar", ".tar.gz", ".tgz")
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError)
+
+
+@dataclass(frozen=True)
+class File:
+    """`place` is its path as the user knows it. Text from a tar is held in `content`, and its audio lies at `path`."""
+
+    place: PurePosixPath
+    path: Path
+    member: str | None = None
+    content: bytes | None = None
+
+    @classmethod
+    def loose(cls, path: Path) -> "File":
+        return cls(PurePosixPath(path.as_posix()), path)
+
+    @property
+    def name(self) -> str:
+        return self.place.name
+
+    def read(self) -> bytes:
+        if self.content is not None:
+            return self.content
+        try:
+            if self.member is None:
+                limits.check_size(self.name, self.path.stat().st_size, limits.TEXT_BYTES)
+                return self.path.read_bytes()
+            with zipfile.ZipFile(self.path) as archive:
+                limits.check_size(self.name, archive.getinfo(self.member).file_size, limits.TEXT_BYTES)
+                return archive.read(self.member)
+        except _DAMAGE as error:
+            raise UserError(f"{self.name} cannot be read ({getattr(error, 'strerror', None) or error}).") from None
+
+    def text(self) -> str:
+        try:
+            return self.read().decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise UserError(f"{self.name} is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8).") from None
+
+    def audio(self) -> AudioFile:
+        return AudioFile.inspect(self.path, self.member, self.name)
+
+
+def is_litter(name: str) -> bool:
+    """What macOS, office programs and version control leave among the real files."""
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def walk(path: Path) -> Iterator[Path]:
+    """A file itself, or the files under a folder, in a fixed order."""
+    if path.is_file():
+        yield path
+    seen, count = set(), 0
+    for folder, folders, names in os.walk(path, followlinks=True):
+        if (real := Path(folder).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        if (count := count + len(names)) > limits.FILES:
+            raise Refusal(f"{path} holds more than {limits.FILES:,} files, the limit; give the corpus's own folder.")
+        yield from (Path(folder, name) for name in sorted(names) if not is_litter(name))
+
+
+def holds(path: Path, pattern: str) -> bool:
+    """Whether a file's name matches, here or in the zip that `path` is."""
+    if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if any(re.fullmatch(pattern, PurePosixPath(name).name) for name in archive.namelist()):
+                return True
+    return any(re.fullmatch(pattern, file.name) for file in walk(path))
+
+
+def is_archive(path: Path) -> bool:
+    return path.name.lower().endswith((".zip", *_TARS))
+
+
+def unpack(path: Path, wanted: Callable[[PurePosixPath], object], intake: Intake) -> list[File]:
+    """An archive's wanted members. A zip's stay where they are, but a tar can only be read from its start."""
+    try:
+        return list(_from_tar(path, wanted, intake) if path.name.lower().endswith(_TARS) else _from_zip(path, wanted))
+    except _DAMAGE as error:
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise UserError(f"{path.name} is damaged or cut short; download it again.") from None
+
+
+def gather(path: Path, pattern: str, archives: str, intake: Intake, problems: list[Problem]) -> list[File]:
+    """The files whose place ends in `pattern`, loose or in the archives whose names match. A loose copy wins."""
+
+    def key(place: PurePosixPath) -> str | None:
+        match = re.search(f"(?:^|/)({pattern})$", str(place), re.I)
+        return match and match[1].lower()
+
+    def members(archive: Path) -> list[File]:
+        try:
+            return unpack(archive, lambda place: key(place) and key(place) not in found, intake)
+        except UserError as error:
+            problems.append(left_out(None, error, "Its files are"))
+            return []
+
+    everything, found = list(walk(path)), {}
+    for file in map(File.loose, everything):
+        if name := key(file.place):
+            first = found.setdefault(name, file)
+            if first.path.stat().st_size != file.path.stat().st_size:
+                raise Refusal(f"{first.path} and {file.path} are two versions of one file; keep one.")
+    packed = [file for file in everything if is_archive(file) and (file == path or re.match(archives, file.name, re.I))]
+    for files in intake.each("Opening archives", members, packed):
+        found = {key(file.place): file for file in files} | found
+    return [found[name] for name in sorted(found)]
+
+
+def left_out(person: str | None, error: UserError, what: str = "The recording is") -> Problem:
+    """A refusal stops the import, and so is raised again."""
+    if isinstance(error, Refusal):
+        raise error
+    return Problem(person, f"{error} {what} left out.")
+
+
+def _place(archive: Path, member: str) -> PurePosixPath | None:
+    place = PurePosixPath(member.replace("\\", "/"))
+    if place.is_absolute() or ".." in place.parts or re.match("[A-Za-z]:", member):
+        raise Refusal(f"{archive.name} has a member named '{member}', which points outside it; get a sound copy.")
+    return None if any(map(is_litter, place.parts)) else place
+
+
+def _from_zip(path: Path, wanted: Callable[[PurePosixPath], object]) -> Iterator[File]:
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.infolist():
+            if (place := _place(path, member.filename)) and not member.is_dir() and wanted(place):
+                if member.flag_bits & 1 or member.compress_type not in _ZIP_METHODS:
+                    raise UserError(f"{path.name} has a password or an unusual compression; unpack it first.")
+                yield File(place, path, member.filename)
+
+
+def _from_tar(path: Path, wanted: Callable[[PurePosixPath], object], intake: Intake) -> Iterator[File]:
+    with tarfile.open(path) as archive:
+        for count, member in enumerate(archive):
+            limits.check_size(member.name, member.size, limits.MEDIA_BYTES)
+            if count > limits.FILES:
+                raise Refusal(f"{path.name} holds more than {limits.FILES:,} files, the limit; check the file.")
+            if (place := _place(path, member.name)) and member.isfile() and wanted(place):
+                source = archive.extractfile(member)
+                assert source
+                if place.suffix.lower() == ".wav":
+                    yield File(place, intake.keep(source, ".wav"))
+                else:
+                    limits.check_size(place.name, member.size, limits.TEXT_BYTES)
+                    yield File(place, path, content=source.read())
+        # The checksum comes last.
+        while archive.fileobj and archive.fileobj.read(1 << 20):
+            pass

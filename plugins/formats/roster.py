@@ -1,0 +1,68 @@
+"""Collects what several files say about each person."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import cast
+
+from ...core import Corpus, Label, Participant, Problem, Recording, Split
+from ...core.limits import Refusal
+from ...core.targets import show_label
+from .sheets import Row, is_missing, number
+
+SEXES = {"f": "female", "female": "female", "woman": "female", "m": "male", "male": "male", "man": "male"}
+TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+
+
+class Roster:
+    """Two values for one label stop the import, except for those in `lenient`, where the first stands."""
+
+    def __init__(self, lenient: Collection[str] = ()) -> None:
+        self.labels: dict[str, dict[str, Label]] = defaultdict(dict)
+        self.recordings: dict[str, list[Recording]] = defaultdict(list)
+        self.problems: list[Problem] = []
+        self._lenient = lenient
+
+    def label(self, person: str, labels: Mapping[str, Label | None]) -> None:
+        """The split counts as a label here. None is unknown."""
+        known = self.labels[person]
+        for name, value in labels.items():
+            if value is not None and known.setdefault(name, value) != value:
+                both = f"{name} ({show_label(known[name])} and {show_label(value)})"
+                if name not in self._lenient:
+                    raise Refusal(f"Participant {person} has more than one {both}; keep one.")
+                self.note(person, f"The files give more than one {both}; the first is kept.")
+
+    def note(self, person: str | None, message: str) -> None:
+        self.problems.append(Problem(person, message))
+
+    def corpus(self) -> Corpus:
+        people, explained = [], {problem.participant for problem in self.problems}
+        for person in sorted(self.labels.keys() | self.recordings.keys()):
+            labels = dict(self.labels[person])
+            split = cast(Split | None, labels.pop("split", None))
+            if recordings := self.recordings[person]:
+                people.append(Participant(person, tuple(recordings), labels, split))
+            elif person not in explained:
+                self.note(person, "Has labels but no recording, and is left out.")
+        return Corpus(people, self.problems)
+
+
+def numeric(row: Row, source: str, *columns: str) -> int | float | None:
+    if is_missing(cell := row.get(*columns)):
+        return None
+    if (value := number(cell)) is None:
+        raise Refusal(f"Line {row.line} of {source} has '{cell}' as {columns[0]}; write a number, or leave it empty.")
+    return value
+
+
+def coded(row: Row, source: str, meanings: Mapping[str, Label], *columns: str) -> Label | None:
+    if is_missing(cell := row.get(*columns)):
+        return None
+    if (key := plain(cell)) not in meanings:
+        raise Refusal(f"Line {row.line} of {source} has '{cell}' as {columns[0]}; write one of {', '.join(meanings)}.")
+    return meanings[key]
+
+
+def plain(cell: str) -> str:
+    """Lower case, with 1.0 as 1."""
+    return cell.lower() if (value := number(cell)) is None else str(value)

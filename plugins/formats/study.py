@@ -1,0 +1,103 @@
+"""What the formats for a user's own study share: transcripts where there are any, and listening where there are none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from ...core import AudioFile, CorpusFormat, Problem, Recording, SpeakerSeparator, Turn, UserError, text_of
+from ...core.corpus import pack_turns, unpack_turns
+from ..separators import ByChannelOrVoice
+from .entries import Entry
+from .files import File, left_out
+from .languages import DETECTOR, detect_languages, language_code, set_language
+from .roles import Cast, Part
+from .roster import Roster
+from .transcripts import Note
+
+# Less audio than this is a clip of one speaker, and too little to be worth loading a model for.
+_SECONDS_TO_LISTEN = 20
+
+
+class Study(CorpusFormat):
+    speakers: dict[str, Part] = {}  # noqa: RUF012
+    """The role of each name in the transcripts, beside the usual ones such as `Doctor` and `PAR`."""
+    separator: SpeakerSeparator | None = ByChannelOrVoice()
+    """Finds who speaks when in audio that has no transcript. Empty takes all of it as the participant's."""
+    language: str | None = None
+    """A code such as `en`, for people who have no language label."""
+    detector: str | None = DETECTOR
+    """The Whisper model that finds the language of untranscribed people. Empty leaves that to each run."""
+
+    def add_entries(self, entries: Sequence[Entry], roster: Roster) -> None:
+        if self.language and not language_code(self.language):
+            raise UserError(f"Whisper knows no language '{self.language}'; give a code such as en.")
+        results = self.intake.each("Reading recordings", self._read, entries)
+        for done, (entry, (recording, problems)) in enumerate(zip(entries, results, strict=True)):
+            roster.problems += problems
+            if recording and recording.audio and not recording.turns:
+                self.intake.report(f"Listening for speakers, {done} of {len(entries)}")
+                try:
+                    recording = self._separated(recording, recording.audio, partial(roster.note, entry.person))
+                except UserError as error:
+                    roster.problems.append(left_out(entry.person, error))
+                    continue
+            if recording:
+                roster.recordings[entry.person].append(recording)
+        self._add_languages(roster)
+
+    def _read(self, entry: Entry) -> tuple[Recording | None, list[Problem]]:
+        """A recording with no turns is still to be listened to."""
+        problems, cast = [], Cast(self.speakers)
+
+        def note(message: str) -> None:
+            problems.append(Problem(entry.person, message))
+
+        try:
+            audio = AudioFile.inspect(entry.audio) if entry.audio else None
+            files = [File.loose(path) for path in entry.transcripts]
+            if files and entry.text:
+                note("A row has both a transcript and text; the transcript is read.")
+            elif not audio and ":" in entry.text and cast.role(entry.text.partition(":")[0]):
+                files = [dialogue_file(entry.text)]
+            if files:
+                recording = cast.recording(entry.person, files, audio, note)
+            elif audio:
+                is_raw = self.separator and not entry.text and audio.seconds >= _SECONDS_TO_LISTEN
+                recording = Recording(audio, () if is_raw else (Turn(0.0, audio.seconds, "participant", entry.text),))
+            else:
+                recording = Recording(None, (Turn(None, None, "participant", entry.text),))
+        except UserError as error:
+            return None, [left_out(entry.person, error)]
+        return replace(recording, image=str(entry.image) if entry.image else None), problems
+
+    def _separated(self, recording: Recording, audio: AudioFile, note: Note) -> Recording:
+        separator, name = self.separator, Path(audio.path).name
+        assert separator
+        rows = self.intake.remember(
+            audio, separator.identity(), lambda: pack_turns(separator.separate(audio.channels()))
+        )
+        if not (turns := unpack_turns(rows)):
+            note(f"No speech was found in {name}; the whole of it counts as the participant's.")
+            return replace(recording, turns=(Turn(0.0, audio.seconds, "participant"),))
+        if all(turn.role == "participant" for turn in turns):
+            note(f"{name} has no transcript, and no second voice stands out; all of its speech is the participant's.")
+            return replace(recording, turns=turns)
+        note(f"{name} has no transcript, so its two speakers were separated; listen, and check their roles.")
+        return replace(recording, turns=turns, roles="guessed")
+
+    def _add_languages(self, roster: Roster) -> None:
+        unknown = []
+        for person, recordings in roster.recordings.items():
+            if named := roster.labels[person].get("language", self.language):
+                set_language(person, code := language_code(str(named)), roster)
+                if not code:
+                    roster.note(None, f"Whisper knows no language '{named}', so it will detect those people's itself.")
+            elif sum(r.audio.seconds for r in recordings if r.audio and not text_of(r.turns)) >= _SECONDS_TO_LISTEN:
+                unknown.append(person)
+        if self.detector:
+            detect_languages(unknown, roster, self.intake, self.detector)
+
+
+def dialogue_file(text: str) -> File:
+    return File(PurePosixPath("the dialogue.txt"), Path(), content=text.encode())
