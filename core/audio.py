@@ -64,7 +64,7 @@ class AudioFile:
 
 @contextmanager
 def _opened(path: Path, member: str | None, name: str) -> Iterator[IO[bytes]]:
-    import av
+    from av.error import FFmpegError
 
     try:
         if member is None:
@@ -79,8 +79,10 @@ def _opened(path: Path, member: str | None, name: str) -> Iterator[IO[bytes]]:
                 # Every seek inside a zip unpacks the member again.
                 yield io.BytesIO(file.read()) if size <= _MOST_BYTES_IN_MEMORY else file
     except FileNotFoundError:
-        raise UserError(f"The recording {path} is missing; put it back, or point the corpus to its new place.") from None
-    except (av.FFmpegError, zipfile.BadZipFile, zlib.error, OSError, EOFError) as error:
+        raise UserError(
+            f"The recording {path} is missing; put it back, or point the corpus to its new place."
+        ) from None
+    except (FFmpegError, zipfile.BadZipFile, zlib.error, OSError, EOFError) as error:
         reason = getattr(error, "strerror", None) or error
         raise UserError(f"{name} cannot be read as audio ({reason}).") from None
 

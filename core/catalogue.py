@@ -32,7 +32,7 @@ def import_corpus(
     options: Mapping[str, Any] | None = None,
     report: Callable[[str], None] | None = None,
 ) -> StoredCorpus:
-    """`options` are the format's, and `report` hears of progress. Nothing is stored unless the whole import succeeds."""
+    """`options` are the format's, and `report` hears of progress. Nothing is stored unless all of it succeeds."""
     path, name = _existing(path), name.strip()
     if not name:
         raise UserError("A corpus needs a name; give it one.")
@@ -150,7 +150,8 @@ def _files_in_use(workspace: Workspace) -> set[str]:
 
 def _choose_format(workspace: Workspace, path: Path, name: str | None, options: Mapping[str, Any]) -> CorpusFormat:
     formats = workspace.registry.named(CorpusFormat)
-    name = name or next((name for name, kind in formats.items() if kind().recognises(path)), None)
+    readers = (validate(kind, {}, workspace.registry) for kind in formats.values())
+    name = name or next((reader.name for reader in readers if reader.recognises(path)), None)
     if not name:
         raise UserError(f"{path} is in none of the known formats ({', '.join(formats)}); check the path, or name one.")
     return validate(workspace.registry.stage(CorpusFormat, name), dict(options), workspace.registry)
@@ -191,7 +192,8 @@ def _with_earlier_swaps(workspace: Workspace, name: str, people: list[Participan
 
 def _checked(corpus: Corpus, path: Path) -> Corpus:
     if not corpus.participants:
-        reason = f" ({corpus.problems[0].message.rstrip('.')})" if corpus.problems else ""
+        causes = [problem.message for problem in corpus.problems if problem.message.endswith("left out.")]
+        reason = f" ({causes[0].rstrip('.')})" if causes else ""
         raise UserError(f"Nobody could be imported from {path}{reason}; check the files.")
     if repeated := [person for person, times in Counter(p.id for p in corpus.participants).items() if times > 1]:
         raise UserError(f"Participant {shortlist(repeated)} is in {path.name} more than once; keep one of each.")

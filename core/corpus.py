@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -52,7 +53,9 @@ class Recording:
     @cached_property
     def digest(self) -> str:
         """Names the content, and so the folder in the cache that holds everything made from it."""
-        return self.audio.digest if self.audio else fingerprint(text_of(self.turns, "both"))
+        if self.audio:
+            return self.audio.digest
+        return fingerprint(text_of(self.turns, "both"), *(Path(file).name for file in self.precomputed.values()))
 
     @cached_property
     def speech_spans(self) -> list[tuple[float, float]]:

@@ -55,7 +55,9 @@ class CIEDepRelease(CorpusFormat):
             values = _by_person(load_pickle(file), people, file.name, roster)
             if stored and values.keys() != stored.keys():
                 odd = shortlist(sorted(values.keys() ^ stored.keys()))
-                raise UserError(f"{file.name} and {pickles[0].name} differ in their people ({odd}); use files of one run.")
+                raise UserError(
+                    f"{file.name} and {pickles[0].name} differ in their people ({odd}); use files of one run."
+                )
             for person, value in values.items():
                 own = stored.setdefault(person, {})
                 if "dialog" in file.name.lower():
@@ -107,7 +109,9 @@ def _by_person(content: Any, people: Sequence[str], name: str, roster: Roster) -
     else:
         raise UserError(f"{name} is in neither of the release's layouts; save it as a dictionary by participant ID.")
     if copies:
-        roster.note(None, f"The {copies} augmented copies in {name} are left out, since the labels decided who got one.")
+        roster.note(
+            None, f"The {copies} augmented copies in {name} are left out, since the labels decided who got one."
+        )
     return values
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...core import AudioFile, Label, Problem, Recording, Turn, UserError, phq8
 from ...core.intake import Intake
 from ...core.limits import Refusal
-from .files import File, left_out, unpack, walk
+from .files import File, check_same, left_out, unpack, walk
 from .roles import fitted
 from .roster import SEXES, TRUTHS, Roster, coded, numeric, plain
 from .sheets import Row, read_sheet
@@ -53,9 +53,7 @@ def add_interviews(path: Path, roster: Roster, intake: Intake, read_turns: TurnR
         if match := _ARCHIVE.fullmatch(file.name):
             archives.setdefault(match[1], file)
         elif match := _OWN_FILE.fullmatch(file.name):
-            first = loose[match[1]].setdefault(match[2].lower(), File.loose(file))
-            if first.path.stat().st_size != file.stat().st_size:
-                raise Refusal(f"{first.path} and {file} are two versions of one file; keep one.")
+            check_same(loose[match[1]].setdefault(match[2].lower(), File.loose(file)).path, file)
 
     def interview(person: str) -> tuple[list[Recording], list[Problem]]:
         files, problems = loose.get(person, {}), []

@@ -20,9 +20,7 @@ class EDaic(CorpusFormat):
     name = "e-daic"
 
     def recognises(self, path: Path) -> bool:
-        if holds(path, r".*_AVEC2017\.csv"):
-            return False
-        return holds(path, r"\d+_P\.tar(\.gz)?") or (holds(path, r"\d+_Transcript\.csv") and not holds(path, "labels.csv"))
+        return holds(path, r"\d+_P\.tar(\.gz)?|\d+_Transcript\.csv") and not holds(path, r".*_AVEC2017\.csv")
 
     def read(self, path: Path) -> Corpus:
         roster = Roster(lenient=["sex"])

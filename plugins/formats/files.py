@@ -1,5 +1,6 @@
 """Finds a corpus's files, loose or in archives. Nothing is ever written beside them."""
 
+import filecmp
 import os
 import re
 import tarfile
@@ -105,9 +106,9 @@ def unpack(path: Path, wanted: Callable[[PurePosixPath], object], intake: Intake
 def gather(path: Path, pattern: str, archives: str, intake: Intake, problems: list[Problem]) -> list[File]:
     """The files whose place ends in `pattern`, loose or in the archives whose names match. A loose copy wins."""
 
-    def key(place: PurePosixPath) -> str | None:
+    def key(place: PurePosixPath) -> str:
         match = re.search(f"(?:^|/)({pattern})$", str(place), re.I)
-        return match and match[1].lower()
+        return match[1].lower() if match else ""
 
     def members(archive: Path) -> list[File]:
         try:
@@ -119,13 +120,17 @@ def gather(path: Path, pattern: str, archives: str, intake: Intake, problems: li
     everything, found = list(walk(path)), {}
     for file in map(File.loose, everything):
         if name := key(file.place):
-            first = found.setdefault(name, file)
-            if first.path.stat().st_size != file.path.stat().st_size:
-                raise Refusal(f"{first.path} and {file.path} are two versions of one file; keep one.")
+            check_same(found.setdefault(name, file).path, file.path)
     packed = [file for file in everything if is_archive(file) and (file == path or re.match(archives, file.name, re.I))]
     for files in intake.each("Opening archives", members, packed):
         found = {key(file.place): file for file in files} | found
     return [found[name] for name in sorted(found)]
+
+
+def check_same(first: Path, other: Path) -> None:
+    """Of two files with one name, either may be read only if they are alike."""
+    if first != other and not filecmp.cmp(first, other, shallow=False):
+        raise Refusal(f"{first} and {other} are two versions of one file; keep one.")
 
 
 def left_out(person: str | None, error: UserError, what: str = "The recording is") -> Problem:

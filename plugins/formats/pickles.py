@@ -18,7 +18,7 @@ def _empty_array(_kind: object, _shape: object, dtype: Any) -> np.ndarray:
 def _from_bytes(content: bytes, dtype: np.dtype, shape: Any, order: Any, axes: Any = None) -> np.ndarray:
     """numpy refuses to make objects from bytes."""
     array = np.frombuffer(content, dtype)
-    return array.reshape(shape).transpose(axes) if order == "K" and axes else array.reshape(shape, order=order)
+    return array.reshape(shape).transpose(axes) if axes else array.reshape(shape, order=order)
 
 
 # The array class itself can be aimed at any memory, so a mere name stands in for it.

@@ -7,7 +7,18 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ...core import Assessment, AudioEncoder, LanguageModel, Options, Participant, Question, Request, Strategy, TextEncoder, UserError
+from ...core import (
+    Assessment,
+    AudioEncoder,
+    LanguageModel,
+    Options,
+    Participant,
+    Question,
+    Request,
+    Strategy,
+    TextEncoder,
+    UserError,
+)
 from ...core.kinds import Precomputed
 from ..strategies.ciedep import SelfConsistency
 
@@ -67,7 +78,7 @@ class PrecomputedAnswers(LanguageModel, Precomputed):
 
     model: str = ""
     """A part of the files' names, where the corpus has those of several models."""
-    strategy: Strategy = SelfConsistency()
+    strategy: Strategy = SelfConsistency.model_construct()
     """Not used."""
 
     @property

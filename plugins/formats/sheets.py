@@ -62,9 +62,11 @@ def read_sheet(file: File, expected: Collection[str]) -> Sheet:
         """How good the best header is, and its position."""
         top = [[cell for cell in cells if cell] for _, cells in lines[:_TITLE_ROWS]]
         hits = [len(wanted & set(map(squash, cells))) for cells in top]
-        if any(hits):
-            at = hits.index(max(hits))
-            return (max(hits), len(top[at])), at
+        # One match under a row just as wide may be a value, such as 'patient' in a column of groups.
+        named = [at for at, n in enumerate(hits) if n > 1 or (n and all(len(row) < len(top[at]) for row in top[:at]))]
+        if named:
+            at = max(named, key=lambda at: (hits[at], len(top[at])))
+            return (hits[at], len(top[at])), at
         width = Counter(map(len, reversed(top))).most_common(1)[0][0] if top else 0
         return (0, width), next((at for at, cells in enumerate(top) if len(cells) >= width), 0)
 

@@ -1,4 +1,4 @@
-"""What the formats for a user's own study share: transcripts where there are any, and listening where there are none."""
+"""What the formats for a user's own study share: reading transcripts, and listening where there are none."""
 
 from collections.abc import Sequence
 from dataclasses import replace

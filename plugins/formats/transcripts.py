@@ -50,7 +50,7 @@ def read_lines(file: File, note: Note, is_name: Callable[[str], object] = lambda
         raise UserError(f"{file.name} is not a known kind of transcript ({', '.join(SUFFIXES)}).")
     if not lines:
         raise UserError(f"{file.name} holds no turns.")
-    if backwards := [line for line in lines if (line.end or 0) < (line.start or 0)]:
+    if backwards := {line for line in lines if (line.end or 0) < (line.start or 0)}:
         note(f"Rows that end before they start ({len(backwards)}) keep their text, and no audio.")
     return [replace(line, end=line.start) if line in backwards else line for line in lines]
 
@@ -76,12 +76,13 @@ def _table(file: File) -> Iterator[Line]:
         raise UserError(
             f"{file.name} has the columns {', '.join(sheet.columns)[:200]}; name them start, end, speaker and text."
         )
+    has_speakers = any(row.cells.get(speaker) for row in sheet.rows)
     for row in sheet.rows:
         cells = [row.cells.get(name, "") for name in (start, end)]
         times = [seconds(cell) for cell in cells]
         if None in times and not all(map(is_missing, cells)):
             raise UserError(f"Line {row.line} of {file.name} runs from '{cells[0]}' to '{cells[1]}'; give seconds.")
-        if speaker and not row.cells.get(speaker) and any(other.cells.get(speaker) for other in sheet.rows):
+        if has_speakers and not row.cells.get(speaker):
             raise UserError(f"Line {row.line} of {file.name} names no speaker; fill it in.")
         yield Line(times[0], times[1], row.cells.get(speaker, ""), " ".join(row.cells.get(text, "").split()))
 
@@ -145,7 +146,7 @@ def _textgrid(file: File, note: Note) -> Iterator[Line]:
     except Exception as error:  # praatio fails with whatever its parsing happens to hit.
         raise UserError(f"{file.name} is not a TextGrid in text form ({error}); save it again in Praat.") from None
     for tier in grid.tiers:
-        for start, end, label in tier.entries if isinstance(tier, textgrid.IntervalTier) else ():
+        for start, end, label in (entry for entry in tier.entries if len(entry) == 3):
             yield Line(float(start), float(end), tier.name, " ".join(_ANNOTATION.sub(" ", label).split()))
 
 

@@ -29,7 +29,7 @@ class ByChannel(SpeakerSeparator):
     name = "channel"
 
     def separate(self, channels: np.ndarray) -> Sequence[Turn]:
-        from .channels import turns_by_channel
+        from .microphones import turns_by_channel
 
         if not (turns := turns_by_channel(channels)):
             raise UserError("The speakers do not have a channel each; separate them by voice.")
@@ -42,7 +42,7 @@ class ByChannelOrVoice(SpeakerSeparator):
     name = "auto"
 
     def separate(self, channels: np.ndarray) -> Sequence[Turn]:
-        from .channels import turns_by_channel
+        from .microphones import turns_by_channel
 
         return turns_by_channel(channels) or ByVoice().separate(channels)
 

@@ -1,6 +1,7 @@
 """Where there is speech, and how it becomes turns."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from faster_whisper.vad import VadOptions, get_speech_timestamps
@@ -41,7 +42,7 @@ def cut_up(spans: Sequence[Span], length: float) -> list[Span]:
     pieces = []
     for start, end in spans:
         edges = np.linspace(start, end, max(1, round((end - start) / length)) + 1).tolist()
-        pieces += zip(edges[:-1], edges[1:], strict=True)
+        pieces += pairwise(edges)
     return pieces
 
 

@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
-from scipy import fft
+from numpy import fft
+from scipy.fft import dct
 
 from ...core import SAMPLE_RATE
 from .speech import Span, cut_up, speech_spans
@@ -57,7 +58,7 @@ def leanings(frames: Sequence[np.ndarray], expect_two: bool = False) -> np.ndarr
     if sizes.min() < _FEWEST_OF_EACH or axis @ axis - _CHANCE_DISTANCE * (1 / sizes).sum() < _LEAST_SQUARED_DISTANCE:
         return None
     scatter = np.sqrt(np.average((leaning - np.where(side, 1, -1)) ** 2, weights=weights))
-    return leaning if 2 > _LEAST_CLARITY * scatter else None
+    return leaning if _LEAST_CLARITY * scatter < 2 else None
 
 
 def _two_means(points: np.ndarray, weights: np.ndarray, side: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
@@ -103,5 +104,5 @@ def voiced_frames(samples: np.ndarray) -> np.ndarray:
     period = periods[(echo[:, periods] - 0.08 * np.log2(periods)).argmax(axis=1)]
     loudness = power.sum(axis=1)
     voiced = (echo[np.arange(len(echo)), period] > _VOICED) & (loudness > loudness.max() / 300)
-    cepstra = fft.dct(np.log(power[voiced] @ _mel_filters() + 1e-9), norm="ortho")[:, 1:_CEPSTRA]
+    cepstra = np.asarray(dct(np.log(power[voiced] @ _mel_filters() + 1e-9), norm="ortho"))[:, 1:_CEPSTRA]
     return np.column_stack([cepstra, np.log2(period[voiced])])

@@ -21,7 +21,8 @@ def import_corpus(
     name: Annotated[str, typer.Option(help="What to call the corpus.")],
     format_name: Annotated[str | None, typer.Option("--format", help="Otherwise recognised from the path.")] = None,
     column: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=MEANING", help="What a table's column is, such as Code=participant.")
+        list[str] | None,
+        typer.Option(metavar="NAME=MEANING", help="What a table's column is, such as Code=participant."),
     ] = None,
     speaker: Annotated[
         list[str] | None, typer.Option(metavar="NAME=ROLE", help="A speaker's role, such as Anna=interviewer.")

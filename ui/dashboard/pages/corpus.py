@@ -1,31 +1,87 @@
 """One corpus: its labels, its problems and its people."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
 
-from ....core import phq8
-from ....core.catalogue import corpus_by_id
-from ....core.targets import label_names
+from ....core import Participant, catalogue, phq8
+from ....core.catalogue import StoredCorpus
+from ....core.targets import label_names, show_label
 from ....core.workspace import Workspace
 from ... import plots
 from ..paging import Paging
-from ..rendering import render
+from ..rendering import link, render
 from ..view import Query, view
+from .corpora import typed_path
+
+_MOST_FIGURES = 9
+_SAMPLE_SECONDS = 8
 
 
 def build(workspace: Workspace) -> None:
+    def corpus_of(query: Query) -> StoredCorpus:
+        return catalogue.corpus_by_id(workspace, query.get("corpus", ""))
+
     def show(query: Query) -> str:
-        corpus = corpus_by_id(workspace, query.get("corpus", ""))
+        corpus = corpus_of(query)
         people = workspace.corpora.participants(corpus.id, with_recordings=False)
         items = {item.label for item in phq8.ITEMS}
         names = [name for name in label_names(person.labels for person in people) if name not in items]
+        by = "sex" if query.get("by") == "sex" else "split"
         figures = {}
-        for name in names[:9]:
+        for name in names[:_MOST_FIGURES]:
             groups = defaultdict(list)
             for person in people:
                 if name in person.labels:
-                    groups[person.split or "no split"].append(person.labels[name])
-            figures[name] = plots.label_distribution(name, groups)
+                    group = person.split if by == "split" else person.labels.get("sex")
+                    groups[f"no {by}" if group is None else show_label(group)].append(person.labels[name])
+            figures[name] = plots.label_distribution(name, dict(sorted(groups.items())))
+        problems = defaultdict(list)
+        for problem in corpus.problems:
+            problems[problem["message"]] += filter(None, [problem["participant"]])
         paging = Paging("corpus", query, len(people))
-        return render("corpus", corpus=corpus, people=people, names=names, figures=figures, paging=paging)
+        # A guess is always listed as a problem, so only these people's turns need loading.
+        flagged = {problem["participant"] for problem in corpus.problems}
+        shown = [person.id for person in people[paging.first : paging.stop] if person.id in flagged]
+        return render(
+            "corpus",
+            corpus=corpus,
+            people=people,
+            names=names,
+            by=by,
+            figures=figures,
+            problems=problems,
+            guesses=list(_guesses(corpus, [catalogue.load_person(workspace, corpus.id, person) for person in shown])),
+            paging=paging,
+            is_lost=not Path(corpus.path).exists(),
+            latest=catalogue.find_corpus(workspace, corpus.name),
+        )
 
-    view(show)
+    def swap(query: Query) -> str:
+        corpus = catalogue.swap_roles(workspace, corpus_of(query), query["participant"], int(query["recording"]))
+        return link("corpus", corpus=corpus.id, **{key: query.get(key) for key in ("by", "from")})
+
+    def relocate(query: Query) -> None:
+        catalogue.relocate(workspace, corpus_of(query), typed_path(query))
+
+    view(show, {"swap": swap, "relocate": relocate})
+
+
+def _guesses(corpus: StoredCorpus, people: Sequence[Participant]) -> Iterator[dict[str, Any]]:
+    """Each recording whose roles were guessed, with the longest turn of either speaker."""
+    for person in people:
+        for at, recording in enumerate(person.recordings):
+            if recording.roles == "given":
+                continue
+            sound = "/media/sound?" + urlencode({"corpus": corpus.id, "participant": person.id, "recording": at})
+            samples = []
+            for role in ("participant", "interviewer"):
+                own = (turn for turn in recording.turns if turn.role == role)
+                turn = max(own, key=lambda turn: ((turn.end or 0) - (turn.start or 0), len(turn.text)), default=None)
+                source = None
+                if turn and recording.audio and turn.start is not None and turn.end is not None:
+                    source = f"{sound}#t={turn.start:.2f},{min(turn.end, turn.start + _SAMPLE_SECONDS):.2f}"
+                samples.append({"role": role, "source": source, "text": turn.text if turn else ""})
+            yield {"person": person, "recording": at, "swapped": recording.roles == "swapped", "samples": samples}

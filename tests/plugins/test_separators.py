@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from downloads import Imported, wav, write_files
+
+from ablatory.core import SAMPLE_RATE, AudioFile, Turn, UserError
+from ablatory.plugins.separators import ByChannel, ByChannelOrVoice, ByVoice
+from helpers import DEMO, TINY_WHISPER, read_table
+
+
+@pytest.fixture(scope="module", params=["d13", "d20"])
+def interview(request):
+    rows = read_table(DEMO / f"transcripts/{request.param}.csv")
+    turns = [Turn(float(row["start"]), float(row["end"]), row["speaker"]) for row in rows]
+    return AudioFile.inspect(DEMO / f"audio/{request.param}.opus").samples(), turns
+
+
+def mask(turns, role, length):
+    marked = np.zeros(length, dtype=np.float32)
+    for turn in turns:
+        turn.cut(marked)[:] += turn.role == role
+    return marked > 0
+
+
+def share_right(found, true, length):
+    masks = [(mask(found, role, length), mask(true, role, length)) for role in ("participant", "interviewer")]
+    return min((ours & theirs).sum() / theirs.sum() for ours, theirs in masks)
+
+
+def test_two_voices_are_told_apart(interview):
+    samples, turns = interview
+    assert share_right(ByChannelOrVoice().separate(np.stack([samples, 0.5 * samples])), turns, len(samples)) > 0.9
+
+
+def test_speakers_with_a_channel_each_are_told_apart_despite_crosstalk(interview):
+    samples, turns = interview
+    own = mask(turns, "participant", len(samples))
+    channels = np.stack([samples * np.where(own, 0.2, 1), samples * np.where(own, 0.5, 0.1)]).astype(np.float32)
+    assert share_right(ByChannel().separate(channels), turns, len(samples)) > 0.9
+
+
+def test_one_voice_is_never_divided(interview):
+    samples, turns = interview
+    alone = np.concatenate([turn.cut(samples) for turn in turns if turn.role == "participant"])
+    found = ByChannelOrVoice().separate(np.stack([alone, 0.1 * alone]))
+    assert mask(found, "participant", len(alone)).mean() > 0.95
+    assert {turn.role for turn in found} == {"participant"}
+    assert len({turn.role for turn in ByVoice(expect_two=True).separate(alone[None])}) == 2
+    with pytest.raises(UserError, match="channel each"):
+        ByChannel().separate(np.stack([alone, 0.1 * alone]))
+
+
+def test_raw_recordings_get_speakers_and_a_language_but_short_clips_are_left_whole(workspace, tmp_path):
+    files = {"long.opus": (DEMO / "audio/d13.opus").read_bytes(), "silent.wav": wav(np.zeros(21 * SAMPLE_RATE))}
+    files |= {"short.wav": wav(AudioFile.inspect(DEMO / "audio/d13.opus").samples()[: 10 * SAMPLE_RATE])}
+    corpus = Imported(workspace, write_files(tmp_path / "raw", files), detector=TINY_WHISPER)
+    (recording,) = corpus.people["long"].recordings
+    assert [turn.role for turn in recording.turns] == ["interviewer", "participant"] * 5
+    assert (recording.roles, recording.language, corpus.labels()["long"]) == ("guessed", "en", {"language": "en"})
+    assert (corpus.turns("short"), corpus.problems("short")) == ([(0, 10, "participant", "")], "")
+    assert "No speech" in corpus.problems("silent") and corpus.labels()["silent"] == {}
+
+
+def test_a_plugin_can_separate_speakers(workspace, tmp_path):
+    plugin = """
+from ablatory.core import SpeakerSeparator, Turn, hookimpl
+
+class Halves(SpeakerSeparator):
+    name = "halves"
+
+    def separate(self, channels):
+        return [Turn(0, 10, "interviewer"), Turn(10, channels.shape[1] / 16000, "participant")]
+
+@hookimpl
+def ablatory_speaker_separators():
+    return [Halves]
+"""
+    write_files(workspace.folder, {"plugins/halves.py": plugin})
+    folder = write_files(tmp_path / "raw", {"a.wav": wav(np.zeros(21 * SAMPLE_RATE))})
+    corpus = Imported(workspace, folder, separator="halves", language="German")
+    assert corpus.turns("a") == [(0, 10, "interviewer", ""), (10, 21, "participant", "")]
+    assert corpus.people["a"].recordings[0].language == "de"
