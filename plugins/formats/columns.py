@@ -76,13 +76,13 @@ def values_of(name: str, cells: Sequence[str], note: Note) -> dict[str, Label]:
     if name in ("depressed", "mci") or {cell.lower() for cell in spellings} <= {"true", "false"}:
         return _coded(name, spellings, TRUTHS)
     numbers = {cell: value for cell in spellings if (value := number(cell)) is not None}
-    if name == "sex" and not numbers:
+    if name == "sex" and (others := [cell for cell in spellings if cell.lower() not in SEXES]):
+        note(f"In the column sex, what is neither female nor male is kept as it is: {shortlist(others, 3)}.")
+    if name == "sex" and len(numbers) < len(spellings):
         return {cell: SEXES.get(cell.lower(), cell.lower()) for cell in spellings}
-    if name == "sex":
-        note("The column sex holds numbers, which are kept as they are; write female and male to have them named.")
     words = [cell for cell in spellings if cell not in numbers]
     if not words or name in RANGES:
-        _check_marks(name, list(numbers))
+        _check_marks(name, list(numbers), note)
         return {cell: numbers.get(cell, cell) for cell in spellings}
     if len(numbers) > len(words):
         note(f"The column {name} is read as classes, since it holds {shortlist(words, 3)} among its numbers.")
@@ -109,12 +109,14 @@ def _coded(name: str, spellings: Sequence[str], meanings: Mapping[str, Label]) -
     return {cell: meanings[plain(cell)] for cell in spellings}
 
 
-def _check_marks(name: str, cells: Sequence[str]) -> None:
+def _check_marks(name: str, cells: Sequence[str], note: Note) -> None:
     """1,234 is a decimal only where another cell shows that the comma is the decimal mark. A point usually is."""
     decimal = {mark for mark in ".," for cell in cells if mark in cell and not _GROUPED.fullmatch(cell)}
-    for cell in filter(_GROUPED.fullmatch, cells):
+    for cell in (doubtful := list(filter(_GROUPED.fullmatch, cells))):
         if cell[-4] not in (decimal or "."):
             raise UserError(
                 f"In the column {name}, '{cell}' could be a decimal or a thousand; write numbers with a decimal point "
                 "and no grouping."
             )
+    if doubtful and not decimal:
+        note(f"In the column {name}, numbers such as {doubtful[0]} are read as decimals, and not as thousands.")

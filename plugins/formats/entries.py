@@ -1,6 +1,7 @@
 """The files of a user's own study, and which of them make one recording."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -39,7 +40,7 @@ class Finder:
     def _by_name(self) -> dict[str, list[Path]]:
         files = defaultdict(list)
         for file in walk(self._folder):
-            for name in {file.name.casefold(), file.stem.casefold()}:
+            for name in {folded(file.name), folded(file.stem)}:
                 files[name].append(file)
         return files
 
@@ -51,9 +52,9 @@ class Finder:
             return (self._folder / named).resolve()
         found = [
             file
-            for file in self._by_name.get(named.name.casefold(), [])
-            if f"/{file.parent.as_posix()}".casefold().endswith(f"/{named.parent}".casefold().removesuffix("/."))
-            and (file.suffix.lower() in suffixes or file.name.casefold() == named.name.casefold())
+            for file in self._by_name.get(folded(named.name), [])
+            if folded(f"/{file.parent.as_posix()}").endswith(folded(f"/{named.parent}").removesuffix("/."))
+            and (file.suffix.lower() in suffixes or folded(file.name) == folded(named.name))
         ]
         if len(found) > 1:
             places = shortlist((str(file.relative_to(self._folder)) for file in found), 3)
@@ -61,6 +62,11 @@ class Finder:
         if not found:
             raise UserError(f"There is no file '{cell}' under {self._folder}.")
         return found[0].resolve()
+
+
+def folded(name: str) -> str:
+    """macOS writes an accent in a file's name as a character of its own."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def study_files(folder: Path) -> list[Path]:

@@ -4,6 +4,7 @@ import filecmp
 import os
 import re
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -51,7 +52,7 @@ class File:
 
     def text(self) -> str:
         try:
-            return self.read().decode("utf-8-sig")
+            return unicodedata.normalize("NFC", self.read().decode("utf-8-sig"))
         except UnicodeDecodeError:
             raise UserError(f"{self.name} is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8).") from None
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -44,7 +45,8 @@ def squash(name: str) -> str:
 
 
 def number(cell: str) -> int | float | None:
-    cell = cell.replace("−", "-").replace(",", ".")
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace(",", ".")
+    cell = re.sub(r"(?<=\d) (?=\d{3}\b)", "", cell)
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", cell, re.I):
         return None
     return int(value) if (value := float(cell)).is_integer() else value
@@ -131,7 +133,7 @@ def _top(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _filled(lines: Iterable[tuple[int, list[str]]], name: str) -> Lines:
     filled = []
     for line, cells in lines:
-        if any(cells := [cell.strip().strip("\ufeff\u200b") for cell in cells]):
+        if any(cells := [unicodedata.normalize("NFC", cell).strip().strip("\ufeff\u200b") for cell in cells]):
             filled.append((line, cells))
         if len(filled) > limits.ROWS:
             raise Refusal(f"{name} has more than {limits.ROWS:,} rows, the limit; check the file.")

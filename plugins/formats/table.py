@@ -11,7 +11,7 @@ from ...core.errors import shortlist
 from ...core.kinds import Preview
 from . import sheets, transcripts
 from .columns import ID_COLUMNS, SOURCES, check_ids, is_standard, meanings_of, values_of
-from .entries import MEDIA, PICTURES, Entry, Finder, entries_by_name, study_files
+from .entries import MEDIA, PICTURES, Entry, Finder, entries_by_name, folded, study_files
 from .files import File, is_litter, left_out
 from .roles import Cast
 from .roster import Roster
@@ -78,12 +78,12 @@ class Table(Study):
 
     def _matched_entries(self, table: Path, people: Collection[str], roster: Roster) -> list[Entry]:
         """With no column of files, a file is the person's whose ID is its name, starts its name, or is its folder."""
-        ids = {person.casefold(): person for person in people}
+        ids = {folded(person): person for person in people}
 
         def owner(file: Path) -> str:
             starts = [file.stem[: mark.start()] for mark in re.finditer("[ _.-]", file.stem)]
             names = [file.stem, *reversed(starts), *reversed(file.relative_to(table.parent).parts[:-1])]
-            return next((ids[name.casefold()] for name in names if name.casefold() in ids), "")
+            return next((ids[name] for name in map(folded, names) if name in ids), "")
 
         files = [file for file in study_files(table.parent) if file != table]
         if not (owned := [file for file in files if owner(file)]):
@@ -108,6 +108,8 @@ def read_labels(sheet: Sheet, given: Mapping[str, str], source: str, roster: Ros
         if squash(column) != squash(meaning) and squash(column) not in map(squash, given):
             roster.note(None, f"The column '{column}' is read as {meaning}.")
     rows = [{meanings[column]: cell for column, cell in row.cells.items() if cell} for row in sheet.rows]
+    if not rows:
+        raise UserError(f"{source} has no rows under its header; check the file.")
     if nameless := [line.line for line, row in zip(sheet.rows, rows, strict=True) if "participant" not in row]:
         raise UserError(f"Line {nameless[0]} of {source} has no participant; fill in the ID, or delete the line.")
     check_ids([row["participant"] for row in rows])

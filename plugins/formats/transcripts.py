@@ -119,13 +119,17 @@ def _named(lines: list[Line], note: Note, is_name: Callable[[str], object]) -> l
     return named
 
 
+def _trimmed(file: File) -> str:
+    return "\n".join(line.rstrip() for line in file.text().strip().splitlines()) + "\n"
+
+
 def _subtitles(file: File) -> Iterator[Line]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-    text, kind = file.text().strip(), file.place.suffix.lower()[1:]
+    text, kind = _trimmed(file), file.place.suffix.lower()[1:]
     try:
-        cues = webvtt.from_buffer(io.StringIO(text, newline=None), format=kind).captions
+        cues = webvtt.from_buffer(io.StringIO(text), format=kind).captions
     except (MalformedCaptionError, MalformedFileError):
         cues = []
     if len(cues) != text.count("-->"):
@@ -163,7 +167,7 @@ def _chat(file: File, note: Note) -> Iterator[Line]:
     import pylangacq
 
     try:
-        chat = pylangacq.CHAT.from_strs([file.text()], strict=False)
+        chat = pylangacq.CHAT.from_strs([_trimmed(file)], strict=False)
     except ValueError as error:
         raise UserError(f"{file.name} is not well-formed CHAT ({error}).") from None
     for utterance in chat.utterances():

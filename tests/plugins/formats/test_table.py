@@ -98,6 +98,13 @@ def test_a_table_that_cannot_be_trusted_is_refused_by_name(workspace, study, tab
     assert not workspace.corpora.latest()
 
 
+def test_doubtful_cells_are_listed(study):
+    corpus = study("participant,text,dose,pay,weight,site\na,x,1.250,1 250,61,Rome\nb,y,900,80,62,rome\nc,z,,,?,Rome")
+    assert corpus.labels()["b"] == {"dose": 900, "pay": 80, "weight": "62", "site": "Rome"}
+    assert (corpus.labels()["a"]["dose"], corpus.labels()["a"]["pay"]) == (1.25, 1250)
+    assert all(part in corpus.problems() for part in ("1.250 are read as decimals", "holds ? among", "letter case"))
+
+
 def test_columns_can_be_mapped_and_other_names_are_listed(study):
     columns = {"Code": "participant", "score": "phq8", "Notes": "ignore"}
     corpus = study("Code,File,Score,Gender,Notes\na,a.wav,3,f,hm", {"a.wav": beep()}, columns=columns)
