@@ -143,6 +143,7 @@ def _subtitles(file: File) -> Iterator[Line]:
 
 def _textgrid(file: File, note: Note) -> Iterator[Line]:
     from praatio import textgrid
+    from praatio.utilities.constants import Interval
 
     limits.check_size(file.name, file.path.stat().st_size, limits.TEXT_BYTES)
     try:
@@ -150,7 +151,7 @@ def _textgrid(file: File, note: Note) -> Iterator[Line]:
     except Exception as error:  # praatio fails with whatever its parsing happens to hit.
         raise UserError(f"{file.name} is not a TextGrid in text form ({error}); save it again in Praat.") from None
     for tier in grid.tiers:
-        for start, end, label in (entry for entry in tier.entries if len(entry) == 3):
+        for start, end, label in (entry for entry in tier.entries if isinstance(entry, Interval)):
             yield Line(float(start), float(end), tier.name, " ".join(_ANNOTATION.sub(" ", label).split()))
 
 
