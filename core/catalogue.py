@@ -13,7 +13,7 @@ from . import phq8
 from .audio import AudioFile
 from .corpus import Corpus, Participant, Problem, Recording, pack_turns
 from .errors import UserError, shortlist, unknown
-from .intake import Intake
+from .intake import WorkspaceIntake
 from .kinds import CorpusFormat, Preview
 from .settings import validate
 from .targets import RANGES, show_label
@@ -47,13 +47,10 @@ def import_corpus(
 
 
 def read_corpus(workspace: Workspace, path: Path, format_name: str | None = None) -> tuple[CorpusFormat, Corpus]:
-    """Without storing anything, so audio that had to be unpacked is gone again afterwards."""
-    path, intake = _existing(path), _intake(workspace)
-    try:
-        reader = _choose_format(workspace, path, format_name, {})
-        return reader, _checked(reader.within(intake).read(path), path)
-    finally:
-        intake.close(lambda: _files_in_use(workspace))
+    """Without storing or caching anything."""
+    path = _existing(path)
+    reader = _choose_format(workspace, path, format_name, {})
+    return reader, _checked(reader.read(path), path)
 
 
 def preview(workspace: Workspace, path: Path | str, format_name: str | None = None) -> Preview | None:
@@ -140,8 +137,8 @@ def _existing(path: Path | str) -> Path:
     return path
 
 
-def _intake(workspace: Workspace, report: Callable[[str], None] | None = None) -> Intake:
-    return Intake(workspace.subfolder("audio"), workspace.cache, report)
+def _intake(workspace: Workspace, report: Callable[[str], None] | None = None) -> WorkspaceIntake:
+    return WorkspaceIntake(workspace.subfolder("audio"), workspace.cache, report)
 
 
 def _files_in_use(workspace: Workspace) -> set[str]:

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from ..storage.cache import Cache, fingerprint
 from .audio import AudioFile
+from .limits import Refusal
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -20,30 +21,18 @@ _MOST_THREADS = 4
 
 
 class Intake:
-    def __init__(self, folder: Path, cache: Cache, report: Callable[[str], None] | None = None) -> None:
+    """This one leaves nothing behind, for reading without importing."""
+
+    def __init__(self, report: Callable[[str], None] | None = None) -> None:
         self.report = report or (lambda _: None)
-        self._folder, self._cache = folder, cache
-        # Held from the first kept file until `close`, so that no other import clears away files not yet recorded.
-        self._lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
-        self._locking = threading.Lock()
 
     def keep(self, source: IO[bytes], suffix: str) -> Path:
         """Copy what cannot be read in place into the workspace, under its digest."""
-        with self._locking:
-            self._lock.acquire()
-        digest = hashlib.sha256()
-        with tempfile.NamedTemporaryFile(dir=self._folder, suffix=".partial", delete=False) as copy:
-            while block := source.read(1 << 20):
-                digest.update(block)
-                copy.write(block)
-        return Path(copy.name).replace(self._folder / f"{digest.hexdigest()[:32]}{suffix}")
+        raise Refusal("These files cannot be read in place; import them.")
 
     def remember(self, audio: AudioFile, identity: Any, compute: Callable[[], Any]) -> Any:
         """A JSON-like result about one recording, computed once for each `identity`."""
-        key = fingerprint(identity)
-        if (result := self._cache.read_document(audio.digest, key)) is None:
-            self._cache.write_document(audio.digest, key, result := compute())
-        return result
+        return compute()
 
     def each(self, doing: str, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Work on several items at once. Unpacking and hashing release the interpreter's lock."""
@@ -56,6 +45,31 @@ class Intake:
         finally:
             pool.shutdown(cancel_futures=True)
         return results
+
+
+class WorkspaceIntake(Intake):
+    def __init__(self, folder: Path, cache: Cache, report: Callable[[str], None] | None = None) -> None:
+        super().__init__(report)
+        self._folder, self._cache = folder, cache
+        # Held from the first kept file until `close`, so that no other import clears away files not yet recorded.
+        self._lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        self._locking = threading.Lock()
+
+    def keep(self, source: IO[bytes], suffix: str) -> Path:
+        with self._locking:
+            self._lock.acquire()
+        digest = hashlib.sha256()
+        with tempfile.NamedTemporaryFile(dir=self._folder, suffix=".partial", delete=False) as copy:
+            while block := source.read(1 << 20):
+                digest.update(block)
+                copy.write(block)
+        return Path(copy.name).replace(self._folder / f"{digest.hexdigest()[:32]}{suffix}")
+
+    def remember(self, audio: AudioFile, identity: Any, compute: Callable[[], Any]) -> Any:
+        key = fingerprint(identity)
+        if (result := self._cache.read_document(audio.digest, key)) is None:
+            self._cache.write_document(audio.digest, key, result := compute())
+        return result
 
     def close(self, in_use: Callable[[], set[str]]) -> None:
         """Delete the kept files that no corpus uses. An import still under way does that when it ends."""

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from .corpus import Corpus, Participant, Recording, Turn
+from .intake import Intake
 from .stage import Stage
 
 if TYPE_CHECKING:
     from torch import nn
-
-    from .intake import Intake
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,15 @@ class Preview:
 class CorpusFormat(Stage):
     kind = "corpus format"
 
-    _intake: "Intake | None" = None
+    _intake: Intake | None = None
 
-    def within(self, intake: "Intake") -> Self:
+    def within(self, intake: Intake) -> Self:
         self._intake = intake
         return self
 
     @property
-    def intake(self) -> "Intake":
-        assert self._intake, "read a corpus through core.catalogue"
-        return self._intake
+    def intake(self) -> Intake:
+        return self._intake or Intake()
 
     def preview(self, path: Path) -> Preview | None:
         """For a format with a `columns` option, which maps column names to meanings."""

@@ -31,7 +31,7 @@ class ByChannel(SpeakerSeparator):
     def separate(self, channels: np.ndarray) -> Sequence[Turn]:
         from .microphones import turns_by_channel
 
-        if not (turns := turns_by_channel(channels)):
+        if (turns := turns_by_channel(channels)) is None:
             raise UserError("The speakers do not have a channel each; separate them by voice.")
         return turns
 
