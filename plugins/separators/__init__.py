@@ -30,16 +30,20 @@ class ByChannel(SpeakerSeparator):
 
     def separate(self, channels: np.ndarray) -> Sequence[Turn]:
         from .microphones import turns_by_channel
+        from .speech import as_turns, speech_spans
 
-        if (turns := turns_by_channel(channels)) is None:
+        if len(channels) < 2:
             raise UserError("The speakers do not have a channel each; separate them by voice.")
-        return turns
+        samples = channels.mean(axis=0)
+        return turns_by_channel(channels) or as_turns(
+            [(start, end, 0) for start, end in speech_spans(samples)], len(samples) / SAMPLE_RATE
+        )
 
 
 class ByChannelOrVoice(SpeakerSeparator):
     """By channel where the speakers have their own, and otherwise by voice."""
 
-    name = "auto"
+    name = "channel-or-voice"
 
     def separate(self, channels: np.ndarray) -> Sequence[Turn]:
         from .microphones import turns_by_channel

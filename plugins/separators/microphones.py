@@ -13,14 +13,12 @@ _LEAST_SHARE = 0.03
 _PAUSE_BELOW = 20.0
 
 
-def turns_by_channel(channels: np.ndarray) -> list[Turn] | None:
-    """None unless the balance has two clear settings. One voice with unequal channels has only one."""
+def turns_by_channel(channels: np.ndarray) -> list[Turn]:
+    """Nothing unless the balance has two clear settings. One voice with unequal channels has only one."""
     if len(channels) < 2:
-        return None
+        return []
     left, right = (channels[at] for at in np.argsort([-float(channel @ channel) for channel in channels])[:2])
-    if np.array_equal(left, right):
-        return None
-    if not (pieces := cut_up(speech_spans(left + right), _PIECE_SECONDS)):
+    if np.array_equal(left, right) or not (pieces := cut_up(speech_spans(left + right), _PIECE_SECONDS)):
         return []
     cuts = [slice(int(start * SAMPLE_RATE), int(end * SAMPLE_RATE)) for start, end in pieces]
     levels = 10 * np.log10(np.array([[left[cut].var(), right[cut].var()] for cut in cuts]) + 1e-10)
@@ -31,6 +29,6 @@ def turns_by_channel(channels: np.ndarray) -> list[Turn] | None:
     low, high = np.quantile(balance, [_LEAST_SHARE, 1 - _LEAST_SHARE])
     on_left = balance > (low + high) / 2
     if high - low < _LEAST_SWING or np.median(balance[on_left]) - np.median(balance[~on_left]) < _LEAST_SWING:
-        return None
+        return []
     nearest = np.interp(range(len(pieces)), heard, on_left) > 0.5
     return as_turns([(*piece, int(side)) for piece, side in zip(pieces, nearest, strict=True)], len(left) / SAMPLE_RATE)

@@ -45,8 +45,9 @@ def test_one_voice_is_never_divided(interview):
     assert mask(found, "participant", len(alone)).mean() > 0.95
     assert {turn.role for turn in found} == {"participant"}
     assert len({turn.role for turn in ByVoice(expect_two=True).separate(alone[None])}) == 2
+    assert ByChannel().separate(np.stack([alone, 0.1 * alone])) == found
     with pytest.raises(UserError, match="channel each"):
-        ByChannel().separate(np.stack([alone, 0.1 * alone]))
+        ByChannel().separate(alone[None])
 
 
 def test_raw_recordings_get_speakers_and_a_language_but_short_clips_are_left_whole(workspace, tmp_path):
