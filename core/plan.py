@@ -10,6 +10,7 @@ import numpy as np
 from . import phq8
 from .corpus import Participant, Role, Split
 from .errors import UserError, shortlist, unknown
+from .kinds import Precomputed
 from .recipe import Recipe
 from .splits import Fold, Splitter
 from .targets import Target, choose_target, label_names
@@ -17,7 +18,12 @@ from .twins import find_twins
 
 IN_BOTH_CORPORA = "In both corpora, so trained on and not tested."
 # Columns that are computed from one another. Reading one while predicting another would be a leak.
-_SAME_MEASURE = ({"phq8", "depressed", *(item.label for item in phq8.ITEMS)}, {"mmse", "mci"})
+_SAME_MEASURE = (
+    {"phq8", "depressed", *(item.label for item in phq8.ITEMS)},
+    {"mmse", "mci"},
+    {"sds", "depressed"},
+    {"ptsd", "ptsd_severity"},
+)
 
 
 @dataclass(frozen=True)
@@ -164,6 +170,9 @@ def _without_unused_people(plan: Plan) -> Plan:
 
 
 def lack_of(recipe: Recipe, person: Participant) -> str | None:
+    for stage in (recipe.llm, *recipe.encoders().values()):
+        if isinstance(stage, Precomputed) and (lack := stage.lacks(person)):
+            return lack
     if recipe.needs_audio() and not any(recording.speech_spans for recording in person.recordings):
         return "timed participant audio"
     if recipe.words_needed() and not _has_words(recipe, person, "participant"):

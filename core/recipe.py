@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from .corpus import Participant
 from .execution import Execution
-from .kinds import AudioEncoder, Augmenter, Encoder, TextEncoder, Transcriber
+from .kinds import AudioEncoder, Augmenter, Encoder, Precomputed, TextEncoder, Transcriber
 from .language import LanguageModel
 from .model import Model
 from .schedule import Schedule
@@ -80,8 +80,11 @@ class Recipe(Options):
             if self.llm or not (isinstance(encoder, TextEncoder) and encoder.reads == "summary")
         }
 
+    def _computing(self) -> dict[str, Encoder]:
+        return {name: encoder for name, encoder in self.encoders().items() if not isinstance(encoder, Precomputed)}
+
     def audio_encoders(self) -> dict[str, AudioEncoder]:
-        return {name: encoder for name, encoder in self.encoders().items() if isinstance(encoder, AudioEncoder)}
+        return {name: encoder for name, encoder in self._computing().items() if isinstance(encoder, AudioEncoder)}
 
     def needs_audio(self) -> bool:
         return bool(self.audio_encoders()) or self.model.reads_audio()
@@ -94,7 +97,9 @@ class Recipe(Options):
 
     def words_needed(self) -> set[str]:
         """Whose words are read."""
-        wanted = [e.reads for e in self.encoders().values() if isinstance(e, TextEncoder)] + [
+        wanted = [e.reads for e in self._computing().values() if isinstance(e, TextEncoder)] + [
             self.model.reads_words_of()
         ]
-        return {who for who in wanted if who and who != "summary"} | ({"participant"} if self.llm else set())
+        if self.llm and not isinstance(self.llm, Precomputed):
+            wanted.append("participant")
+        return {who for who in wanted if who and who != "summary"}

@@ -20,7 +20,7 @@ SMALL = {
     "ciedep-net": {"width": 32, "ssl.layer": 1},
 }
 # These are checked where their own tests have built the server or the files that they need.
-NEEDS_SETTING_UP = {"server"}
+NEEDS_SETTING_UP = {"server", "precomputed", "precomputed-text"}
 BUILT_IN = [key for key, stage in Registry().stages.items() if stage.__module__.startswith("ablatory.")]
 QUICK_KINDS = ("backbone", "fusion", "augmenter", "corpus format")
 

@@ -8,7 +8,7 @@ from ablatory.core import UserError, settings
 from ablatory.core.examples import make_examples
 from ablatory.core.extraction import Extraction
 from ablatory.core.progress import Progress
-from helpers import ROOT
+from helpers import ROOT, prepare, run_here
 
 # Not in order, since one layout follows the table's rows and the other the sorted file names.
 PEOPLE = [305, 301, 303, 302, 304, 306, 307, 308, 309, 310, 311, 312]
@@ -84,3 +84,11 @@ def test_a_pickle_that_would_run_code_is_refused(workspace, tmp_path):
     with pytest.raises(UserError, match=r"mel\.pkl is refused \(it holds a _?io\.open"):
         Imported(workspace, folder(tmp_path, {"mel": {"301": Writes()}}))
     assert not (tmp_path / "written").exists()
+
+
+def test_ciedep_net_runs_on_them_and_is_refused_without_them(workspace, tmp_path, planted):
+    Imported(workspace, folder(tmp_path, release("legacy")))
+    run = run_here(workspace, RECIPE, "corpus", {"folds": 2, "train.epochs": 1, "model.width": 16})
+    assert (run.status, run.people) == ("finished", 12)
+    with pytest.raises(UserError, match="needs precomputed"):
+        prepare(workspace, RECIPE, planted)
