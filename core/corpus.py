@@ -1,8 +1,9 @@
 """People, their recordings and their labels."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -33,7 +34,16 @@ class Turn:
 
 
 def text_of(turns: Iterable[Turn], speakers: Speakers = "participant") -> str:
-    return " ".join(turn.text for turn in turns if turn.text and speakers in (turn.role, "both"))
+    """What features are made from. Chinese is folded to Simplified, since Whisper writes either at random."""
+    text = " ".join(turn.text for turn in turns if turn.text and speakers in (turn.role, "both"))
+    return _simplifier().convert(text) if re.search(r"[\u3400-\u9fff]", text) else text
+
+
+@cache
+def _simplifier() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("t2s")
 
 
 @dataclass(frozen=True)

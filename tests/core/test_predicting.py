@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from ablatory.core import UserError, jobs
 from ablatory.core.catalogue import import_corpus, load_people
@@ -31,14 +32,16 @@ def test_nominal_90_percent_intervals_cover_about_that_many_new_people(workspace
     random = np.random.default_rng(0)
     rows = [
         {"participant": n, "text": "hi", "age": age, "y": age + random.normal(0, 5)}
-        for n, age in enumerate(random.uniform(20, 80, 700))
+        for n, age in enumerate(random.uniform(20, 80, 1020))
     ]
-    import_corpus(workspace, write_table(tmp_path / "train.csv", rows[:300]), "train")
-    unseen = load_people(workspace, import_corpus(workspace, write_table(tmp_path / "new.csv", rows[300:]), "new").id)
+    import_corpus(workspace, write_table(tmp_path / "train.csv", rows[:1000]), "train")
+    unseen = load_people(workspace, import_corpus(workspace, write_table(tmp_path / "new.csv", rows[1000:]), "new").id)
     model = load_trained(workspace, run_here(workspace, "age", "train", {"target": "y"}).id)
     made = [predict_person(workspace, model, person) for person in unseen]
+    # The labels' true distribution is known, so each interval's coverage is exact.
+    truths = [stats.norm(person.labels["age"], 5) for person in unseen]
     assert (
-        0.85 <= np.mean([m.low <= person.labels["y"] <= m.high for m, person in zip(made, unseen, strict=True)]) <= 0.95
+        0.85 <= np.mean([truth.cdf(m.high) - truth.cdf(m.low) for m, truth in zip(made, truths, strict=True)]) <= 0.95
     )
 
 

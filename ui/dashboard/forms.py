@@ -16,7 +16,7 @@ from ...core.registry import Registry
 from ...core.settings import change, parse_value, stage_base, validate
 from ...core.stage import to_plain
 from ...core.yaml_text import to_yaml
-from .view import QUIETLY, explained
+from .view import explained
 
 Values = dict[Any, Any]
 OFF = "off"
@@ -81,7 +81,9 @@ class Form:
             path = self._controls[event.target].key.split(".")  # pyright: ignore[reportArgumentType]
             return Drawn.of(self.edited(values), tuple(".".join(path[: n + 1]) for n in range(len(path))))
 
-        gr.on([switch.input for switch in self._switches], explained(switched), self.components, state, **QUIETLY)
+        # The key keeps the listener's number through a redraw, so that a late event still finds it.
+        switches = [switch.change for switch in self._switches]
+        gr.on(switches, explained(switched), self.components, state, show_progress="hidden", key="switched")
 
     def _changes(self, values: Values) -> dict[str, Any]:
         """Deepest first, so that a stage's options are set before the stage is swapped."""
@@ -125,7 +127,9 @@ class Form:
         else:
             value = ", ".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else str(value)
             is_prose = "\n" in value or key.endswith("prompt")
-            component = gr.Textbox(value, lines=4 if is_prose else 1, **(wide if is_prose else words))
+            component = gr.Textbox(
+                value, lines=4 if is_prose else 1, max_lines=20 if is_prose else 1, **(wide if is_prose else words)
+            )
         self._controls[component] = _Control(key, value, optional, get_origin(field.annotation) is dict)
         self.fields.append(component)
 

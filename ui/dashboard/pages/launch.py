@@ -72,6 +72,7 @@ def build(workspace: Workspace) -> None:
             describe,
             inputs,
             preview,
+            key="describe",
             **QUIETLY,
         )
         form.redraw_on_switch(drawn)
