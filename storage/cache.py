@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,17 @@ class Cache:
 
     def write_document(self, owner: str, key: str, document: Any) -> None:
         self._write(owner, f"{key}.json", json.dumps(document).encode())
+
+    def owners(self) -> set[str]:
+        """Only folders that are named like a digest, in case the cache shares its folder with anything else."""
+        return {folder.name for folder in self.folder.glob("[0-9a-f]" * 32)}
+
+    def forget(self, owners: set[str]) -> None:
+        for owner in owners & self.owners():
+            shutil.rmtree(self.folder / owner)
+
+    def size(self) -> int:
+        return sum(file.stat().st_size for owner in self.owners() for file in (self.folder / owner).iterdir())
 
     def _write(self, owner: str, name: str, content: bytes) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

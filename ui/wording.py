@@ -6,6 +6,7 @@ from typing import Any
 from ..core import phq8
 from ..core.comparison import Comparison
 from ..core.differences import Difference
+from ..core.erasure import Erased
 from ..core.metrics import LOWER_IS_BETTER, TITLES
 from ..core.predicting import Prediction
 from ..core.results import Run, is_better, target_of
@@ -71,6 +72,15 @@ def prediction(made: Prediction) -> str:
         return f"{show_label(made.prediction)} (probability {percent(max(made.probabilities.values()))})"
     bounds = "too few people for an interval" if made.low is None else f"90% interval {made.low:.1f} to {made.high:.1f}"
     return f"{made.prediction:.1f} ({bounds})"
+
+
+def after_erasure(erased: Erased) -> list[str]:
+    sentences = (
+        (erased.runs_deleted, "These runs went too: {}."),
+        (erased.runs_kept, "These runs keep their label, their prediction and models that learned from them: {}."),
+        (erased.also_in, "The same recordings are still in: {}."),
+    )
+    return [sentence.format(", ".join(map(str, names))) for names, sentence in sentences if names]
 
 
 def protocol(run: Run) -> str:

@@ -156,6 +156,10 @@ def test_users_text_stays_text_and_runs_on_other_folds_are_not_paired(workspace,
         expect(page.locator("#page-participant h1")).to_have_text(HOSTILE)
         expect(page.locator(".turn")).to_contain_text(HOSTILE)
         expect(page.locator("img[src=x]")).to_have_count(0)
+        page.get_by_text("Delete this person").click()
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Delete <img").click()
+        expect(page.get_by_text("11 participants")).to_be_visible()
 
         page.get_by_role("link", name="Launch", exact=True).click()
         open_section(page, "Language model: transformers")

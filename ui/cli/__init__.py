@@ -4,7 +4,7 @@ import os
 import sys
 
 from ...core.errors import explain
-from . import comparing, corpora, launching, plugins, predicting, reviewing, runs, serving  # noqa: F401
+from . import comparing, corpora, deleting, launching, plugins, predicting, reviewing, runs, serving  # noqa: F401
 from .app import app
 
 

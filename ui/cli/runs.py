@@ -10,11 +10,8 @@ from ...core.results import find_run, finished_run, load_predictions
 from ...core.spreadsheets import to_csv
 from ...core.trained import load_trained
 from .. import wording
-from .app import Invocation, app, columns, command
+from .app import Invocation, columns, command
 from .following import Detach, describe, details, report_run
-
-deleting = typer.Typer(no_args_is_help=True, help="Delete something from the workspace.")
-app.add_typer(deleting, name="delete")
 
 
 @command("runs")
@@ -71,10 +68,3 @@ def export(
         load_trained(call.workspace, found.id).export(model)
     advice = ["Its README.md says what it holds of the participants."] * bool(model)
     call.answer(written, *(f"Wrote {path}." for path in written.values()), *advice)
-
-
-@command("run", deleting)
-def delete_run(call: Invocation, run: str) -> None:
-    """Delete a run with its predictions. Cached features stay."""
-    jobs.delete(call.workspace, run)
-    call.answer({"deleted": run}, f"Run {run} is deleted.")

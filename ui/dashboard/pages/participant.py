@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from ....core import Participant, phq8, review
+from ....core import Participant, erasure, phq8, review
 from ....core.catalogue import StoredCorpus, corpus_by_id, load_person
 from ....core.results import target_of
 from ....core.workspace import Workspace
@@ -70,7 +70,12 @@ def build(workspace: Workspace) -> None:
         review.save_review(workspace, corpus, scorer, query["id"], verdict, items=items, note=note, blind=blind)
         return query.get("then")
 
-    view(show, {"save": save})
+    def erase(query: Query) -> str:
+        corpus = corpus_by_id(workspace, query["corpus"])
+        erasure.erase_participant(workspace, corpus.name, query["id"], with_runs="runs" in query)
+        return link("corpus", corpus=corpus.id)
+
+    view(show, {"save": save, "erase": erase})
 
 
 def _marked(weights: dict[str, float], text: str) -> list[tuple[str, float]]:

@@ -1,0 +1,43 @@
+import pytest
+
+from ablatory.core import erasure, review
+from ablatory.core.catalogue import find_corpus, import_corpus
+from ablatory.core.results import load_predictions
+from helpers import TINY_EMBEDDER, TINY_LLM, planted_rows, run_here, write_table
+
+SECRET = "zanzibarquokka"
+
+
+def files_with_the_secret(workspace):
+    return [
+        file.name for file in workspace.folder.rglob("*") if file.is_file() and SECRET.encode() in file.read_bytes()
+    ]
+
+
+@pytest.fixture
+def confided(workspace, tmp_path):
+    """One person's words are in the database, its backup, the cache, a review and trained vocabularies."""
+    rows = [{**row, "text": row["text"][-20:]} for row in planted_rows(tmp_path, 6)]
+    rows[0]["text"] = f"I dream of {SECRET}."
+    corpus = import_corpus(workspace, write_table(tmp_path / "labels.csv", rows), "study")
+    changes = {"folds": 2, "llm.model": TINY_LLM, "llm.strategy.embedding_model": TINY_EMBEDDER, "model": "tfidf"}
+    run = run_here(workspace, "llm-items", "study", changes)
+    review.save_review(workspace, corpus, review.choose_scorer(workspace, corpus, None), "p00", "agree", note=SECRET)
+    (workspace.folder / "ablatory.format-0.backup").write_bytes(workspace.database.path.read_bytes())
+    assert len(files_with_the_secret(workspace)) == 4
+    return run
+
+
+def test_a_participant_leaves_no_words_behind_once_their_models_go_too(workspace, confided):
+    erased = erasure.erase_participant(workspace, "study", "p00", with_runs=True)
+    assert (erased.runs_deleted, files_with_the_secret(workspace)) == ([confided.id], [])
+    assert len(workspace.corpora.participants(find_corpus(workspace, "study").id, with_recordings=False)) == 5
+    assert len(workspace.cache.owners()) == 5
+
+
+def test_runs_that_are_kept_are_named_and_stay_readable_until_the_corpus_goes(workspace, confided):
+    assert erasure.erase_participant(workspace, "study", "p00", with_runs=False).runs_kept == [confided.id]
+    assert [name[:5] for name in files_with_the_secret(workspace)] == ["fold-"]
+    assert len(load_predictions(workspace, confided).people) == 6
+    erasure.erase_corpus(workspace, "study")
+    assert (files_with_the_secret(workspace), workspace.cache.size(), workspace.runs.count()) == ([], 0, 0)

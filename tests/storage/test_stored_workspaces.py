@@ -1,0 +1,36 @@
+"""A workspace of each released format, which every later release must open whole. Never regenerate one."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from ablatory.core import review
+from ablatory.core.catalogue import find_corpus, load_person
+from ablatory.core.comparison import compare_study
+from ablatory.core.predicting import predict_person
+from ablatory.core.results import find_run, load_predictions
+from ablatory.core.trained import load_trained
+from ablatory.core.workspace import Workspace
+
+
+@pytest.mark.parametrize(
+    "stored", sorted(Path(__file__).with_name("workspaces").glob("format-*")), ids=lambda path: path.name
+)
+def test_its_runs_studies_models_replies_and_reviews_are_all_there(stored, tmp_path):
+    folder = shutil.copytree(stored, tmp_path / "workspace")
+    with closing(sqlite3.connect(folder / "ablatory.sqlite")) as connection:
+        connection.executescript((stored / "ablatory.sql").read_text(encoding="utf-8"))
+    workspace = Workspace(folder)
+    corpus = find_corpus(workspace, "stored")
+    person, scorer = load_person(workspace, corpus.id, "p1"), review.choose_scorer(workspace, corpus, None)
+
+    assert (person.turns[0].text, person.labels["phq8"]) == ("I am tired and sad every day.", 16)
+    assert [entry.name for entry in compare_study(workspace, 1).scored] == ["mean", "words"]
+    record = load_predictions(workspace, find_run(workspace, 2)).records()[1]
+    made = predict_person(workspace, load_trained(workspace, 2), person, record["fold"])
+    assert made.prediction == pytest.approx(record["prediction"])
+    assert len(review.load_reading(workspace, corpus, person, scorer).assessment.samples) == 2
+    assert [(row["verdict"], row["phq8_tired"]) for row in review.review_records(workspace, corpus)] == [("too low", 3)]
