@@ -13,6 +13,7 @@ from torch.nn import functional
 from .acceleration import accelerated
 from .devices import device
 from .errors import UserError
+from .metrics import point_metrics
 from .model import Example, Fitted, FoldData, Labelled, State
 from .schedule import Schedule
 from .targets import Target
@@ -24,6 +25,9 @@ Inputs = dict[str, torch.Tensor]
 # the whole padded batch, and far less of the work is padding.
 _STEPS_PER_SLICE = {"cpu": 1024}
 _STEPS_PER_ACCELERATOR_SLICE = 16384
+# Inputs are made when they are needed, since a corpus's worth of audio or pictures may not fit in memory.
+_PREPARED_AT_ONCE = 128
+_MEASURES = {"accuracy": ("accuracy",), "f1-and-uar": ("f1_macro", "uar")}
 
 
 def collate(rows: Sequence[Inputs]) -> Inputs:
@@ -34,22 +38,61 @@ def collate(rows: Sequence[Inputs]) -> Inputs:
     return {key: value.to(device()) for key, value in batch.items()}
 
 
-def learning_rate(schedule: Schedule, epoch: int) -> float:
-    peak, warmup = schedule.learning_rate, schedule.warmup_epochs
+def learning_rate(schedule: Schedule, epochs_done: float) -> float:
+    peak, warmup, epoch = schedule.learning_rate, schedule.warmup_epochs, int(epochs_done)
     if epoch < warmup:
         return peak * (0.1 + 0.9 * epoch / warmup)
-    return peak * (0.01 + 0.99 * (1 + math.cos(math.pi * (epoch - warmup) / (schedule.epochs - warmup))) / 2)
+    if schedule.decay == "cosine":
+        return peak * (0.01 + 0.99 * (1 + math.cos(math.pi * (epoch - warmup) / (schedule.epochs - warmup))) / 2)
+    return peak if schedule.decay == "none" else peak * (schedule.epochs - epochs_done) / (schedule.epochs - warmup)
+
+
+def output_layer(width: int, outputs: int) -> nn.Module:
+    """Two classes share one logit, against a constant 0. Their softmax is then that logit's sigmoid."""
+    return nn.Sequential(nn.Linear(width, 1), nn.ZeroPad1d((1, 0))) if outputs == 2 else nn.Linear(width, outputs)
 
 
 class TrainedNetwork(Fitted):
-    """A network that is called with the collated `prepare(example)` as keywords, and returns (batch, outputs)."""
+    """A network that is called with the collated `prepare(piece)` as keywords, and returns (batch, outputs).
+
+    A method changes how it is trained by overriding any of `pieces`, `pool`, `sample`, `training_inputs`,
+    `training_pass`, `penalty` and `calibrate`.
+    """
 
     def __init__(self, network: nn.Module, prepare: Callable[[Example], Inputs], target: Target) -> None:
         self.network = accelerated(network)
         self.parameters = sum(parameter.numel() for parameter in network.parameters())
+        self.target = target
         self._prepare = prepare
         self._classifies = bool(target.classes)
         self._centre, self._scale = 0.0, 1.0
+
+    def pieces(self, example: Example) -> Sequence[Example]:
+        """The parts of a person, at least one, that the network reads one by one."""
+        return [example]
+
+    def pool(self, predictions: np.ndarray) -> np.ndarray:
+        """A person's prediction, from a row for each of their pieces."""
+        return predictions.mean(axis=0)
+
+    def sample(self, pieces: Labelled, random: np.random.Generator) -> Labelled:
+        """The training pieces that one epoch reads."""
+        return pieces
+
+    def training_inputs(self, piece: Example, random: np.random.Generator) -> Inputs:
+        """Called each time that a piece is trained on, so it may alter the piece at random."""
+        return self._prepare(piece)
+
+    def training_pass(self, batch: Inputs, progress: float) -> tuple[torch.Tensor, torch.Tensor | float]:
+        """The outputs, and any further loss, summed over the rows. `progress` is the share of all steps done."""
+        return self.network(**batch), 0.0
+
+    def penalty(self) -> torch.Tensor | None:
+        """A loss on the weights, added once to each step's."""
+        return None
+
+    def calibrate(self, pieces: Labelled) -> None:
+        """Refit buffers that are not learnt by gradient. Called before training and after each epoch."""
 
     def learn(self, data: FoldData) -> Self:
         """Train on `data.train`, and keep the weights of the epoch that did best on `data.validation`."""
@@ -60,8 +103,29 @@ class TrainedNetwork(Fitted):
         return self
 
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
-        outputs = self._outputs([self._prepare(example) for example in examples])
-        return (outputs.softmax(dim=1) if self._classifies else outputs * self._scale + self._centre).numpy()
+        return self._pooled(*self.read_people(examples))
+
+    def predict_pieces(self, pieces: Sequence[Example]) -> np.ndarray:
+        return self._predictions(self.read(pieces))
+
+    @torch.no_grad()
+    def read(self, pieces: Sequence[Example], through: Callable[..., torch.Tensor] | None = None) -> torch.Tensor:
+        """A row for each piece from the network, or from a part of it that takes the same keywords."""
+        self.network.eval()
+        through, outputs = through or self.network, []
+        for first in range(0, len(pieces), _PREPARED_AT_ONCE):
+            rows = list(map(self._prepare, pieces[first : first + _PREPARED_AT_ONCE]))
+            parts = list(_slices(rows))
+            by_length = torch.cat([through(**collate([rows[index] for index in part])).cpu() for part in parts])
+            outputs.append(by_length[np.argsort(np.concatenate(parts))])
+        return torch.cat(outputs)
+
+    def read_people(
+        self, examples: Sequence[Example], through: Callable[..., torch.Tensor] | None = None
+    ) -> tuple[torch.Tensor, list[int]]:
+        """`read` on everyone's pieces, and how many each person has."""
+        groups = [self.pieces(example) for example in examples]
+        return self.read([piece for group in groups for piece in group], through), list(map(len, groups))
 
     def state(self) -> State:
         weights = {name: tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
@@ -73,45 +137,88 @@ class TrainedNetwork(Fitted):
         return self
 
     def _train(self, data: FoldData) -> list[dict[str, float]]:
-        schedule = data.schedule
-        rows, (labels, weights) = list(map(self._prepare, data.train.examples)), self._targets(data.train)
-        held_rows, held_targets = list(map(self._prepare, data.validation.examples)), self._targets(data.validation)
-        optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=schedule.weight_decay, fused=True)
-        shuffler = np.random.default_rng(data.seed)
+        schedule, pieces = data.schedule, data.train.expand(self.pieces)
+        optimiser, random = _optimiser(self.network, schedule), np.random.default_rng(data.seed)
         curve: list[dict[str, float]] = []
-        best_loss, best_epoch, best_weights = math.inf, 0, None
+        best_fault, best_epoch, best_weights = (math.inf, math.inf), 0, None
+        self.calibrate(pieces)
         for epoch in range(schedule.epochs):
-            optimiser.param_groups[0]["lr"] = learning_rate(schedule, epoch)
-            self.network.train()
-            order, total = shuffler.permutation(len(rows)).tolist(), 0.0
-            for first in range(0, len(order), schedule.batch_size):
-                batch = order[first : first + schedule.batch_size]
-                optimiser.zero_grad()
-                for part in _slices(rows, batch):
-                    outputs = self.network(**collate([rows[index] for index in part]))
-                    loss = self._summed_loss(schedule, outputs, labels[part], weights[part])
-                    (loss / len(batch)).backward()
-                    total += loss.item()
-                optimiser.step()
-            held_loss = self._summed_loss(schedule, self._outputs(held_rows), *held_targets).item() / len(held_rows)
-            if not math.isfinite(held_loss + total):
-                raise UserError(f"Training diverged in epoch {epoch + 1}; lower train.learning_rate.")
-            curve.append({"train": total / len(rows), "validation": held_loss})
+            loss = self._train_epoch(self.sample(pieces, random), schedule, optimiser, epoch, random)
+            if not math.isfinite(loss):
+                raise _diverged(epoch)
+            self.calibrate(pieces)
+            held_loss, score = self._validate(data.validation, schedule)
+            if not math.isfinite(held_loss):
+                raise _diverged(epoch)
+            curve.append({"train": loss, "validation": held_loss})
             data.report((epoch + 1) / schedule.epochs, f"epoch {epoch + 1}")
-            if held_loss < best_loss:
-                best_loss, best_epoch, best_weights = held_loss, epoch, copy.deepcopy(self.network.state_dict())
+            if schedule.keep == "last":
+                continue
+            if (fault := (-score, held_loss)) < best_fault:
+                best_fault, best_epoch, best_weights = fault, epoch, copy.deepcopy(self.network.state_dict())
             elif epoch - best_epoch >= schedule.patience:
                 break
-        assert best_weights
-        self.network.load_state_dict(best_weights)
+        if best_weights:
+            self.network.load_state_dict(best_weights)
+        self.network.zero_grad()
         return curve
 
-    def _targets(self, group: Labelled) -> tuple[torch.Tensor, torch.Tensor]:
-        """Labels, and weights that average 1 and make every class count equally."""
+    def _train_epoch(
+        self,
+        pieces: Labelled,
+        schedule: Schedule,
+        optimiser: torch.optim.Optimizer,
+        epoch: int,
+        random: np.random.Generator,
+    ) -> float:
+        """Returns the mean loss on the target."""
+        self.network.train()
+        labels, weights = self._targets(pieces.labels, schedule)
+        order, total = random.permutation(len(labels)), 0.0
+        firsts = range(0, len(order), schedule.batch_size)
+        for step, first in enumerate(firsts):
+            epochs_done, batch = epoch + step / len(firsts), order[first : first + schedule.batch_size]
+            for group in optimiser.param_groups:
+                group["lr"] = learning_rate(schedule, epochs_done)
+            optimiser.zero_grad()
+            rows = [self.training_inputs(pieces.examples[index], random) for index in batch]
+            for part in _slices(rows):
+                inputs = collate([rows[index] for index in part])
+                outputs, further_loss = self.training_pass(inputs, epochs_done / schedule.epochs)
+                loss = self._summed_loss(schedule, outputs, labels[batch[part]], weights[batch[part]])
+                ((loss + further_loss) / len(batch)).backward()
+                total += loss.item()
+            if (penalty := self.penalty()) is not None:
+                penalty.backward()
+            if schedule.clip_norm:
+                nn.utils.clip_grad_norm_(self.network.parameters(), schedule.clip_norm)
+            optimiser.step()
+        return total / len(order)
+
+    def _validate(self, people: Labelled, schedule: Schedule) -> tuple[float, float]:
+        """The loss, and the measure that chooses the epoch. A person counts once, however many pieces they have."""
+        outputs, counts = self.read_people(people.examples)
+        (labels, weights), repeats = self._targets(people.labels, schedule), torch.tensor(counts)
+        spread = labels.repeat_interleave(repeats), (weights / repeats).repeat_interleave(repeats)
+        loss = self._summed_loss(schedule, outputs, *spread).item() / len(counts)
+        if not self._classifies or schedule.keep not in _MEASURES:
+            return loss, 0.0
+        figures = point_metrics(self.target, people.labels, self._pooled(outputs, counts)[None])
+        # UAR is undefined where the validation people are all of one class.
+        return loss, float(np.nansum([figures[name] for name in _MEASURES[schedule.keep]]))
+
+    def _predictions(self, outputs: torch.Tensor) -> np.ndarray:
+        return (outputs.softmax(dim=1) if self._classifies else outputs * self._scale + self._centre).numpy()
+
+    def _pooled(self, outputs: torch.Tensor, counts: Sequence[int]) -> np.ndarray:
+        return np.stack([self.pool(own) for own in np.split(self._predictions(outputs), np.cumsum(counts)[:-1])])
+
+    def _targets(self, values: np.ndarray, schedule: Schedule) -> tuple[torch.Tensor, torch.Tensor]:
+        """Labels, and weights that average 1."""
         if not self._classifies:
-            return torch.tensor((group.labels - self._centre) / self._scale).float(), torch.ones(len(group.labels))
-        labels = torch.tensor(group.labels).long()
-        weights = 1 / labels.bincount()[labels]
+            return torch.tensor((values - self._centre) / self._scale).float(), torch.ones(len(values))
+        labels = torch.tensor(values).long()
+        weights = 1 / labels.bincount()[labels] if schedule.weigh_classes else torch.ones(len(labels))
         return labels, weights / weights.mean()
 
     def _summed_loss(
@@ -123,21 +230,29 @@ class TrainedNetwork(Fitted):
         measure = functional.huber_loss if schedule.loss == "huber" else functional.mse_loss
         return measure(outputs[:, 0], labels, reduction="none") @ weights
 
-    @torch.no_grad()
-    def _outputs(self, rows: Sequence[Inputs]) -> torch.Tensor:
-        self.network.eval()
-        parts = list(_slices(rows, range(len(rows))))
-        outputs = torch.cat([self.network(**collate([rows[index] for index in part])).cpu() for part in parts])
-        return outputs[np.argsort(np.concatenate(parts))]
+
+def _diverged(epoch: int) -> UserError:
+    return UserError(f"Training diverged in epoch {epoch + 1}; lower train.learning_rate.")
+
+
+def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    groups = [
+        {"params": [p for p in trained if p.ndim > 1], "weight_decay": schedule.weight_decay},
+        {"params": [p for p in trained if p.ndim <= 1], "weight_decay": schedule.weight_decay * schedule.decay_biases},
+    ]
+    if schedule.optimiser == "adadelta":
+        return torch.optim.Adadelta(groups, rho=0.95, eps=1e-7)
+    return torch.optim.SGD(groups) if schedule.optimiser == "sgd" else torch.optim.AdamW(groups, fused=True)
 
 
 def _length(row: Inputs) -> int:
     return max(len(value) for value in row.values())
 
 
-def _slices(rows: Sequence[Inputs], indices: Sequence[int]) -> Iterator[list[int]]:
+def _slices(rows: Sequence[Inputs]) -> Iterator[list[int]]:
     budget = _STEPS_PER_SLICE.get(device().type, _STEPS_PER_ACCELERATOR_SLICE)
-    waiting = sorted(indices, key=lambda index: -_length(rows[index]))
+    waiting = sorted(range(len(rows)), key=lambda index: -_length(rows[index]))
     while waiting:
         count = max(1, budget // _length(rows[waiting[0]]))
         yield waiting[:count]

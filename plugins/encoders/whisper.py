@@ -1,0 +1,31 @@
+"""Whisper's encoder as a speech embedding."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core import AudioEncoder
+from .tunable import TunableEncoder
+
+if TYPE_CHECKING:
+    from .pooled import Pooled
+
+
+class WhisperEncoder(TunableEncoder, AudioEncoder):
+    """The mean of Whisper's encoder states over the whole of the speech, which it hears 30 seconds at a time."""
+
+    name = "whisper-encoder"
+
+    model: str = "openai/whisper-base"
+    """A hub name or a folder."""
+    pad: bool = True
+    """Fill each window with silence to the 30 seconds that Whisper was trained on. Without it, short recordings take a
+    fraction of the work. The filling is never part of the mean."""
+
+    def build(self) -> "Pooled":
+        from .pooled import PooledWhisper
+
+        return PooledWhisper(self.model, pad=self.pad)
+
+    def encode(self, samples: np.ndarray) -> np.ndarray:
+        return self._vector(samples)

@@ -1,0 +1,49 @@
+"""One fold's spectrogram CNN."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from ....core import Example, Labelled, Target, View
+from ....core.training import Inputs, TrainedNetwork
+from . import SpectrogramCNN
+from .networks import Network
+from .sampling import draw, one_by_one
+from .views import scores_over_time
+
+
+class FittedCNN(TrainedNetwork):
+    def __init__(self, options: SpectrogramCNN, target: Target) -> None:
+        network = Network(options, target.outputs)
+        super().__init__(network.to(memory_format=torch.channels_last), self._inputs, target)  # pyright: ignore
+        self._options, self._penalised = options, network.penalised
+
+    def _inputs(self, piece: Example) -> Inputs:
+        return {"levels": torch.tensor(piece.features["spectrograms"]).view(self._options.spectrograms.shape)}
+
+    def pieces(self, example: Example) -> Sequence[Example]:
+        return one_by_one(example)
+
+    def sample(self, pieces: Labelled, random: np.random.Generator) -> Labelled:
+        return draw(pieces, self._options.per_person, self._options.per_class if self.target.classes else None, random)
+
+    def penalty(self) -> torch.Tensor | None:
+        terms = [factor * layer.weight.square().sum() for layer, factor in self._penalised]
+        return torch.stack(terms).sum() if terms else None
+
+    def pool(self, predictions: np.ndarray) -> np.ndarray:
+        if not self.target.classes:
+            return predictions.mean(axis=0)
+        # The mean probability is shared out as one more vote. It settles a tie, and cannot overturn a majority.
+        votes = np.bincount(predictions.argmax(axis=1), minlength=self.target.outputs)
+        return (votes + predictions.mean(axis=0)) / (len(predictions) + 1)
+
+    def explain(self, example: Example) -> Sequence[View]:
+        views = []
+        for number, heard in enumerate(example.by_recording(), 1):
+            if "spectrograms" in heard.features:
+                title = "Spectrograms" + f" of recording {number}" * (len(example.recordings) > 1)
+                scores = self.predict_pieces(one_by_one(heard))
+                views.append(scores_over_time(title, heard, scores, self._options.spectrograms, self.target))
+        return views

@@ -1,0 +1,51 @@
+"""The two convolutional networks."""
+
+import torch
+from torch import nn
+
+from ....core.training import output_layer
+from . import SpectrogramCNN
+
+
+class Network(nn.Module):
+    """`penalised` pairs layers with the factor on their squared weights."""
+
+    def __init__(self, options: SpectrogramCNN, outputs: int) -> None:
+        super().__init__()
+        self.register_buffer("palette", torch.tensor(options.spectrograms.palette).float(), persistent=False)
+        self.penalised: list[tuple[nn.Conv2d | nn.Linear, float]] = []
+        build = self._kiefer if options.network == "kiefer" else self._shenoy_ghosh
+        self.layers = build(options, outputs)
+        for layer in self.modules():
+            if isinstance(layer, nn.Conv2d | nn.Linear):
+                nn.init.xavier_uniform_(layer.weight)
+                nn.init.zeros_(layer.get_parameter("bias"))
+
+    def forward(self, levels: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        # The channels stay last in memory, where convolutions and pooling are several times faster.
+        return self.layers(self.get_buffer("palette")[levels.int()].permute(0, 3, 1, 2))
+
+    # Below, each ReLU follows its pooling. The result is the same, for a fraction of the work.
+
+    def _shenoy_ghosh(self, options: SpectrogramCNN, outputs: int) -> nn.Module:
+        filters, units = options.filters, options.units or 128
+        first, second = nn.Conv2d(options.spectrograms.palette.shape[1], filters, 5), nn.Conv2d(filters, filters, 3)
+        convolutions = nn.Sequential(first, nn.MaxPool2d(4), nn.ReLU(), second, nn.MaxPool2d((1, 3)), nn.ReLU())
+        wide, narrow = nn.Linear(_size_after(convolutions, options), units), nn.Linear(units, 2 * units)
+        self.penalised = [(second, 0.01), (wide, 0.01), (narrow, 0.0001)]
+        dense = (wide, nn.Dropout(0.6), narrow, nn.ReLU(), nn.Dropout(0.8), output_layer(2 * units, outputs))
+        return nn.Sequential(convolutions, nn.Flatten(), *dense)
+
+    def _kiefer(self, options: SpectrogramCNN, outputs: int) -> nn.Module:
+        filters, units = options.filters, options.units or 512
+        convolutions = nn.Sequential(
+            *(nn.Conv2d(options.spectrograms.palette.shape[1], filters, 3), nn.MaxPool2d((4, 3), (1, 3)), nn.ReLU()),
+            *(nn.Conv2d(filters, filters, (1, 3)), nn.MaxPool2d((1, 3)), nn.ReLU()),
+        )
+        dense = (nn.Linear(_size_after(convolutions, options), units), nn.ReLU(), nn.Linear(units, units), nn.ReLU())
+        return nn.Sequential(convolutions, nn.Flatten(), *dense, nn.Dropout(0.5), nn.Linear(units, outputs))
+
+
+@torch.no_grad()
+def _size_after(convolutions: nn.Module, options: SpectrogramCNN) -> int:
+    return convolutions(torch.zeros(1, options.spectrograms.palette.shape[1], *options.spectrograms.shape)).numel()
