@@ -44,7 +44,7 @@ class Pooled(nn.Module, ABC):
 
 
 class PooledWhisper(Pooled):
-    def __init__(self, model: str, *, pad: bool) -> None:
+    def __init__(self, model: str, layer: int | None, *, pad: bool) -> None:
         super().__init__()
         folder = Pretrained(model).folder()
         if AutoConfig.from_pretrained(folder).model_type != "whisper":
@@ -52,6 +52,9 @@ class PooledWhisper(Pooled):
         self._preprocessor, self._pad = AutoFeatureExtractor.from_pretrained(folder), pad
         with part_of_checkpoint():
             self.encoder: WhisperEncoder = AutoModel.from_pretrained(folder, dtype="float32").encoder
+        if layer and layer > len(self.encoder.layers):
+            raise UserError(f"{model} has only {len(self.encoder.layers)} encoder layers; choose a lower one.")
+        self.encoder.layers = self.encoder.layers[:layer]
         self.encoder.embed_positions.requires_grad_(False)
         self.width = self.encoder.config.d_model
 

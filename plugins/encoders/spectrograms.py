@@ -12,6 +12,7 @@ _LOUDNESS_FRAME = SAMPLE_RATE // 50
 _LONGEST_PAUSE = 0.3 * SAMPLE_RATE
 _SHORTEST_SEGMENT = 0.2 * SAMPLE_RATE
 _SIDE = 512
+_SHARED_DECIBELS = 120
 # Black, blue, cyan, yellow and red, spread evenly over the levels.
 _STOPS = np.array([[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 0], [1, 0, 0]])
 
@@ -90,7 +91,7 @@ class SegmentSpectrograms(Spectrograms):
 
 
 class CropSpectrograms(Spectrograms):
-    """Kiefer's pictures: the speech joined up and cut into crops of one length, in decibels, each scaled to 0-1."""
+    """Kiefer's pictures: the speech joined up and cut into crops of one length, in decibels."""
 
     name = "crop-spectrograms"
 
@@ -100,6 +101,8 @@ class CropSpectrograms(Spectrograms):
     """Samples in each Hann window. Windows overlap by half."""
     mel_bands: int | None = Field(None, ge=8, le=128)
     """Pool the frequencies into this many mel bands. Empty keeps every bin."""
+    scale_each: bool = True
+    """Stretch each crop between its own least and greatest value. Otherwise all share one scale, and loudness shows."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -117,6 +120,9 @@ class CropSpectrograms(Spectrograms):
         power = np.abs(librosa.stft(samples, n_fft=self.frame, hop_length=self.frame // 2)[:, : self.shape[1]]) ** 2
         if self.mel_bands:
             power = librosa.feature.melspectrogram(S=power, sr=SAMPLE_RATE, n_mels=self.mel_bands)
+        if not self.scale_each:
+            full_scale = (self.frame / 4) ** 2
+            return np.clip(1 + librosa.power_to_db(power, ref=full_scale, top_db=None) / _SHARED_DECIBELS, 0, 1)
         decibels = librosa.power_to_db(power)
         return (decibels - decibels.min()) / (np.ptp(decibels) or 1.0)
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from pydantic import Field
 
 from ...core import AudioEncoder
 from .tunable import TunableEncoder
@@ -18,6 +19,8 @@ class WhisperEncoder(TunableEncoder, AudioEncoder):
 
     model: str = "openai/whisper-base"
     """A hub name or a folder."""
+    layer: int | None = Field(None, ge=1)
+    """Which Transformer layer to read. Empty means the last. The layers above it are not computed."""
     pad: bool = True
     """Fill each window with silence to the 30 seconds that Whisper was trained on. Without it, short recordings take a
     fraction of the work. The filling is never part of the mean."""
@@ -25,7 +28,7 @@ class WhisperEncoder(TunableEncoder, AudioEncoder):
     def build(self) -> "Pooled":
         from .pooled import PooledWhisper
 
-        return PooledWhisper(self.model, pad=self.pad)
+        return PooledWhisper(self.model, self.layer, pad=self.pad)
 
     def encode(self, samples: np.ndarray) -> np.ndarray:
         return self._vector(samples)

@@ -2,15 +2,15 @@ description: InvaCogni for a CPU, with adapters on cached features and an advers
 transcriber: {name: auto, model: openai/whisper-base}
 model:
   name: invacogni
-  audio: {name: whisper-encoder, pad: false}
+  audio: {name: whisper-encoder, layer: 2, pad: false}
   text: {name: bert, model: google-bert/bert-base-multilingual-cased}
   picture: {name: siglip, model: google/siglip-base-patch16-224}
   tuning: adapters
-  width: 32
+  width: 64
   gamma: 5
   compare_with: [none, reversal, erasure]
 train:
-  epochs: 30
+  epochs: 20
   keep: last
   batch_size: 32
   learning_rate: 0.002

@@ -1,15 +1,23 @@
-description: Kiefer's layers at a size that suits a CPU, on two-second mel spectrograms.
+description: Kiefer's layers at a size that suits a CPU, on two-second mel spectrograms that keep pauses and loudness.
 model:
   name: spectrogram-cnn
-  spectrograms: {name: crop-spectrograms, seconds: 2, mel_bands: 64}
+  spectrograms:
+    name: crop-spectrograms
+    silence_decibels: null
+    seconds: 2
+    frame: 512
+    mel_bands: 40
+    scale_each: false
   network: kiefer
-  filters: 16
+  filters: 8
   units: 64
+  standardise: true
+  average_over_time: true
 train:
-  epochs: 20
-  patience: 8
+  epochs: 15
+  keep: last
   batch_size: 16
-  learning_rate: 0.001
+  learning_rate: 0.003
   warmup_epochs: 1
   weight_decay: 0.01
   scale_target: true

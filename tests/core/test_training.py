@@ -80,3 +80,73 @@ def test_accelerated_layers_give_torchs_outputs_and_gradients():
     torch.testing.assert_close(*results)
     packed = for_inference(copy.deepcopy(plain), repack=True)
     torch.testing.assert_close(packed(x.detach().to(packed.bias.device)).cpu(), results[0][0])
+
+
+def test_linear_decay_is_torchs():
+    optimiser = torch.optim.SGD([nn.Parameter(torch.zeros(1))], lr=1e-4)
+    reference = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, total_iters=12)
+    for step in range(12):
+        rate = training.learning_rate(Schedule(epochs=3, warmup_epochs=0, decay="linear"), step / 4)
+        assert rate == pytest.approx(reference.get_last_lr()[0])
+        optimiser.step()
+        reference.step()
+
+
+def test_the_last_epoch_can_be_kept_however_bad_it_is():
+    fitted = train(people(10, 1, sign=-1), epochs=20, patience=1, keep="last")
+    np.testing.assert_array_equal(
+        fitted.state()["weights"]["head.weight"],
+        train(people(10, 1), epochs=20, keep="last").state()["weights"]["head.weight"],
+    )
+    assert len(fitted.curve) == 20
+
+
+def test_the_hooks_take_the_steps_of_a_loop_written_out():
+    class Hooked(training.TrainedNetwork):
+        def pieces(self, example):
+            return [example, Example("", features={"x": 2 * example.features["x"]})]
+
+        def training_pass(self, batch, progress):
+            outputs = self.network(**batch)
+            return outputs, progress * outputs.abs().sum()
+
+        def penalty(self):
+            return 0.3 * self.network.head.weight.square().sum()
+
+    group, network = people(6, 0), MeanThenLinear()
+    head = copy.deepcopy(network.head)
+    plain = {"optimiser": "sgd", "decay": "none", "warmup_epochs": 0, "keep": "last", "loss": "mse"}
+    schedule = Schedule(epochs=4, learning_rate=0.1, clip_norm=5, weight_decay=0.2, decay_biases=False, **plain)
+    data = FoldData(group, group, group, Target(name="y", task="regression"), schedule, seed=0)
+    fitted = Hooked(network, lambda e: {"x": torch.from_numpy(e.features["x"])}, data.target).learn(data)
+
+    x = torch.tensor(np.stack([example.features["x"][0] for example in group.examples]))
+    optimiser = torch.optim.SGD([{"params": head.weight, "weight_decay": 0.2}, {"params": head.bias}], lr=0.1)
+    for epoch in range(4):
+        optimiser.zero_grad()
+        outputs = head(torch.cat([x, 2 * x]))[:, 0]
+        error = (outputs - torch.tensor(group.labels).repeat(2)).square().mean()
+        (error + epoch / 4 * outputs.abs().mean() + 0.3 * head.weight.square().sum()).backward()
+        nn.utils.clip_grad_norm_(head.parameters(), 5)
+        optimiser.step()
+    np.testing.assert_allclose(fitted.predict(group.examples), head(1.5 * x).detach(), atol=1e-4)
+
+
+@pytest.mark.parametrize(("keep", "kept"), [("loss", 0), ("accuracy", 1), ("f1-and-uar", 1), ("last", 2)])
+def test_the_measure_decides_which_epoch_is_kept(keep, kept):
+    logits = torch.tensor([[-9, 9, -0.1, 9], [-0.1, 0.1, 0.1, 0.1], [1, -1, -1, -1]])
+
+    class Scripted(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.unused, self.epoch = nn.Parameter(torch.zeros(1)), nn.Buffer(torch.tensor(-1))
+
+        def forward(self, x, mask):
+            self.epoch += self.training
+            return nn.functional.pad(logits[self.epoch.item(), x.cpu()].to(x.device), (1, 0)) + 0 * self.unused
+
+    group = Labelled([Example(str(index)) for index in range(4)], np.array([0.0, 1, 1, 1]))
+    target = Target(name="y", task="classification", classes=(False, True))
+    data = FoldData(group, group, group, target, Schedule(epochs=3, keep=keep), seed=0)
+    fitted = training.TrainedNetwork(Scripted(), lambda e: {"x": torch.tensor([int(e.participant)])}, target)
+    assert fitted.learn(data).network.epoch == kept

@@ -60,7 +60,7 @@ class Eraser(nn.Module):
 
         vectors = vectors.astype(np.float64)
         differences = vectors.T @ indicators / len(vectors)
-        # Shrunk, since with about as many dimensions as people the plain estimate erases nothing from new people.
+        # Shrunk, since there may be more dimensions than recordings. The means come out equal whatever the estimate.
         covariance = ledoit_wolf(vectors)[0] + 1e-9 * np.eye(vectors.shape[1])
         directions = np.linalg.solve(covariance, differences)
         reader = directions @ np.linalg.pinv(differences.T @ directions, rcond=1e-8, hermitian=True)

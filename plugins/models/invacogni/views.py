@@ -45,8 +45,8 @@ def domain_views(
     }
     accuracies = {name: probe_accuracy(rows, groups[usable], seed) for name, rows in vectors.items()}
     text = (
-        f"The balanced accuracy of a fresh linear probe, cross-validated over {usable.sum()} validation and test people, "
-        f"on whom no encoder, adversary or eraser was fitted. Guessing scores {1 / len(probed):.2f}."
+        f"The balanced accuracy of a fresh linear probe, cross-validated over {usable.sum()} validation and test "
+        f"people, on whom no encoder, adversary or eraser was fitted. Guessing scores {1 / len(probed):.2f}."
     )
     if not usable.all():
         text += f" {(~usable).sum()} more are left out, since their {domain.column} is unknown or theirs alone."

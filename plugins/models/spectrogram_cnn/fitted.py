@@ -1,11 +1,12 @@
 """One fold's spectrogram CNN."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 import torch
 
-from ....core import Example, Labelled, Target, View
+from ....core import Example, FoldData, Labelled, Target, View
 from ....core.training import Inputs, TrainedNetwork
 from . import SpectrogramCNN
 from .networks import Network
@@ -15,9 +16,15 @@ from .views import scores_over_time
 
 class FittedCNN(TrainedNetwork):
     def __init__(self, options: SpectrogramCNN, target: Target) -> None:
-        network = Network(options, target.outputs)
-        super().__init__(network.to(memory_format=torch.channels_last), self._inputs, target)  # pyright: ignore
-        self._options, self._penalised = options, network.penalised
+        self._layers = Network(options, target.outputs)
+        super().__init__(self._layers.to(memory_format=torch.channels_last), self._inputs, target)  # pyright: ignore
+        self._options = options
+
+    def learn(self, data: FoldData) -> Self:
+        if self._options.standardise:
+            pieces = data.train.originals().expand(one_by_one).examples
+            self._layers.standardise_by(self._inputs(piece)["levels"] for piece in pieces)
+        return super().learn(data)
 
     def _inputs(self, piece: Example) -> Inputs:
         return {"levels": torch.tensor(piece.features["spectrograms"]).view(self._options.spectrograms.shape)}
@@ -29,7 +36,7 @@ class FittedCNN(TrainedNetwork):
         return draw(pieces, self._options.per_person, self._options.per_class if self.target.classes else None, random)
 
     def penalty(self) -> torch.Tensor | None:
-        terms = [factor * layer.weight.square().sum() for layer, factor in self._penalised]
+        terms = [factor * layer.weight.square().sum() for layer, factor in self._layers.penalised]
         return torch.stack(terms).sum() if terms else None
 
     def pool(self, predictions: np.ndarray) -> np.ndarray:

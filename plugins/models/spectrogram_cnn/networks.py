@@ -1,5 +1,7 @@
 """The two convolutional networks."""
 
+from collections.abc import Iterable
+
 import torch
 from torch import nn
 
@@ -12,7 +14,9 @@ class Network(nn.Module):
 
     def __init__(self, options: SpectrogramCNN, outputs: int) -> None:
         super().__init__()
-        self.register_buffer("palette", torch.tensor(options.spectrograms.palette).float(), persistent=False)
+        self.palette = nn.Buffer(torch.tensor(options.spectrograms.palette).float(), persistent=False)
+        statistics = (options.spectrograms.shape[0], 1, self.palette.shape[1])
+        self.centre, self.scale = nn.Buffer(torch.zeros(statistics)), nn.Buffer(torch.ones(statistics))
         self.penalised: list[tuple[nn.Conv2d | nn.Linear, float]] = []
         build = self._kiefer if options.network == "kiefer" else self._shenoy_ghosh
         self.layers = build(options, outputs)
@@ -21,16 +25,22 @@ class Network(nn.Module):
                 nn.init.xavier_uniform_(layer.weight)
                 nn.init.zeros_(layer.get_parameter("bias"))
 
+    def standardise_by(self, pictures: Iterable[torch.Tensor]) -> None:
+        colours = (self.palette[levels.int()] for levels in pictures)
+        mean, square = torch.stack([torch.stack([x, x * x]).mean(dim=2, keepdim=True) for x in colours]).mean(dim=0)
+        self.centre.copy_(mean)
+        self.scale.copy_((square - mean**2).clamp(min=1e-4).sqrt())
+
     def forward(self, levels: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         # The channels stay last in memory, where convolutions and pooling are several times faster.
-        return self.layers(self.get_buffer("palette")[levels.int()].permute(0, 3, 1, 2))
+        return self.layers(((self.palette[levels.int()] - self.centre) / self.scale).permute(0, 3, 1, 2))
 
     # Below, each ReLU follows its pooling. The result is the same, for a fraction of the work.
 
     def _shenoy_ghosh(self, options: SpectrogramCNN, outputs: int) -> nn.Module:
         filters, units = options.filters, options.units or 128
         first, second = nn.Conv2d(options.spectrograms.palette.shape[1], filters, 5), nn.Conv2d(filters, filters, 3)
-        convolutions = nn.Sequential(first, nn.MaxPool2d(4), nn.ReLU(), second, nn.MaxPool2d((1, 3)), nn.ReLU())
+        convolutions = nn.Sequential(first, nn.MaxPool2d(4), nn.ReLU(), second, *_last_pooling(options))
         wide, narrow = nn.Linear(_size_after(convolutions, options), units), nn.Linear(units, 2 * units)
         self.penalised = [(second, 0.01), (wide, 0.01), (narrow, 0.0001)]
         dense = (wide, nn.Dropout(0.6), narrow, nn.ReLU(), nn.Dropout(0.8), output_layer(2 * units, outputs))
@@ -40,10 +50,14 @@ class Network(nn.Module):
         filters, units = options.filters, options.units or 512
         convolutions = nn.Sequential(
             *(nn.Conv2d(options.spectrograms.palette.shape[1], filters, 3), nn.MaxPool2d((4, 3), (1, 3)), nn.ReLU()),
-            *(nn.Conv2d(filters, filters, (1, 3)), nn.MaxPool2d((1, 3)), nn.ReLU()),
+            *(nn.Conv2d(filters, filters, (1, 3)), *_last_pooling(options)),
         )
         dense = (nn.Linear(_size_after(convolutions, options), units), nn.ReLU(), nn.Linear(units, units), nn.ReLU())
         return nn.Sequential(convolutions, nn.Flatten(), *dense, nn.Dropout(0.5), nn.Linear(units, outputs))
+
+
+def _last_pooling(options: SpectrogramCNN) -> list[nn.Module]:
+    return [nn.MaxPool2d((1, 3)), nn.ReLU(), *[nn.AdaptiveAvgPool2d((None, 1))] * options.average_over_time]
 
 
 @torch.no_grad()
