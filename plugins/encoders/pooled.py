@@ -47,11 +47,13 @@ class PooledWhisper(Pooled):
     def __init__(self, model: str, layer: int | None, *, pad: bool) -> None:
         super().__init__()
         folder = Pretrained(model).folder()
-        if AutoConfig.from_pretrained(folder).model_type != "whisper":
+        if AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type != "whisper":
             raise UserError(f"{model} is not a Whisper model; name one, such as openai/whisper-base.")
-        self._preprocessor, self._pad = AutoFeatureExtractor.from_pretrained(folder), pad
+        self._preprocessor, self._pad = AutoFeatureExtractor.from_pretrained(folder, trust_remote_code=False), pad
         with part_of_checkpoint():
-            self.encoder: WhisperEncoder = AutoModel.from_pretrained(folder, dtype="float32").encoder
+            self.encoder: WhisperEncoder = AutoModel.from_pretrained(
+                folder, trust_remote_code=False, dtype="float32"
+            ).encoder
         if layer and layer > len(self.encoder.layers):
             raise UserError(f"{model} has only {len(self.encoder.layers)} encoder layers; choose a lower one.")
         self.encoder.layers = self.encoder.layers[:layer]
@@ -86,9 +88,11 @@ class PooledBert(Pooled):
     def __init__(self, model: str) -> None:
         super().__init__()
         folder = Pretrained(model).folder()
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         with part_of_checkpoint():
-            loaded: Any = AutoModel.from_pretrained(folder, dtype="float32", output_loading_info=True)
+            loaded: Any = AutoModel.from_pretrained(
+                folder, trust_remote_code=False, dtype="float32", output_loading_info=True
+            )
         self.bert, loading = loaded
         # A checkpoint without a pooler would get a random one, and so other features at each loading.
         if not getattr(self.bert, "pooler", None) or loading["missing_keys"]:

@@ -32,7 +32,10 @@ class SigLip(ImageEncoder):
         from .pooled import part_of_checkpoint
 
         folder = Pretrained(self.model).folder()
-        if AutoConfig.from_pretrained(folder).model_type not in ("siglip", "siglip_vision_model"):
+        if AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type not in (
+            "siglip",
+            "siglip_vision_model",
+        ):
             raise UserError(f"{self.model} is not a SigLIP model; name one, such as google/siglip-base-patch16-224.")
         with part_of_checkpoint():
             network = SiglipVisionModel.from_pretrained(folder, dtype="float32")

@@ -21,7 +21,7 @@ class Spectrograms(AudioEncoder):
     # The network's input for each level: (256, channels), from 0 to 1.
     palette: ClassVar[np.ndarray] = np.linspace(0, 1, 256)[:, None]
 
-    silence_decibels: float | None = Field(30, gt=0)
+    silence_decibels: float | None = Field(default=30, gt=0)
     """Sound this far below the recording's loud speech is silence, and is removed. Empty keeps everything."""
 
     @property
@@ -95,11 +95,11 @@ class CropSpectrograms(Spectrograms):
 
     name = "crop-spectrograms"
 
-    seconds: float = Field(4.0, ge=0.5, le=60)
+    seconds: float = Field(default=4.0, ge=0.5, le=60)
     """The length of a crop. The last one ends with the speech, and speech that is shorter than this is repeated."""
-    frame: int = Field(1024, ge=64, le=4096, multiple_of=2)
+    frame: int = Field(default=1024, ge=64, le=4096, multiple_of=2)
     """Samples in each Hann window. Windows overlap by half."""
-    mel_bands: int | None = Field(None, ge=8, le=128)
+    mel_bands: int | None = Field(default=None, ge=8, le=128)
     """Pool the frequencies into this many mel bands. Empty keeps every bin."""
     scale_each: bool = True
     """Stretch each crop between its own least and greatest value. Otherwise all share one scale, and loudness shows."""

@@ -19,7 +19,7 @@ class WhisperEncoder(TunableEncoder, AudioEncoder):
 
     model: str = "openai/whisper-base"
     """A hub name or a folder."""
-    layer: int | None = Field(None, ge=1)
+    layer: int | None = Field(default=None, ge=1)
     """Which Transformer layer to read. Empty means the last. The layers above it are not computed."""
     pad: bool = True
     """Fill each window with silence to the 30 seconds that Whisper was trained on. Without it, short recordings take a

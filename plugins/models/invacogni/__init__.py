@@ -48,7 +48,7 @@ class InvaCogni(Model):
     tuning: Literal["adapters", "encoders", "encoders-and-text-blocks"] = "encoders"
     """`adapters` trains a layer on each encoder's cached features. `encoders` fine-tunes Whisper, and BERT's embeddings
     and pooler; the last choice adds BERT's blocks."""
-    width: int = Field(768, ge=8, multiple_of=8)
+    width: int = Field(default=768, ge=8, multiple_of=8)
     """The width of the fused vectors and of the adapters. Hidden layers are four times as wide."""
     domains: Annotated[tuple[str, ...], Listed] = ("sex",)
     """The corpus columns to remove and to probe for. A corpus that lacks one is refused. Empty means none."""
@@ -57,7 +57,7 @@ class InvaCogni(Model):
     adversaries: Literal["paper", "joint", "separate"] = "paper"
     """Each domain's adversary reads speech and text together, or each encoder has its own. `paper` is `joint`, except
     that the adversary for sex reads speech alone."""
-    gamma: float = Field(2.0, gt=0)
+    gamma: float = Field(default=2.0, gt=0)
     """How soon the adversary's loss counts: its weight is 2 / (1 + exp(-gamma * progress)) - 1."""
     compare_with: Annotated[tuple[Removal, ...], Listed] = ("none",)
     """Other removals to train in each fold, only so that the probe and t-SNE can show them too."""

@@ -20,8 +20,8 @@ def fit(options: InvaCogni, data: FoldData) -> "FittedInvaCogni":
     people = data.train.originals().examples
     pieces = [piece for person in people for piece in person.by_recording()]
     widths = {name: rows.shape[1] for piece in pieces for name, rows in piece.features.items()}
-    for name in options.encoders().keys() - widths.keys() - {"picture"}:
-        raise UserError(f"Nobody in a fold's training people has any {name} to encode; check the corpus.")
+    if lacking := options.encoders().keys() - widths.keys() - {"picture"}:
+        raise UserError(f"None of a fold's training people has any {min(lacking)} to encode; check the corpus.")
     torch.manual_seed(data.seed)
     fitted = FittedInvaCogni(options, widths, [Domain.learn(column, people) for column in options.domains], data.target)
     for name, encoder in fitted.layers.encoders.items():
@@ -78,8 +78,8 @@ class FittedInvaCogni(TrainedNetwork):
         representations: dict[Removal, np.ndarray] = {options.removal: self.represent(unseen)}
         for removal in options.compare_with:
             if removal not in representations:
-                quiet = replace(data, report=lambda _, detail: data.report(1, f"for the probe, {detail}"))
-                representations[removal] = fit(options.model_copy(update={"removal": removal}), quiet).represent(unseen)
+                again = replace(data, report=lambda _, detail: data.report(1, f"for the probe, {detail}"))
+                representations[removal] = fit(options.model_copy(update={"removal": removal}), again).represent(unseen)
         return [view for domain in self._domains for view in domain_views(domain, unseen, representations, data.seed)]
 
     def explain(self, example: Example) -> Sequence[View]:

@@ -16,7 +16,7 @@ _TABLE = {"Setting 1": (0.850, 0.853), "Setting 2": (0.807, 0.808), "Setting 3":
 def split_by_recording(everyone: Labelled, _honest: Sequence[RowSplit], _target: Target, seed: int) -> list[RowSplit]:
     """Stratified by the run's domains, and not by the target."""
     rows = everyone.originals().expand(Example.by_recording)
-    strata = [str(sorted(row.attributes.items())) for row in rows.examples]
+    strata = np.array([str(sorted(row.attributes.items())) for row in rows.examples])
     order = np.lexsort((np.random.default_rng(seed).random(len(strata)), strata))
     validation, rest = rows.take(order[::_ONE_TO_VALIDATE_IN]), np.delete(order, np.s_[::_ONE_TO_VALIDATE_IN])
     return [

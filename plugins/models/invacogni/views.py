@@ -68,7 +68,7 @@ def _maps(vectors: Mapping[str, np.ndarray], groups: np.ndarray, names: Sequence
         points, axis = tsne.fit_transform(rows).astype(float).round(2), str(panel + 1) if panel else ""
         bare = {"showticklabels": False, "showgrid": False, "zeroline": False}
         layout |= {f"xaxis{axis}": {**bare, "title": {"text": title}}, f"yaxis{axis}": bare}
-        for group in np.unique(groups).tolist():
+        for group in map(int, np.unique(groups)):
             (x, y), name = points[groups == group].T, escape(names[group])
             style = {"mode": "markers", "marker": {"color": _COLOURS[group % len(_COLOURS)]}, "hoverinfo": "name"}
             legend = {"name": name, "legendgroup": name, "showlegend": not panel}

@@ -23,17 +23,17 @@ class SpectrogramCNN(Model):
     """How speech is cut up and drawn."""
     network: Literal["shenoy-ghosh", "kiefer"] = "shenoy-ghosh"
     """Whose layers. Either network takes either kind of spectrogram."""
-    filters: int = Field(32, ge=1)
+    filters: int = Field(default=32, ge=1)
     """In each of the two convolutions."""
-    units: int | None = Field(None, ge=1)
+    units: int | None = Field(default=None, ge=1)
     """In the first dense layer. Empty means the authors' 128 or 512."""
     standardise: bool = False
     """Standardise each frequency with the mean and deviation of the training people's spectrograms."""
     average_over_time: bool = False
     """Average the convolutions' output over time before the dense layers, which then have far less to overfit."""
-    per_person: int = Field(40, ge=1)
+    per_person: int = Field(default=40, ge=1)
     """The most spectrograms of one person in an epoch. Each epoch draws afresh."""
-    per_class: int = Field(3000, ge=1)
+    per_class: int = Field(default=3000, ge=1)
     """The most spectrograms of one class in an epoch. Every class gives equally many."""
 
     def encoders(self) -> dict[str, Encoder]:
