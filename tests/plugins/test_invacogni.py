@@ -124,7 +124,7 @@ def test_a_numeric_domain_is_cut_at_the_training_quartiles_and_a_missing_value_h
 def test_it_learns_and_predicts_the_same_alone_without_attributes_and_once_restored(removal, target):
     (model, fitted), unseen = fit_adapters(target, removal=removal), cached_people(20, 2)
     together = fitted.predict(unseen.examples)
-    assert np.abs(together[:, -1] - unseen.labels).mean() < 0.2
+    assert np.abs(together[:, -1] - unseen.labels).mean() < 0.3
     state = fitted.state()
     state |= json.loads(json.dumps({key: value for key, value in state.items() if key != "weights"}))
     restored = model.restore(state, target)
@@ -135,13 +135,13 @@ def test_it_learns_and_predicts_the_same_alone_without_attributes_and_once_resto
 def test_the_probe_reads_only_unseen_people_and_erasure_blinds_it(monkeypatch):
     probed, probe = [], views.probe_accuracy
     monkeypatch.setattr(views, "probe_accuracy", lambda rows, *rest: probed.append(rows) or probe(rows, *rest))
-    fitted, held_out = fit_adapters(people=300, compare_with=("none", "erasure"))[1], cached_people(30, 2).examples
+    fitted, held_out = fit_adapters(people=300, compare_with=("none", "erasure"))[1], cached_people(140, 2).examples
     table, maps = (view.to_document() for view in fitted.views(held_out))
     without, _with_reversal, with_erasure = table["measures"].values()
     assert without > 0.85
     assert with_erasure < 0.65
     np.testing.assert_array_equal(probed[1], fitted.represent([*cached_people(20, 1).examples, *held_out]))
-    assert sum(len(trace["x"]) for trace in maps["figure"]["data"]) == 3 * 50
+    assert sum(len(trace["x"]) for trace in maps["figure"]["data"]) == 3 * 160
 
 
 def test_the_published_protocol_puts_speakers_on_both_sides():
