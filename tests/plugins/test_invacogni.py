@@ -40,6 +40,7 @@ from helpers import TINY_EMBEDDER, TINY_WHISPER, tone
 
 CLASSES = Target(name="mci", task="classification", classes=(False, True))
 SEX = Domain("sex", ["female", "male"], [])
+BERT = "google-bert/bert-base-multilingual-cased"
 SIGLIP = "google/siglip-base-patch16-224"
 
 
@@ -205,7 +206,7 @@ def test_the_papers_recipe_fine_tunes_the_real_encoders_with_a_picture(registry,
         image = str(tmp_path / "scene.png") if index % 3 else None
         recording = Recording(AudioFile.inspect(tmp_path / f"{index}.wav"), turns, image=image)
         people.append(Participant(str(index), (recording,), {"mci": index > 3, "sex": SEX.groups[index % 2]}))
-    smaller = {"audio.model": TINY_WHISPER, "audio.pad": False, "text.model": TINY_EMBEDDER, "picture.model": SIGLIP}
+    smaller = {"audio.model": TINY_WHISPER, "audio.pad": False, "text.model": BERT, "picture.model": SIGLIP}
     changes = {"model": smaller | {"audio_augmenter": "gain-shift-noise", "augment_pictures": True}}
     recipe = change(load_recipe(registry, "invacogni"), changes | {"folds": 4, "train.epochs": 2}, registry)
     plan = make_plan(recipe, people)

@@ -16,6 +16,14 @@ _TITLES: dict[Removal, str] = {"none": "without removal", "reversal": "with reve
 _PROBE_FOLDS, _PROBE_REPEATS = 5, 3
 _FEWEST_IN_GROUP = 2
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+_FRAME = {
+    "showticklabels": False,
+    "showgrid": False,
+    "zeroline": False,
+    "showline": True,
+    "mirror": True,
+    "linecolor": "#8892a0",
+}
 _PICTURE_PIXELS = 384
 
 
@@ -66,8 +74,7 @@ def _maps(vectors: Mapping[str, np.ndarray], groups: np.ndarray, names: Sequence
     for panel, (title, rows) in enumerate(vectors.items()):
         tsne = TSNE(perplexity=min(30, (len(rows) - 1) / 3), max_iter=500, init="random", random_state=seed)
         points, axis = tsne.fit_transform(rows).astype(float).round(2), str(panel + 1) if panel else ""
-        bare = {"showticklabels": False, "showgrid": False, "zeroline": False}
-        layout |= {f"xaxis{axis}": {**bare, "title": {"text": title}}, f"yaxis{axis}": bare}
+        layout |= {f"xaxis{axis}": {**_FRAME, "title": {"text": title}}, f"yaxis{axis}": _FRAME}
         for group in map(int, np.unique(groups)):
             (x, y), name = points[groups == group].T, escape(names[group])
             style = {"mode": "markers", "marker": {"color": _COLOURS[group % len(_COLOURS)]}, "hoverinfo": "name"}

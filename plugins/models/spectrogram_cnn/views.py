@@ -29,7 +29,7 @@ def scores_over_time(title: str, heard: Example, scores: np.ndarray, drawn: Spec
     layout = {
         "xaxis": {"title": {"text": "Seconds into the recording"}, "range": [starts.min(), ends.max()]},
         "yaxis": {"domain": [0, 0.55], "range": [0, 1], "visible": False, "fixedrange": True},
-        "yaxis2": {"domain": [0.6, 1], **({"range": [-0.05, 1.05]} if target.classes else {})},
+        "yaxis2": {"domain": [0.6, 1], "automargin": True, **({"range": [-0.05, 1.05]} if target.classes else {})},
         "images": images,
         "showlegend": True,
     }
@@ -38,7 +38,10 @@ def scores_over_time(title: str, heard: Example, scores: np.ndarray, drawn: Spec
         {"Start": float(start), "End": float(end), **{name: float(values[index]) for name, values in shown}}
         for index, (start, end) in enumerate(zip(starts, ends, strict=True))
     ]
-    text = f"Each spectrogram lies over the time that it was taken from, with its score above. The scores {rule}."
+    text = (
+        f"Each spectrogram has its score above it, and the scores {rule}. It is stretched from its start to its end, "
+        "over any silence or interviewer's turn that was cut from it."
+    )
     return View(title, text, {"data": traces, "layout": layout}, table)
 
 
