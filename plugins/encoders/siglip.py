@@ -32,12 +32,10 @@ class SigLip(ImageEncoder):
         from .pooled import part_of_checkpoint
 
         folder = Pretrained(self.model).folder()
-        if AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type not in (
-            "siglip",
-            "siglip_vision_model",
-        ):
-            raise UserError(f"{self.model} is not a SigLIP model; name one, such as google/siglip-base-patch16-224.")
         with part_of_checkpoint():
+            kind = AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type
+            if kind not in ("siglip", "siglip_vision_model"):
+                raise UserError(f"{self.model} is not SigLIP; name a model such as google/siglip-base-patch16-224.")
             network = SiglipVisionModel.from_pretrained(folder, dtype="float32")
         return SiglipImageProcessorPil.from_pretrained(folder), for_inference(network)
 
