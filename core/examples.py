@@ -48,7 +48,7 @@ def make_examples(
         assessments[participant] = assessment
         listener.assessed(participant, assessment)
     unheard: dict[str, dict[str, Pieces]] = {}
-    for name, encoder in recipe.encoders().items():
+    for name, encoder in recipe.encoders_for(people).items():
         if isinstance(encoder, Precomputed):
             unheard[name] = {person: [array] for person, array in extraction.fetch(name, encoder, blind).items()}
         elif isinstance(encoder, TextEncoder | ImageEncoder):

@@ -46,7 +46,11 @@ def models_of(stage: Stage) -> list[Pretrained]:
 
 
 def models_needed(plan: Plan) -> list[Pretrained]:
-    stages = [plan.recipe.transcriber_for(plan.people), plan.recipe.llm, *plan.recipe.encoders().values()]
+    stages = [
+        plan.recipe.transcriber_for(plan.people),
+        plan.recipe.llm,
+        *plan.recipe.encoders_for(plan.people).values(),
+    ]
     models = [model for stage in stages if stage for model in models_of(stage)]
     return list(dict.fromkeys(models + plan.recipe.model.pretrained()))
 

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from .corpus import Participant
 from .execution import Execution
-from .kinds import AudioEncoder, Augmenter, Encoder, Precomputed, TextEncoder, Transcriber
+from .kinds import AudioEncoder, Augmenter, Encoder, ImageEncoder, Precomputed, TextEncoder, Transcriber
 from .language import LanguageModel
 from .model import Model
 from .schedule import Schedule
@@ -79,6 +79,11 @@ class Recipe(Options):
             for name, encoder in self.model.encoders().items()
             if self.llm or not (isinstance(encoder, TextEncoder) and encoder.reads == "summary")
         }
+
+    def encoders_for(self, people: Sequence[Participant]) -> dict[str, Encoder]:
+        """Without a picture encoder where nobody has a picture."""
+        has_pictures = any(recording.image for person in people for recording in person.recordings)
+        return {name: own for name, own in self.encoders().items() if has_pictures or not isinstance(own, ImageEncoder)}
 
     def _computing(self) -> dict[str, Encoder]:
         return {name: encoder for name, encoder in self.encoders().items() if not isinstance(encoder, Precomputed)}

@@ -14,6 +14,9 @@ from helpers import ROOT, TINY_EMBEDDER, TINY_LLM, TINY_WHISPER, ablatory, ablat
 
 # The smallest options that exercise each built-in, where its defaults are large.
 SMALL = {
+    "siglip": {"model": "google/siglip-base-patch16-224"},
+    "invacogni": {"picture": None, "audio.pad": False, "audio.layer": 1},
+    "spectrogram-cnn": {"spectrograms": "crop-spectrograms", "network": "kiefer", "filters": 4, "units": 8},
     "transformers": {"model": TINY_LLM},
     "whisper": {"model": TINY_WHISPER},
     "auto": {"model": TINY_WHISPER},
