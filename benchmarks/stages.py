@@ -196,7 +196,5 @@ if __name__ == "__main__":
                 began = time.perf_counter()
                 results[index] = side()
                 seconds[index] = min(seconds[index], time.perf_counter() - began)
-        print(
-            f"{name}: {seconds[1] / seconds[0]:.1f}x ({seconds[0]:.2f} s against {seconds[1]:.2f} s); {verdict(*results)}",
-            flush=True,
-        )
+        ours, plain = seconds
+        print(f"{name}: {plain / ours:.1f}x ({ours:.2f} s against {plain:.2f} s); {verdict(*results)}", flush=True)

@@ -81,11 +81,8 @@ def predict_person(
         trained_with = model.card.revisions.get(pretrained.name)
         if trained_with and pretrained.is_downloaded() and pretrained.revision() != trained_with:
             notices.append(f"This machine has another revision of {pretrained.name} than the model was trained with.")
-    notices += [
-        f"The model was fitted with {name}, which is not known for this person."
-        for name in recipe.model.reads_attributes()
-        if name not in person.labels
-    ]
+    if absent := [name for name in recipe.model.reads_attributes() if name not in person.labels]:
+        notices.append(f"The model was fitted with {', '.join(absent)}, which is not known for this person.")
     if example.assessment and example.assessment.failure:
         notices.append(f"The language model gave no score. {example.assessment.failure}")
     mean = np.mean([*outputs.values()], axis=0)

@@ -24,7 +24,7 @@ _DETECTION = VadOptions(threshold=0.25, max_speech_duration_s=28, min_silence_du
 
 @dataclass(frozen=True)
 class _Placement:
-    turn: int
+    piece: int
     start: int
     end: int
 
@@ -46,18 +46,37 @@ def speech_pieces(clip: np.ndarray) -> list[np.ndarray]:
 def transcribe_packed(
     pipeline: BatchedInferencePipeline, samples: np.ndarray, turns: Sequence[Turn], language: str | None, beams: int
 ) -> list[str]:
-    signal, windows = _pack(
-        [(index, piece) for index, turn in enumerate(turns) for piece in speech_pieces(turn.cut(samples))]
-    )
+    owners = [(index, piece) for index, turn in enumerate(turns) for piece in speech_pieces(turn.cut(samples))]
+    pieces = dict(enumerate(piece for _, piece in owners))
+    heard: dict[int, str] = {}
+    # Whisper sometimes skips speech or stops early in a window. What got no words is packed again, and at last alone.
+    for window in (_WINDOW, _WINDOW, 0):
+        if pieces:
+            words, language = _hear(pipeline, *_pack(pieces, window), language, beams)
+            heard |= words
+            pieces = {key: piece for key, piece in pieces.items() if key not in words}
     texts = [""] * len(turns)
-    if not windows:
-        return texts
+    for key, (turn, _) in enumerate(owners):
+        texts[turn] += heard.get(key, "")
+    return [text.strip() for text in texts]
+
+
+def _hear(
+    pipeline: BatchedInferencePipeline,
+    signal: np.ndarray,
+    windows: list[list[_Placement]],
+    language: str | None,
+    beams: int,
+) -> tuple[dict[int, str], str]:
+    """The words of each piece that got any, and the language."""
+    texts: dict[int, str] = {}
     pipeline.last_speech_timestamp = 0.0
-    segments, _ = pipeline.transcribe(
+    segments, found = pipeline.transcribe(
         signal,
         language=language,
         beam_size=beams,
         word_timestamps=True,
+        without_timestamps=False,  # Writing timestamps makes it skip less.
         clip_timestamps=[{"start": w[0].start / SAMPLE_RATE, "end": w[-1].end / SAMPLE_RATE} for w in windows],
     )
     starts = np.array([window[0].start for window in windows])
@@ -67,18 +86,18 @@ def transcribe_packed(
             # A word's start stretches back over the pause before it, so its end says more about where it lies.
             moment = max(word.start, word.end - 0.15) * SAMPLE_RATE
             nearest = min(window, key=lambda placed: max(placed.start - moment, moment - placed.end))
-            texts[nearest.turn] += word.word
-    return [text.strip() for text in texts]
+            texts[nearest.piece] = texts.get(nearest.piece, "") + word.word
+    return texts, found.language
 
 
-def _pack(pieces: list[tuple[int, np.ndarray]]) -> tuple[np.ndarray, list[list[_Placement]]]:
-    signal = np.zeros(sum(len(piece) + _GAP for _, piece in pieces), dtype=np.float32)
+def _pack(pieces: dict[int, np.ndarray], window: int) -> tuple[np.ndarray, list[list[_Placement]]]:
+    signal = np.zeros(sum(len(piece) + _GAP for piece in pieces.values()), dtype=np.float32)
     windows: list[list[_Placement]] = []
     start = 0
-    for turn, piece in pieces:
-        placed = _Placement(turn, start, start + len(piece))
+    for key, piece in pieces.items():
+        placed = _Placement(key, start, start + len(piece))
         signal[placed.start : placed.end] = piece
-        if not windows or placed.end - windows[-1][0].start > _WINDOW:
+        if not windows or placed.end - windows[-1][0].start > window:
             windows.append([])
         windows[-1].append(placed)
         start = placed.end + _GAP

@@ -9,6 +9,7 @@ from safetensors.torch import load_file
 
 from ablatory.core import SAMPLE_RATE, AudioFile, Pretrained, Recording, Turn
 from ablatory.plugins.transcribers import CorpusTextOrWhisper, OpenAIWhisper, Whisper
+from ablatory.plugins.transcribers import packed as packing
 from helpers import DEMO, TINY_WHISPER, read_table
 
 OPENAI_NAMES = {
@@ -53,6 +54,16 @@ def test_packed_words_come_back_to_their_own_turns(packed, interview):
     heard = packed.transcribe(samples, turns, None)
     assert [text[:3] for text in heard] == [turn.text[:3] for turn in turns]
     assert np.mean([likeness(text, turn.text) for text, turn in zip(heard, turns, strict=True)]) > 0.9
+
+
+def test_turns_are_heard_again_when_whisper_stops_early_in_a_window(packed, interview, monkeypatch):
+    def only_the_first_piece(*arguments):
+        words, language = hear(*arguments)
+        return {key: words[key] for first, *_ in arguments[2] if (key := first.piece) in words}, language
+
+    (samples, turns), hear = interview, packing._hear
+    monkeypatch.setattr(packing, "_hear", only_the_first_piece)
+    assert [text[:3] for text in packed.transcribe(samples, turns[:4], "en")] == [turn.text[:3] for turn in turns[:4]]
 
 
 def test_a_turn_longer_than_a_window_loses_nothing(packed, interview):
