@@ -28,6 +28,7 @@ class Started:
 
     runs: dict[str, Run]
     reused: set[str]
+    refused: dict[str, str]
     study: int | None
 
     @property
@@ -70,7 +71,7 @@ class Launch:
         jobs.start(self.workspace, [run for name, run in self.runs.items() if name not in self.reused])
         arms = [(name, run.id) for name, run in self.runs.items()]
         study = self.study and self.workspace.runs.add_study(self.study, self.corpus.id, arms, self.refused)
-        return Started(self.runs, self.reused, study.id if study else None)
+        return Started(self.runs, self.reused, self.refused, study.id if study else None)
 
 
 def prepare(workspace: Workspace, corpus: str, recipes: Mapping[str, Recipe], study: str | None = None) -> Launch:

@@ -3,15 +3,16 @@ import pytest
 
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.workspace import Workspace
-from helpers import short_interviews
+from helpers import planted_rows, write_table
 
-SOUND = "/media/sound?corpus=1&participant=d01&recording=0"
+SOUND = "/media/sound?corpus=1&participant=p00&recording=0"
 
 
 @pytest.fixture(scope="module")
 def served(serve, tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("served"))
-    import_corpus(workspace, short_interviews(tmp_path_factory.mktemp("corpus"), 2), "short")
+    folder = tmp_path_factory.mktemp("corpus")
+    import_corpus(workspace, write_table(folder / "labels.csv", planted_rows(folder, 2, audio=True)), "short")
     with (
         serve(workspace) as address,
         httpx.Client(base_url=address.partition("?")[0], trust_env=False, timeout=60) as client,

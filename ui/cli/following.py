@@ -74,7 +74,7 @@ def report_study(call: Invocation, started: Started, detach: bool) -> None:
             ]
     rows = ([run.id, name, wording.headline(run) or run.status] for name, run in runs.items())
     hint = f"`ablatory compare --study {started.study}` says which differences are real."
-    call.answer({"study": str(started.study), "runs": arms}, columns(rows), hint)
+    call.answer({"study": str(started.study), "runs": arms, "refused": started.refused}, columns(rows), hint)
     fail_if_unfinished(list(runs.values()), detach)
 
 

@@ -1,18 +1,22 @@
-"""Serves a recording's sound and spectrogram from memory, so that no copy of it is ever written."""
+"""Serves a recording's sound and spectrogram. No copy of it is ever written."""
 
 import io
 import re
 import threading
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
-from fastapi import APIRouter, Header, HTTPException, Response
+from fastapi import APIRouter, Header, Response
+from fastapi.responses import FileResponse
 
 from ...core import SAMPLE_RATE, AudioFile, UserError
 from ...core.catalogue import load_person
 from ...core.workspace import Workspace
 
 _PRIVATE = {"Cache-Control": "no-store"}
+# Browsers play these themselves, and decoding half an hour of them here would take seconds.
+_PLAYED_AS_THEY_ARE = (".opus", ".ogg", ".flac", ".mp3")
 _BYTES_PER_REPLY = 4 << 20
 _FRAME, _COLUMNS, _DECIBELS = 256, 1600, 70
 _decoding = threading.Lock()
@@ -21,22 +25,21 @@ _decoding = threading.Lock()
 def routes(workspace: Workspace) -> APIRouter:
     router = APIRouter(prefix="/media")
 
-    def samples(corpus: int, participant: str, recording: int) -> np.ndarray:
-        try:
-            audio = load_person(workspace, corpus, participant).recordings[recording].audio
-            if audio is None:
-                raise UserError("This recording has no audio.")
-            with _decoding:
-                return _decoded(audio)
-        except (UserError, IndexError) as error:
-            raise HTTPException(404, str(error)) from None
+    def audio_of(corpus: int, participant: str, recording: int) -> AudioFile:
+        recordings = load_person(workspace, corpus, participant).recordings
+        if recording not in range(len(recordings)) or not (audio := recordings[recording].audio):
+            raise UserError(f"{participant} has no such audio.")
+        return audio
 
     @router.get("/sound")
     def sound(corpus: int, participant: str, recording: int, range: str = Header("")) -> Response:
         import soundfile
 
+        audio = audio_of(corpus, participant, recording)
+        if not audio.member and Path(audio.path).suffix.lower() in _PLAYED_AS_THEY_ARE:
+            return FileResponse(audio.path, headers=_PRIVATE)
         file = io.BytesIO()
-        soundfile.write(file, samples(corpus, participant, recording), SAMPLE_RATE, format="WAV")
+        soundfile.write(file, _samples(audio), SAMPLE_RATE, format="WAV")
         content, wanted = file.getbuffer(), re.fullmatch(r"bytes=(\d+)-(\d*)", range)
         if not wanted:
             return Response(content, media_type="audio/wav", headers=_PRIVATE)
@@ -47,9 +50,17 @@ def routes(workspace: Workspace) -> APIRouter:
 
     @router.get("/spectrogram")
     def spectrogram(corpus: int, participant: str, recording: int) -> Response:
-        return Response(_picture(samples(corpus, participant, recording)), media_type="image/png", headers=_PRIVATE)
+        return Response(
+            _picture(_samples(audio_of(corpus, participant, recording))), media_type="image/png", headers=_PRIVATE
+        )
 
     return router
+
+
+def _samples(audio: AudioFile) -> np.ndarray:
+    # The player and the spectrogram ask at the same moment, and the second should wait for the first.
+    with _decoding:
+        return _decoded(audio)
 
 
 @lru_cache(maxsize=3)
