@@ -160,7 +160,8 @@ def _identical_run(workspace: Workspace, run: Run, plan: Plan) -> Run | None:
 
 
 def _notices(plan: Plan) -> list[str]:
-    notices = [f"{', '.join(group)} have the same audio or text, and are kept together." for group in plan.twins]
+    groups = shortlist("/".join(group) for group in plan.twins)
+    notices = [f"People with the same audio or text are kept on one side: {groups}."] if groups else []
     if plan.recipe.test_corpus:
         shared = sum(reason == IN_BOTH_CORPORA for reason in plan.excluded.values())
         notices.append(f"People in both corpora, and so taken out of the test side: {shared}.")

@@ -38,14 +38,14 @@ def verdicts(strengths, trials=1000):
 
 def test_equally_good_models_are_told_apart_in_at_most_7_percent_of_trials(record_property):
     found, ratio = verdicts([1.0, 1.0])
-    record_property("wrong", np.mean(found != "cannot tell"))
+    record_property("wrong", float(np.mean(found != "cannot tell")))
     assert ratio == pytest.approx(1, abs=0.01)
     assert np.mean(found != "cannot tell") <= 0.07
 
 
 def test_a_model_whose_mae_is_a_quarter_lower_is_found_in_at_least_80_percent_of_trials(record_property):
     found, ratio = verdicts([1.0, (2 / 0.75**2 - 1) ** 0.5])
-    record_property("found", np.mean(found == "better"))
+    record_property("found", float(np.mean(found == "better")))
     assert ratio == pytest.approx(0.75, abs=0.01)
     assert np.mean(found == "better") >= 0.8
 
