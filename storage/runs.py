@@ -124,7 +124,7 @@ class RunStore:
         finished = func.count().filter(RunRow.status == "finished")
         query = (
             select(StudyRow, func.count(), finished)
-            .join(ArmRow)
+            .join_from(StudyRow, ArmRow)
             .join(RunRow, RunRow.id == ArmRow.run_id)
             .group_by(StudyRow.id)
         )

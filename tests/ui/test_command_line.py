@@ -18,6 +18,7 @@ def test_scripts_get_the_documented_keys(workspace, planted, tmp_path):
         workspace, "study", tmp_path / "mine.yaml", "--corpus", planted, "--exclude", "p00", "--set", "folds=3"
     )["runs"]
     assert [(arm["name"], arm["reused"]) for arm in arms] == [("a", True), ("b", False)]
+    assert [(s["name"], s["finished"]) for s in ablatory_json(workspace, "studies")["studies"]] == [("mine", 2)]
     (gap,) = ablatory_json(workspace, "compare", first["run"], arms[1]["run"])["differences"]
     assert (gap["run"], gap["metric"], gap["verdict"]) == (arms[1]["run"], "mae", "better")
     assert gap["low"] < gap["value"] < gap["high"] < 0 < gap["p"]

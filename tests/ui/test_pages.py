@@ -126,6 +126,7 @@ def test_the_stages_study_is_launched_by_clicking_and_read_in_compare(scored, da
         expect(page.locator("#page-participant").get_by_role("link", name="Cognition only")).to_be_visible()
 
         page.get_by_role("link", name="Studies").click()
+        expect(page.get_by_text("10 of 10 arms finished")).to_be_visible()
         choose(page, page.locator("#page-studies").get_by_label("Study", exact=True), "my own design")
         page.get_by_role("checkbox", name="Summary").check()
         choose(page, page.get_by_label("Sweep 1"), "model.width")

@@ -15,15 +15,19 @@ from .rendering import render
 from .view import QUIETLY, explained
 
 
+def _refilled(names: Sequence[str], chosen: str | None, wanted: str | None, *defaults: str) -> gr.Dropdown:
+    """A choice that still stands is not sent back, since the user may have changed it meanwhile."""
+    value = next((name for name in (wanted, chosen, *defaults) if name in names), None)
+    return gr.Dropdown(list(names)) if value == chosen else gr.Dropdown(list(names), value=value)
+
+
 def corpus_dropdown(workspace: Workspace, page: gr.HTML) -> gr.Dropdown:
     """Filled whenever the page opens. The address's `corpus` chooses one."""
     corpus = gr.Dropdown([], label="Corpus", interactive=True)
 
     def refill(event: gr.EventData, chosen: str | None) -> gr.Dropdown:
         names = [stored.name for stored in workspace.corpora.latest()]
-        return gr.Dropdown(
-            names, value=next((n for n in (event.query.get("corpus"), chosen, *names) if n in names), None)
-        )
+        return _refilled(names, chosen, event.query.get("corpus"), *names)
 
     page.input(refill, corpus, corpus, **QUIETLY)
     return corpus
@@ -47,7 +51,7 @@ def registered_dropdown(page: gr.HTML, names: Callable[[], Sequence[str]], key: 
     dropdown = gr.Dropdown(list(names()), value=first, label=key.capitalize(), interactive=True)
 
     def refill(event: gr.EventData, chosen: str) -> gr.Dropdown:
-        return gr.Dropdown(list(names()), value=next(n for n in (event.query.get(key), chosen, first) if n in names()))
+        return _refilled(names(), chosen, event.query.get(key), first)
 
     page.input(refill, dropdown, dropdown, **QUIETLY)
     return dropdown
