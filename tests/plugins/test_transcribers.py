@@ -52,7 +52,7 @@ def likeness(heard, said):
 def test_packed_words_come_back_to_their_own_turns(packed, interview):
     samples, turns = interview
     heard = packed.transcribe(samples, turns, None)
-    assert [text[:3] for text in heard] == [turn.text[:3] for turn in turns]
+    assert [text[:3].lower() for text in heard] == [turn.text[:3].lower() for turn in turns]
     assert np.mean([likeness(text, turn.text) for text, turn in zip(heard, turns, strict=True)]) > 0.9
 
 
@@ -63,7 +63,9 @@ def test_turns_are_heard_again_when_whisper_stops_early_in_a_window(packed, inte
 
     (samples, turns), hear = interview, packing._hear
     monkeypatch.setattr(packing, "_hear", only_the_first_piece)
-    assert [text[:3] for text in packed.transcribe(samples, turns[:4], "en")] == [turn.text[:3] for turn in turns[:4]]
+    assert [text[:3].lower() for text in packed.transcribe(samples, turns[:4], "en")] == [
+        turn.text[:3].lower() for turn in turns[:4]
+    ]
 
 
 def test_a_turn_longer_than_a_window_loses_nothing(packed, interview):

@@ -59,4 +59,6 @@ def build_app(workspace: Workspace) -> gr.Blocks:
             for name, page in pages.items():
                 with gr.Column(elem_id=f"page-{name}", elem_classes="page"):
                     page.build(workspace)
+        # A page that opened before Gradio had attached its listeners is opened again.
+        app.load(None, js="() => ablatory.route()")
     return app
