@@ -122,19 +122,20 @@ def items() -> Contest:
 def pitch_and_tempo() -> Contest:
     samples = np.concatenate([interview(number)[0] for number in (5, 6, 7)])
 
-    def gap(ours: list[np.ndarray], theirs: list[np.ndarray]) -> str:
-        gaps = [
-            (mel_decibels(a[None], 80) - mel_decibels(b[None], 80)).abs().mean()
-            for a, b in zip(ours, theirs, strict=True)
-        ]
-        return f"mel within {max(gaps):.2f} dB on average"
+    def plain(signal: np.ndarray) -> list[np.ndarray]:
+        shifted = librosa.effects.pitch_shift(signal, sr=SAMPLE_RATE, n_steps=2)
+        return [shifted, librosa.effects.time_stretch(signal, rate=0.9)]
 
-    effects = librosa.effects
-    effects.pitch_shift(samples[:SAMPLE_RATE], sr=SAMPLE_RATE, n_steps=1)  # Its first call compiles.
+    def gap(ours: list[np.ndarray], theirs: list[np.ndarray]) -> float:
+        mels = ([mel_decibels(signal[None].astype(np.float32), 80) for signal in side] for side in (ours, theirs))
+        return max(float((a - b).abs().mean()) for a, b in zip(*mels, strict=True))
+
+    # librosa's float32 phases drift on long audio, so its float64 result is the reference.
+    exact = plain(samples.astype(np.float64))
     return (
         lambda: [vocoder.shift_pitch(samples, 2), vocoder.stretch(samples, 0.9)],
-        lambda: [effects.pitch_shift(samples, sr=SAMPLE_RATE, n_steps=2), effects.time_stretch(samples, rate=0.9)],
-        gap,
+        lambda: plain(samples),
+        lambda a, b: f"mel within {gap(a, exact):.3f} dB of librosa in float64, and {gap(a, b):.2f} dB in float32",
     )
 
 
@@ -177,7 +178,7 @@ def training_step() -> Contest:
         batch = training.collate(rows[:3])
         return f"outputs within {(ours.eval()(**batch) - plain.eval()(**batch)).abs().max():.0e}"
 
-    return lambda: step(ours, list(training._slices(rows, range(16)))), lambda: step(plain, [list(range(16))]), gap
+    return lambda: step(ours, list(training._slices(rows))), lambda: step(plain, [list(range(16))]), gap
 
 
 CONTESTS = {f.__name__: f for f in (whisper, self_consistency, items, pitch_and_tempo, wav2vec2, training_step)}
