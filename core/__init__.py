@@ -1,6 +1,6 @@
 """What plugins are written against. Networks also use `ablatory.core.training`, which imports torch."""
 
-from . import phq8
+from . import environment, phq8
 from .assessment import Asked, Assessment, Finding, Message, Quotation, Sample
 from .audio import SAMPLE_RATE, AudioFile
 from .corpus import Corpus, Label, Participant, Problem, Recording, Role, Speakers, Split, Turn, text_of
@@ -27,6 +27,8 @@ from .schedule import Schedule
 from .stage import Options, Stage
 from .targets import Target
 from .views import SUMMARY_SIMILARITY, View
+
+environment.switch_off_telemetry()
 
 __all__ = [
     "SAMPLE_RATE",

@@ -68,6 +68,6 @@ class _OneDnnLinear(nn.Linear):
             return input.new_empty(*input.shape[:-1], self.out_features)
         if self.weight.is_mkldnn:
             return _linear(input, self.weight, self.bias)
-        if input.numel() * self.out_features < _SMALLEST_PRODUCT:
+        if input.numel() * self.out_features < _SMALLEST_PRODUCT or torch.is_autocast_enabled("cpu"):
             return super().forward(input)
         return _Product.apply(input, self.weight, self.bias)

@@ -3,9 +3,13 @@
 The confirmation is kept in the workspace and not in a recipe, so that a recipe from someone else cannot give it.
 """
 
+from filelock import FileLock
+
 from .errors import UserError
 from .stage import Options
 from .workspace import Workspace
+
+_HOSTS = "allowed-hosts.txt"
 
 
 class UnconfirmedHostError(UserError):
@@ -18,15 +22,14 @@ class UnconfirmedHostError(UserError):
 
 
 def confirmed_hosts(workspace: Workspace) -> set[str]:
-    file = workspace.folder / "allowed-hosts.txt"
+    file = workspace.folder / _HOSTS
     return set(file.read_text(encoding="utf-8").split()) if file.exists() else set()
 
 
 def confirm_host(workspace: Workspace, host: str, *, allowed: bool = True) -> None:
-    hosts = confirmed_hosts(workspace) - {host.lower()} | ({host.lower()} if allowed else set())
-    (workspace.folder / "allowed-hosts.txt").write_text(
-        "".join(f"{name}\n" for name in sorted(hosts)), encoding="utf-8"
-    )
+    with FileLock(workspace.subfolder("locks") / "hosts.lock"):
+        hosts = confirmed_hosts(workspace) - {host.lower()} | ({host.lower()} if allowed else set())
+        (workspace.folder / _HOSTS).write_text("".join(f"{name}\n" for name in sorted(hosts)), encoding="utf-8")
 
 
 def require_consent(workspace: Workspace, options: Options) -> None:

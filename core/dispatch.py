@@ -64,21 +64,23 @@ class Dispatcher:
             for slot, (name, is_alive) in list(at_work.items()):
                 alive, file = is_alive(), result_file(self._folder, name)
                 # Listing the folder makes a network disk show a file that another machine has just written.
-                if file in self._folder.iterdir():
-                    del at_work[slot]
-                    if "error" in (result := read_state(file)):
-                        raise UserError(result["error"])
-                    yield tasks[name], result
-                elif not alive:
-                    del at_work[slot]
-                    self._give_up_after(attempts[name], name)
+                answered = file in self._folder.iterdir()
+                if alive and not answered:
+                    continue
+                del at_work[slot]
+                result = read_state(file) if answered else {"crash": "It may have run out of time or memory."}
+                if "error" in result:
+                    raise UserError(result["error"])
+                if "crash" in result:
+                    file.unlink(missing_ok=True)
+                    self._give_up_after(attempts[name], name, result["crash"])
                     waiting.append(name)
+                else:
+                    yield tasks[name], result
 
-    def _give_up_after(self, attempts: int, name: str) -> None:
+    def _give_up_after(self, attempts: int, name: str, cause: str) -> None:
         print(f"The task {name} ended without a result (attempt {attempts}).", file=sys.stderr, flush=True)
         if attempts >= self._plan.recipe.execution.attempts:
             for log in self._folder.glob("logs/*.err"):
                 print(log.read_text(errors="replace"), file=sys.stderr)
-            raise RuntimeError(
-                f"the task {name} ended {attempts} times without a result, perhaps for want of time or memory"
-            )
+            raise RuntimeError(f"the task {name} ended {attempts} times without a result. {cause}")

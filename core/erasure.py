@@ -56,6 +56,9 @@ def prune_cache(workspace: Workspace, *, everything: bool = False) -> None:
     """Remove what belongs to no recording in this workspace, or all of it. It can always be computed again."""
     used = {Recording.from_document(document).digest for document in workspace.corpora.recordings()}
     workspace.cache.forget(workspace.cache.owners() - (set() if everything else used))
+    jobs.mark_dead_runs(workspace)
+    if not workspace.runs.queue():
+        workspace.cache.drop_unfinished()
 
 
 def _delete_runs(workspace: Workspace, runs: Sequence[int]) -> None:

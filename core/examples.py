@@ -54,7 +54,7 @@ def make_examples(
         elif isinstance(encoder, TextEncoder | ImageEncoder):
             unheard[name] = extraction.encode(name, encoder, blind, assessments)
     heard = {}
-    if encoders := {name: encoder for name, encoder in recipe.audio_encoders().items() if name not in unheard}:
+    if encoders := recipe.audio_encoders():
         heard = extraction.encode_audio(encoders, recipe.augment.methods if recipe.augment else (), blind, copies)
 
     examples = {}

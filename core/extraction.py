@@ -77,10 +77,14 @@ class Extraction:
 
     def assess(self, llm: LanguageModel, people: Sequence[Participant]) -> Iterator[tuple[str, Assessment]]:
         step, identity = self._step("llm"), llm.identity()
+        places = [(person.recordings[0].digest, fingerprint(identity, pack_turns(person.turns))) for person in people]
+        with step.timed():
+            unread = [p for p, place in zip(people, places, strict=True) if self._cache.read_document(*place) is None]
+            if dialogues := [_as_shown(llm, person.turns) for person in unread if text_of(person.turns)]:
+                llm.strategy.prepare(self._progress.through("Preparing the dialogues", dialogues))
         self._progress.begin("The language model is reading", len(people))
-        for person in people:
+        for person, (owner, key) in zip(people, places, strict=True):
             with step.timed():
-                owner, key = person.recordings[0].digest, fingerprint(identity, pack_turns(person.turns))
                 document = self._cache.read_document(owner, key)
                 if not (cached := document is not None):
                     document = assess(llm, person.turns).model_dump()
@@ -194,10 +198,12 @@ class Extraction:
 def assess(llm: LanguageModel, turns: Sequence[Turn]) -> Assessment:
     if not text_of(turns):
         return Assessment(failure="The transcript has none of the participant's words.")
-    if llm.strategy.speakers == "participant":
-        # Blanked and not removed, so that evidence keeps its turn numbers.
-        turns = [turn if turn.role == "participant" else replace(turn, text="") for turn in turns]
-    return llm.strategy.assess(turns, llm)
+    return llm.strategy.assess(_as_shown(llm, turns), llm)
+
+
+def _as_shown(llm: LanguageModel, turns: Sequence[Turn]) -> Sequence[Turn]:
+    # Blanked and not removed, so that evidence keeps its turn numbers.
+    return [turn if llm.strategy.speakers in (turn.role, "both") else replace(turn, text="") for turn in turns]
 
 
 def _sources(

@@ -16,12 +16,14 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from ..storage.runs import ACTIVE
+from . import environment
 from .errors import UserError
 from .results import Run, find_run
 from .runners import clear_tasks
 from .workspace import Workspace
 
 RESUMABLE = ("failed", "cancelled", "interrupted")
+_RESERVE_BYTES = 256 << 10
 
 
 def life_lock(workspace: Workspace, run_id: int) -> BaseFileLock:
@@ -58,7 +60,7 @@ def cancel(workspace: Workspace, run_id: int | str) -> Run:
     mark_dead_runs(workspace)
     with _launch_lock(workspace):
         run = find_run(workspace, run_id)
-        if not workspace.runs.update(run.id, ACTIVE, status="cancelled", progress=None):
+        if not stop(workspace, run.id, "cancelled"):
             raise UserError(f"Run {run.id} is {run.status}, so there is nothing to cancel.")
         if run.process and _is_alive(workspace, run.id):
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -67,7 +69,7 @@ def cancel(workspace: Workspace, run_id: int | str) -> Run:
                     with contextlib.suppress(psutil.NoSuchProcess):
                         doomed.kill()
             with life_lock(workspace, run.id):
-                clear_tasks(workspace, run.id)
+                clean_up(workspace, run.id)
     return find_run(workspace, run.id)
 
 
@@ -89,8 +91,21 @@ def mark_dead_runs(workspace: Workspace) -> None:
         for run_id in workspace.runs.queue():
             if not _is_alive(workspace, run_id):
                 error = "Its process was stopped from outside, or ran out of memory; resume it to carry on."
-                workspace.runs.update(run_id, ACTIVE, status="interrupted", error=error, progress=None)
-                clear_tasks(workspace, run_id)
+                stop(workspace, run_id, "interrupted", error)
+                clean_up(workspace, run_id)
+
+
+def stop(workspace: Workspace, run_id: int, status: str, error: str | None = None) -> bool:
+    """Record that a run has ended early, if it was still active."""
+    _reserve(workspace, run_id).unlink(missing_ok=True)
+    return workspace.runs.update(run_id, ACTIVE, status=status, error=error, progress=None)
+
+
+def clean_up(workspace: Workspace, run_id: int) -> None:
+    """Remove what a run needs only while it lives."""
+    for file in (_reserve(workspace, run_id), *workspace.model_file(run_id, 0).parent.glob("*.partial")):
+        file.unlink(missing_ok=True)
+    clear_tasks(workspace, run_id)
 
 
 def wait_for_turn(workspace: Workspace, run_id: int) -> None:
@@ -99,6 +114,11 @@ def wait_for_turn(workspace: Workspace, run_id: int) -> None:
     while run_id in (queue := workspace.runs.queue()) and (place := queue.index(run_id) - slots) >= 0:
         time.sleep(min(0.2 * (place + 1), 2))
         mark_dead_runs(workspace)
+
+
+def _reserve(workspace: Workspace, run_id: int) -> Path:
+    """Holds the room in which a run's end can still be recorded on a full disk."""
+    return workspace.subfolder("locks") / f"{run_id}.reserve"
 
 
 def _launch_lock(workspace: Workspace) -> BaseFileLock:
@@ -119,9 +139,11 @@ def _spawn(workspace: Workspace, run_ids: Sequence[int]) -> None:
     processes = []
     for run_id in run_ids:
         command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(workspace.folder), str(run_id)]
+        _reserve(workspace, run_id).write_bytes(os.urandom(_RESERVE_BYTES))
         with log_file(workspace, run_id).open("ab") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
-            processes.append(subprocess.Popen(command, **streams, start_new_session=True, creationflags=flags))
+            detached = {"start_new_session": True, "creationflags": flags}
+            processes.append(subprocess.Popen(command, env=environment.for_a_run(), **streams, **detached))
     for process in processes:
         assert process.stdout
         with process.stdout:

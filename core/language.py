@@ -1,7 +1,7 @@
 """Language models, and the strategies that question them about an interview."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -44,6 +44,9 @@ class Strategy(Stage):
 
     speakers: Literal["both", "participant"] = "both"
     """Whose words the model is shown. An interviewer's follow-up questions can give the label away."""
+
+    def prepare(self, dialogues: Iterable[Sequence[Turn]]) -> None:
+        """Do the work that needs another model now, and let that go, before the language model is loaded."""
 
     @abstractmethod
     def assess(self, turns: Sequence[Turn], model: "LanguageModel") -> Assessment:

@@ -1,9 +1,10 @@
 """A run's progress, phase by phase, with the time left in the phase."""
 
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
+Item = TypeVar("Item")
 _SECONDS_BETWEEN_REPORTS = 0.4
 
 
@@ -18,6 +19,12 @@ class Progress:
         self._done = self._skipped = self._reported = 0.0
         self._began = time.monotonic()
         self.report()
+
+    def through(self, phase: str, items: Sequence[Item]) -> Iterator[Item]:
+        self.begin(phase, len(items))
+        for item in items:
+            yield item
+            self.advance()
 
     def advance(self, *, skipped: bool = False) -> None:
         """Skipped work was already done, so it says nothing about the pace."""

@@ -36,6 +36,7 @@ class Augmentation(Options):
 
 class Recipe(Options):
     description: str = ""
+    """A sentence on what the recipe is, shown before it is launched."""
     role: Literal["method", "control", "cheap control"] = "method"
     """Every method's run also fits the cheap controls on its own folds."""
 

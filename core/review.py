@@ -133,8 +133,10 @@ def heard_turns(
 
 
 def best_turns(workspace: Workspace, corpus: StoredCorpus, participant: str) -> tuple[Turn, ...]:
-    """The corpus's own text, or else what an earlier run transcribed."""
+    """What a prompt is tried on: the corpus's own text, or else what an earlier run transcribed."""
     person = load_person(workspace, corpus.id, participant)
+    if person.split == "test":
+        raise UserError(f"{participant} is in the test split, which tuning a prompt would spoil; choose someone else.")
     transcribers = [None, *(scorer.transcriber for scorer in workspace.assessments.scorers(corpus.id, participant))]
     for transcriber in transcribers:
         if text_of(turns := heard_turns(workspace, corpus, person, transcriber)):

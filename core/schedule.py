@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from .devices import Precision
 from .stage import Options
 
 
@@ -39,3 +40,5 @@ class Schedule(Options):
     """Make each class count equally in the loss."""
     scale_target: bool = False
     """Standardise a numeric target with the training people's mean and deviation."""
+    precision: Precision = "auto"
+    """Of the training passes. `auto` is bfloat16 on a CUDA GPU that has it. Weights and predictions stay float32."""

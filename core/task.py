@@ -13,7 +13,7 @@ from typing import Any
 from ..storage.cache import Cache
 from ..storage.states import write_state
 from .corpus import Participant, Recording
-from .errors import UserError
+from .errors import UserError, explain, log
 from .examples import make_examples
 from .extraction import Extraction
 from .fitting import fold_record
@@ -42,6 +42,9 @@ def perform(folder: Path, name: str) -> None:
         result = _result(folder, json.loads((folder / f"{name}.json").read_bytes()))
     except UserError as error:
         result = {"error": str(error)}  # Trying again would not help.
+    except Exception as error:
+        log(error)
+        result = {"crash": explain(error)}
     write_state(result_file(folder, name), result)
 
 

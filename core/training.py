@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,8 @@ from torch import nn
 from torch.nn import functional
 
 from .acceleration import accelerated
-from .devices import device
+from .batching import Budget
+from .devices import device, dtype
 from .errors import UserError
 from .metrics import point_metrics
 from .model import Example, Fitted, FoldData, Labelled, State
@@ -21,10 +23,7 @@ from .targets import Target
 # One example's network inputs, each (steps, ...). Sequences that vary in length must share their first dimension.
 Inputs = dict[str, torch.Tensor]
 
-# A batch goes through the network in slices of like length, with the gradients summed. The step is the same as for
-# the whole padded batch, and far less of the work is padding.
-_STEPS_PER_SLICE = {"cpu": 1024}
-_STEPS_PER_ACCELERATOR_SLICE = 16384
+_STEPS_PER_CPU_SLICE = 1024
 # Inputs are made when they are needed, since a corpus's worth of audio or pictures may not fit in memory.
 _PREPARED_AT_ONCE = 128
 _MEASURES = {"accuracy": ("accuracy",), "f1-and-uar": ("f1_macro", "uar")}
@@ -66,6 +65,7 @@ class TrainedNetwork(Fitted):
         self._prepare = prepare
         self._classifies = bool(target.classes)
         self._centre, self._scale = 0.0, 1.0
+        self._steps_at_once = Budget(on_cpu=_STEPS_PER_CPU_SLICE, per_gigabyte=512)
 
     def pieces(self, example: Example) -> Sequence[Example]:
         """The parts of a person, at least one, that the network reads one by one."""
@@ -113,11 +113,15 @@ class TrainedNetwork(Fitted):
         """A row for each piece from the network, or from a part of it that takes the same keywords."""
         self.network.eval()
         through, outputs = through or self.network, []
+
+        def in_slices(rows: Sequence[Inputs], steps: int) -> torch.Tensor:
+            parts = list(_slices(rows, steps))
+            by_length = torch.cat([through(**collate([rows[index] for index in part])).cpu() for part in parts])
+            return by_length[np.argsort(np.concatenate(parts))]
+
         for first in range(0, len(pieces), _PREPARED_AT_ONCE):
             rows = list(map(self._prepare, pieces[first : first + _PREPARED_AT_ONCE]))
-            parts = list(_slices(rows))
-            by_length = torch.cat([through(**collate([rows[index] for index in part])).cpu() for part in parts])
-            outputs.append(by_length[np.argsort(np.concatenate(parts))])
+            outputs.append(self._steps_at_once.attempt(partial(in_slices, rows)))
         return torch.cat(outputs)
 
     def read_people(
@@ -180,20 +184,38 @@ class TrainedNetwork(Fitted):
             epochs_done, batch = epoch + step / len(firsts), order[first : first + schedule.batch_size]
             for group in optimiser.param_groups:
                 group["lr"] = learning_rate(schedule, epochs_done)
-            optimiser.zero_grad()
             rows = [self.training_inputs(pieces.examples[index], random) for index in batch]
-            for part in _slices(rows):
-                inputs = collate([rows[index] for index in part])
-                outputs, further_loss = self.training_pass(inputs, epochs_done / schedule.epochs)
-                loss = self._summed_loss(schedule, outputs, labels[batch[part]], weights[batch[part]])
-                ((loss + further_loss) / len(batch)).backward()
-                total += loss.item()
+            progress = epochs_done / schedule.epochs
+            total += self._steps_at_once.attempt(
+                partial(self._find_gradients, rows, labels[batch], weights[batch], schedule, progress)
+            )
             if (penalty := self.penalty()) is not None:
                 penalty.backward()
             if schedule.clip_norm:
                 nn.utils.clip_grad_norm_(self.network.parameters(), schedule.clip_norm)
             optimiser.step()
         return total / len(order)
+
+    def _find_gradients(
+        self,
+        rows: Sequence[Inputs],
+        labels: torch.Tensor,
+        weights: torch.Tensor,
+        schedule: Schedule,
+        progress: float,
+        steps: int,
+    ) -> float:
+        """Sums them over slices of like length. That gives the whole padded batch's, with far less padding."""
+        self.network.zero_grad()
+        narrow = dtype(schedule.precision) == torch.bfloat16 and device().type != "mps"
+        losses = []
+        for part in _slices(rows, steps):
+            with torch.autocast(device().type, torch.bfloat16, enabled=narrow):
+                outputs, further_loss = self.training_pass(collate([rows[index] for index in part]), progress)
+            loss = self._summed_loss(schedule, outputs.float(), labels[part], weights[part])
+            ((loss + further_loss) / len(rows)).backward()
+            losses.append(loss.detach())
+        return torch.stack(losses).sum().item()
 
     def _validate(self, people: Labelled, schedule: Schedule) -> tuple[float, float]:
         """The loss, and the measure that chooses the epoch. A person counts once, however many pieces they have."""
@@ -250,10 +272,9 @@ def _length(row: Inputs) -> int:
     return max(len(value) for value in row.values())
 
 
-def _slices(rows: Sequence[Inputs]) -> Iterator[list[int]]:
-    budget = _STEPS_PER_SLICE.get(device().type, _STEPS_PER_ACCELERATOR_SLICE)
+def _slices(rows: Sequence[Inputs], steps: int) -> Iterator[list[int]]:
     waiting = sorted(range(len(rows)), key=lambda index: -_length(rows[index]))
     while waiting:
-        count = max(1, budget // _length(rows[waiting[0]]))
+        count = max(1, steps // _length(rows[waiting[0]]))
         yield waiting[:count]
         waiting = waiting[count:]

@@ -1,13 +1,12 @@
 """A run's process: `python -m ablatory.core.worker WORKSPACE RUN`."""
 
+import gc
 import os
 import sys
-import traceback
 
 from . import jobs
-from .errors import UserError, explain
+from .errors import UserError, explain, log
 from .results import find_run
-from .runners import clear_tasks
 from .workspace import Workspace
 
 
@@ -23,14 +22,14 @@ def work(workspace: Workspace, run_id: int) -> None:
 
                 Pipeline(workspace, find_run(workspace, run_id)).carry_out()
         except Exception as error:
-            traceback.print_exc()
             details = "" if isinstance(error, UserError) else f" (details: {jobs.log_file(workspace, run_id)})"
-            workspace.runs.update(run_id, jobs.ACTIVE, status="failed", error=explain(error) + details, progress=None)
+            jobs.stop(workspace, run_id, "failed", explain(error) + details)
+            log(error)
         finally:
-            clear_tasks(workspace, run_id)
+            jobs.clean_up(workspace, run_id)
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # Most of what a run's libraries make lasts, so garbage is seldom worth looking for.
+    gc.set_threshold(100_000)
     work(Workspace(sys.argv[1]), int(sys.argv[2]))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ablatory.core import Options, Schedule, Stage, hookspecs
+from ablatory.core.descriptions import descriptions
 from ablatory.core.execution import Execution
 from ablatory.core.recipe import Augmentation, Recipe
 from ablatory.core.registry import Registry
@@ -30,7 +31,7 @@ def option_table(options: type[Options]) -> Iterator[str]:
             default = "(built in)"
         else:
             default = f"`{value.name if isinstance(value, Stage) else to_yaml(to_plain(value), one_line=True)}`"
-        yield f"| `{key}` | {default} | {one_line(field.description)} |"
+        yield f"| `{key}` | {default} | {one_line(descriptions(options)[key])} |"
 
 
 def reference() -> Iterator[str]:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,10 @@ def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
+def _checksum(array: np.ndarray) -> np.ndarray:
+    return np.array([zlib.crc32(array.data)], dtype=np.int64)
+
+
 class Cache:
     """A missing or damaged entry reads as None, and is then computed again."""
 
@@ -25,12 +30,16 @@ class Cache:
 
     def read_array(self, owner: str, key: str) -> np.ndarray | None:
         try:
-            return safetensors.load((self.folder / owner / f"{key}.safetensors").read_bytes())["array"]
+            entry = safetensors.load((self.folder / owner / f"{key}.safetensors").read_bytes())
+            array = entry["array"]
         except (FileNotFoundError, SafetensorError, KeyError):
             return None
+        # Format 1 allows an entry without a checksum.
+        return None if "checksum" in entry and entry["checksum"] != _checksum(array) else array
 
     def write_array(self, owner: str, key: str, array: np.ndarray) -> None:
-        self._write(owner, f"{key}.safetensors", safetensors.save({"array": np.ascontiguousarray(array)}))
+        array = np.ascontiguousarray(array)
+        self._write(owner, f"{key}.safetensors", safetensors.save({"array": array, "checksum": _checksum(array)}))
 
     def read_document(self, owner: str, key: str) -> Any:
         try:
@@ -50,7 +59,15 @@ class Cache:
             shutil.rmtree(self.folder / owner)
 
     def size(self) -> int:
-        return sum(file.stat().st_size for owner in self.owners() for file in (self.folder / owner).iterdir())
+        return sum(file.stat().st_size for file in self._files("*.json", "*.safetensors"))
+
+    def drop_unfinished(self) -> None:
+        """Remove the halves of entries that killed runs left. Nothing may be writing."""
+        for file in self._files("*.partial"):
+            file.unlink()
+
+    def _files(self, *patterns: str) -> list[Path]:
+        return [file for owner in self.owners() for pattern in patterns for file in (self.folder / owner).glob(pattern)]
 
     def _write(self, owner: str, name: str, content: bytes) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,11 +1,13 @@
 """The connection to a workspace's SQLite file."""
 
+import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, create_engine, event, inspect, text
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
 FORMAT_VERSION = "1"
@@ -20,7 +22,9 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         # The default rollback journal stays: WAL is unsafe on shared disks and in older SQLite builds.
-        self.engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": BUSY_SECONDS})
+        address = URL.create("sqlite", database=str(path))
+        self.engine = create_engine(address, connect_args={"timeout": BUSY_SECONDS}, hide_parameters=True)
+        event.listen(self.engine, "handle_error", self._raise_plainly)
         event.listen(self.engine, "connect", _configure)
         if self.format_version() != FORMAT_VERSION:
             from .migrate import migrate  # Alembic takes longer to import than most commands take to run.
@@ -42,6 +46,13 @@ class Database:
         with Session(self.engine, expire_on_commit=False) as session, session.begin():
             session.execute(text("BEGIN IMMEDIATE"))
             yield session
+
+    def _raise_plainly(self, context: ExceptionContext) -> None:
+        code = getattr(context.original_exception, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_FULL:
+            raise OSError(errno.ENOSPC, "The disk is full", str(self.path))
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise OSError(errno.EIO, "The database is damaged; put back a copy of it", str(self.path))
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

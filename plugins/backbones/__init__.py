@@ -16,6 +16,7 @@ class BiLSTM(Backbone):
     name = "bilstm"
 
     layers: int = Field(default=3, ge=1, le=6)
+    """LSTMs, one after another."""
 
     def build(self, in_width: int, out_width: int) -> "nn.Module":
         from .bilstm import widening_layers
@@ -29,6 +30,7 @@ class _Attending(Backbone):
     heads: int = Field(default=4, ge=1)
     """Attention heads. They must divide the network's width."""
     dropout: float = Field(default=0.1, ge=0, lt=1)
+    """The share of values dropped at random in training."""
 
 
 class Transformer(_Attending):
@@ -37,6 +39,7 @@ class Transformer(_Attending):
     name = "transformer"
 
     layers: int = Field(default=2, ge=1)
+    """Layers, one after another."""
     expansion: int = Field(default=1, ge=1)
     """The feed-forward layer's width, as a multiple of the network's."""
 
@@ -53,6 +56,7 @@ class Conformer(_Attending):
     name = "conformer"
 
     layers: int = Field(default=4, ge=1)
+    """Blocks, one after another."""
     expansion: int = Field(default=4, ge=1)
     """The feed-forward layers' width, as a multiple of the network's."""
     kernel: int = Field(default=31, ge=1)

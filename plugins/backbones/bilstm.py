@@ -18,8 +18,11 @@ class BiLSTMLayer(nn.Module):
         # Each sequence is reversed within its own length, so that padding comes last in both directions.
         steps = torch.arange(x.shape[1], device=x.device)
         mirror = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - steps, steps)[..., None]
-        backward = self.backward(x.take_along_dim(mirror, dim=1))[0].take_along_dim(mirror, dim=1)
-        return self.norm(torch.cat([self.onward(x)[0], backward], dim=-1))
+        # Mixed precision may run cuDNN's LSTM in float16, where small gradients vanish.
+        with torch.autocast(x.device.type, enabled=False):
+            x = x.to(self.norm.weight.dtype)
+            backward = self.backward(x.take_along_dim(mirror, dim=1))[0].take_along_dim(mirror, dim=1)
+            return self.norm(torch.cat([self.onward(x)[0], backward], dim=-1))
 
 
 def widening_layers(in_width: int, hiddens: Sequence[int]) -> list[BiLSTMLayer]:

@@ -27,7 +27,7 @@ class RelativeAttention(nn.Module):
     def forward(self, x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         _, steps, width = x.shape
         queries = self.attention.split(self.attention.query(x))
-        distances = torch.arange(steps - 1, -steps, -1, device=x.device, dtype=x.dtype)
+        distances = torch.arange(steps - 1, -steps, -1, device=x.device, dtype=self.position.weight.dtype)
         positions = self.attention.split(self.position(sinusoids(distances, width))[None])
         by_distance = ((queries + self.position_bias[:, None]) * queries.shape[-1] ** -0.5) @ positions.mT
         # Row i needs the distances i, i - 1, ..., which start one column further left than in the row above.

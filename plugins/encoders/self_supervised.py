@@ -1,7 +1,7 @@
 """Frozen speech encoders of the wav2vec2 family."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pydantic import Field
@@ -9,8 +9,8 @@ from pydantic import Field
 from ...core import SAMPLE_RATE, Pretrained, UserError, device
 from .windows import WindowedEncoder
 
-# Batching gains nothing on a CPU.
-_SAMPLES_PER_ACCELERATOR_BATCH = 128 * SAMPLE_RATE
+if TYPE_CHECKING:
+    from ...core.batching import Budget
 
 
 class SelfSupervised(WindowedEncoder):
@@ -41,14 +41,29 @@ class SelfSupervised(WindowedEncoder):
         network.encoder.layers = network.encoder.layers[: self.layer]
         return AutoFeatureExtractor.from_pretrained(folder, trust_remote_code=False), for_inference(network)
 
+    @cached_property
+    def _seconds_at_once(self) -> "Budget":
+        from ...core.batching import Budget
+
+        # Batching gains nothing on a CPU.
+        return Budget(on_cpu=1, per_gigabyte=16)
+
     def encode_windows(self, windows: list[np.ndarray]) -> np.ndarray:
         import torch
 
+        from ...core.batching import side_by_side
+
         preprocessor, network = self._loaded
-        size = 1 if device().type == "cpu" else max(1, _SAMPLES_PER_ACCELERATOR_BATCH // len(windows[0]))
-        rows = []
-        with torch.inference_mode():
-            for first in range(0, len(windows), size):
-                batch = preprocessor(windows[first : first + size], sampling_rate=SAMPLE_RATE, return_tensors="pt")
-                rows.append(network(batch.input_values.to(device())).last_hidden_state.mean(dim=1).cpu().numpy())
-        return np.concatenate(rows)
+
+        @torch.inference_mode()
+        def encode(batch: list[np.ndarray]) -> np.ndarray:
+            values = preprocessor(batch, sampling_rate=SAMPLE_RATE, return_tensors="pt").input_values
+            return network(values.to(device())).last_hidden_state.mean(dim=1).cpu().numpy()
+
+        def in_batches(seconds: int) -> list[np.ndarray]:
+            size = max(1, int(seconds / self.window))
+            return side_by_side(encode, [windows[first : first + size] for first in range(0, len(windows), size)])
+
+        # Float32 throughout, on a GPU too: standardising these features magnifies any rounding.
+        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+            return np.concatenate(self._seconds_at_once.attempt(in_batches))

@@ -1,7 +1,7 @@
 """Sentence embeddings."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -16,14 +16,17 @@ class Embedder:
         from sentence_transformers import SentenceTransformer
 
         from ...core.acceleration import for_inference
+        from ...core.batching import Budget
 
         self._network = for_inference(SentenceTransformer(str(Pretrained(model).folder()), device=str(device())))
+        self._texts_at_once = Budget(on_cpu=32, per_gigabyte=16)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text. One that is too long for the model is read in pieces, and these are averaged."""
         pieces = [self._pieces(text) for text in texts]
         flat = [piece for own in pieces for piece in own]
-        vectors = np.asarray(self._network.encode(flat, show_progress_bar=False, normalize_embeddings=True))
+        encode = partial(self._network.encode, flat, show_progress_bar=False, normalize_embeddings=True)
+        vectors = np.asarray(self._texts_at_once.attempt(lambda size: encode(batch_size=size)))
         weighted = vectors * np.array([[len(piece) or 1] for piece in flat], dtype=np.float32)
         sums = np.add.reduceat(weighted, np.cumsum([0, *map(len, pieces[:-1])]))
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)

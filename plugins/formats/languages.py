@@ -54,9 +54,9 @@ def detect_languages(
 
     @cache
     def network() -> Any:
-        from ..transcribers.packed import load_pipeline
+        from ..transcribers.loading import load_whisper
 
-        return load_pipeline(Pretrained(model)).model
+        return load_whisper(Pretrained(model))
 
     def chances(recordings: Sequence[Recording]) -> dict[str, float]:
         share = _SAMPLES_HEARD // len(recordings)

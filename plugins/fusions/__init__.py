@@ -29,6 +29,7 @@ class CrossAttention(Fusion):
     heads: int = Field(default=4, ge=1)
     """Attention heads. They must divide the network's width."""
     dropout: float = Field(default=0.1, ge=0, lt=1)
+    """The share of values dropped at random in training."""
 
     def build(self, width: int, auxiliary_width: int) -> "nn.Module":
         from .networks import TwoWayAttention
@@ -42,6 +43,7 @@ class Concat(Fusion):
     name = "concat"
 
     dropout: float = Field(default=0.1, ge=0, lt=1)
+    """The share of values dropped at random in training."""
 
     def build(self, width: int, auxiliary_width: int) -> "nn.Module":
         from .networks import AppendAndMix

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 import llguidance
 import llguidance.hf
 import numpy as np
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-from ...core import Message, Pretrained, Question, Reply, Request, UserError, dtype
+from ...core import Message, Pretrained, Question, Reply, Request, UserError, device, dtype
 from ...core.acceleration import for_inference
 from .shared_context import ATTENTION, SharedContext
 
@@ -33,15 +33,23 @@ class _Continuation:
     ended: bool = False
 
 
+def _load(model: Pretrained) -> Any:
+    folder, wanted = model.folder(), dtype(model.precision)
+    load = partial(AutoModelForCausalLM.from_pretrained, folder, trust_remote_code=False, attn_implementation=ATTENTION)
+    stored = AutoConfig.from_pretrained(folder, trust_remote_code=False).dtype or wanted
+    if device().type == "cpu" and stored.itemsize < wanted.itemsize:
+        # Widened one tensor at a time, since a mapped file would stay in memory beside the whole of its copy.
+        return cast(Any, load(dtype=stored, disable_mmap=True)).to(wanted)
+    return load(dtype=wanted)
+
+
 class ChatModel:
     def __init__(self, model: Pretrained) -> None:
         folder = model.folder()
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         if not self._tokenizer.chat_template:
             raise UserError(f"{model.name} has no chat template; name an instruction-tuned model.")
-        network: Any = AutoModelForCausalLM.from_pretrained(
-            folder, trust_remote_code=False, dtype=dtype(model.precision), attn_implementation=ATTENTION
-        )
+        network = _load(model)
         config = network.config.get_text_config()
         if set(getattr(config, "layer_types", None) or []) - {"full_attention", "sliding_attention"}:
             raise UserError(f"{model.name} has layers other than attention; serve it with Ollama or vLLM instead.")

@@ -14,10 +14,9 @@ from torch.nn import functional
 from transformers import AttentionInterface
 
 from ...core import UserError
+from ...core.batching import Budget
 
 ATTENTION = "ablatory-shared-context"
-_CHUNK_TOKENS = {"cpu": 256}
-_ACCELERATOR_CHUNK_TOKENS = 2048
 
 
 def _shared_length(first: Sequence[Any], second: Sequence[Any]) -> int:
@@ -53,27 +52,29 @@ class _Tree:
 class SharedContext:
     def __init__(self, network: Any) -> None:
         self._network = network
-        self._chunk = _CHUNK_TOKENS.get(network.device.type, _ACCELERATOR_CHUNK_TOKENS)
+        self._tokens_at_once = Budget(on_cpu=256, per_gigabyte=64)
         self._stores: dict[int, torch.Tensor] = {}
         self._previous: list[tuple[int, int]] = []
         self._filled = 0
 
     def begin(self, sequences: Sequence[list[int]], room: int = 0) -> torch.Tensor:
         """The next-token logits of each sequence. `room` is how many tokens `extend` may add in all."""
-        tree = _Tree.merge(sequences)
+        return self._tokens_at_once.attempt(lambda size: self._read(_Tree.merge(sequences), room, size))
+
+    def _read(self, tree: _Tree, room: int, size: int) -> torch.Tensor:
         ends = [path[-1] for path in tree.paths]
         slots = list(zip(tree.tokens, tree.positions, strict=True))
         # Only whole chunks are kept from the last call, so that no result depends on what was asked before.
         same = _shared_length(self._previous, slots)
-        self._filled, self._previous = min(same, *ends) // self._chunk * self._chunk, []
+        self._filled, self._previous = min(same, *ends) // size * size, []
         self._lengths = [len(path) for path in tree.paths]
         self._positions = torch.tensor(tree.positions + [0] * room, device=self._network.device)
-        self._sees = torch.zeros(len(sequences), len(self._positions), dtype=torch.bool, device=self._network.device)
+        self._sees = torch.zeros(len(ends), len(self._positions), dtype=torch.bool, device=self._network.device)
         for row, path in zip(self._sees, tree.paths, strict=True):
             row[path] = True
         logits = {}
-        for first in range(self._filled, len(slots), self._chunk):
-            chunk = slice(first, first + self._chunk)
+        for first in range(self._filled, len(slots), size):
+            chunk = slice(first, first + size)
             wanted = sorted({end for end in ends if chunk.start <= end < chunk.stop})
             outputs = self._forward(tree.tokens[chunk], tree.owners[chunk], [end - first for end in wanted])
             logits |= dict(zip(wanted, outputs, strict=True))

@@ -105,6 +105,7 @@ class Linear(VectorModel):
     name = "linear"
 
     encoder: Encoder = MelStatistics()
+    """The features that it learns from."""
 
     def encoders(self) -> dict[str, Encoder]:
         return {self.encoder.name: self.encoder}

@@ -35,6 +35,7 @@ class SupportVectors(Linear):
     name = "svm"
 
     encoder: Encoder = EGeMaps()
+    """The features that it learns from."""
     cost: float = Field(default=10.0, gt=0)
     """The machine's C."""
 

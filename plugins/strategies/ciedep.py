@@ -105,7 +105,9 @@ class SelfConsistency(ChainOfThought):
     samples: int = Field(default=5, ge=1, le=64)
     """Replies for the score, and as many for the summary."""
     temperature: float = Field(default=0.8, gt=0)
+    """Higher values make the samples differ more."""
     top_p: float = Field(default=0.9, gt=0, le=1)
+    """Each token is drawn from the likeliest ones that together have this probability."""
     seed: int = Field(default=128, ge=0)
     """Decides the samples."""
     embedding_model: str = DEFAULT_MODEL

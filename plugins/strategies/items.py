@@ -1,6 +1,7 @@
 """Scores the eight PHQ-8 items from a model's probabilities, which works even with a small model."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from statistics import fmean
 
@@ -68,15 +69,22 @@ class Phq8Items(Strategy):
         return [Pretrained(self.embedding_model)]
 
     @cached_property
-    def _finder(self) -> PassageFinder:
-        return PassageFinder(self.embedding_model)
+    def _found(self) -> dict[tuple[Turn, ...], dict[str, list[Match]]]:
+        return {}
+
+    def prepare(self, dialogues: Iterable[Sequence[Turn]]) -> None:
+        finder = PassageFinder(self.embedding_model)
+        for turns in dialogues:
+            self._found[tuple(turns)] = {symptom: own[: self.passages] for symptom, own in finder.find(turns).items()}
+        del finder
+        gc.collect()
 
     def assess(self, turns: Sequence[Turn], model: LanguageModel) -> Assessment:
-        matches = self._finder.find(turns)
+        if tuple(turns) not in self._found:
+            self.prepare([turns])
+        matches = self._found[tuple(turns)]
         read = {
-            symptom: [
-                m for m in own[: self.passages] if m.nearness >= max(self.threshold, own[0].nearness - _CLOSE_SECOND)
-            ]
+            symptom: [m for m in own if m.nearness >= max(self.threshold, own[0].nearness - _CLOSE_SECOND)]
             for symptom, own in matches.items()
         }
         nearest = sorted((own[0] for own in matches.values()), key=lambda match: -match.nearness)

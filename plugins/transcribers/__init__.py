@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pydantic import Field
 
 from ...core import Pretrained, Recording, Transcriber, Turn, device, text_of
+
+if TYPE_CHECKING:
+    from .packed import PackedWhisper
 
 
 class CorpusText(Transcriber):
@@ -45,15 +48,13 @@ class Whisper(_SpeechRecogniser):
         return [Pretrained(self.model)]
 
     @cached_property
-    def _pipeline(self) -> Any:
-        from .packed import load_pipeline
+    def _packed(self) -> "PackedWhisper":
+        from .packed import PackedWhisper
 
-        return load_pipeline(Pretrained(self.model))
+        return PackedWhisper(Pretrained(self.model), self.beams)
 
     def transcribe(self, samples: np.ndarray, turns: Sequence[Turn], language: str | None) -> Sequence[str]:
-        from .packed import transcribe_packed
-
-        return transcribe_packed(self._pipeline, samples, turns, self.language or language, self.beams)
+        return self._packed.transcribe(samples, turns, self.language or language)
 
 
 class CorpusTextOrWhisper(Whisper):

@@ -1,21 +1,21 @@
 """Whisper always hears 30 seconds, so short turns are packed together and the words aligned back to their turns."""
 
-import os
-import shutil
-import tempfile
+import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 import numpy as np
-import platformdirs
-import torch
-from faster_whisper import BatchedInferencePipeline, WhisperModel
+from faster_whisper import BatchedInferencePipeline
 from faster_whisper.vad import VadOptions, get_speech_timestamps
-from filelock import FileLock
 
-from ...core import SAMPLE_RATE, Pretrained, Turn, UserError, device
+from ...core import SAMPLE_RATE, Pretrained, Turn
+from ...core.batching import Budget
+from .loading import load_whisper
 
+# Decoding is a chain of small steps, so two batches on half of the cores each are faster than one on all of them.
+_WORKERS = 2
 _WINDOW = 29 * SAMPLE_RATE
 _GAP = SAMPLE_RATE // 2
 # Lenient, because its only job is to keep Whisper from inventing words in silence.
@@ -29,10 +29,8 @@ class _Placement:
     end: int
 
 
-def load_pipeline(model: Pretrained) -> BatchedInferencePipeline:
-    place, precision = ("cuda", "float16") if device().type == "cuda" else ("cpu", "int8")
-    network = WhisperModel(str(_converted(model)), place, compute_type=precision, cpu_threads=torch.get_num_threads())
-    return BatchedInferencePipeline(network)
+Pieces = dict[int, np.ndarray]
+Window = list[_Placement]
 
 
 def speech_pieces(clip: np.ndarray) -> list[np.ndarray]:
@@ -43,88 +41,72 @@ def speech_pieces(clip: np.ndarray) -> list[np.ndarray]:
     return [clip[span["start"] : span["end"]] for span in spans]
 
 
-def transcribe_packed(
-    pipeline: BatchedInferencePipeline, samples: np.ndarray, turns: Sequence[Turn], language: str | None, beams: int
-) -> list[str]:
-    owners = [(index, piece) for index, turn in enumerate(turns) for piece in speech_pieces(turn.cut(samples))]
-    pieces = dict(enumerate(piece for _, piece in owners))
-    heard: dict[int, str] = {}
-    # Whisper sometimes skips speech or stops early in a window. What got no words is packed again, and at last alone.
-    for window in (_WINDOW, _WINDOW, 0):
-        if pieces:
-            words, language = _hear(pipeline, *_pack(pieces, window), language, beams)
-            heard |= words
-            pieces = {key: piece for key, piece in pieces.items() if key not in words}
-    texts = [""] * len(turns)
-    for key, (turn, _) in enumerate(owners):
-        texts[turn] += heard.get(key, "")
-    return [text.strip() for text in texts]
+class PackedWhisper:
+    def __init__(self, model: Pretrained, beams: int) -> None:
+        self._network, self._beams = load_whisper(model, _WORKERS), beams
+        self._windows_at_once = Budget(on_cpu=4, per_gigabyte=1)
+
+    def transcribe(self, samples: np.ndarray, turns: Sequence[Turn], language: str | None) -> list[str]:
+        owners = [(index, piece) for index, turn in enumerate(turns) for piece in speech_pieces(turn.cut(samples))]
+        pieces = dict(enumerate(piece for _, piece in owners))
+        heard: dict[int, str] = {}
+        # Whisper sometimes skips speech or stops early. What got no words is packed again, and at last alone.
+        for longest in (_WINDOW, _WINDOW, 0):
+            if pieces:
+                windows = _pack(pieces, longest)
+                language = language or self._language_of(_signal(pieces, windows[:1]))
+                heard |= self._windows_at_once.attempt(partial(self._hear_all, pieces, windows, language))
+                pieces = {key: piece for key, piece in pieces.items() if key not in heard}
+        texts = [""] * len(turns)
+        for key, (turn, _) in enumerate(owners):
+            texts[turn] += heard.get(key, "")
+        return [text.strip() for text in texts]
+
+    def _language_of(self, signal: np.ndarray) -> str:
+        return self._network.detect_language(signal)[0] if self._network.model.is_multilingual else "en"
+
+    def _hear_all(self, pieces: Pieces, windows: list[Window], language: str, most: int) -> dict[int, str]:
+        workers = self._network.model.num_workers
+        size = min(most, math.ceil(len(windows) / workers))
+        batches = [windows[first : first + size] for first in range(0, len(windows), size)]
+        with ThreadPoolExecutor(workers) as pool:
+            results = pool.map(lambda batch: self._hear(pieces, batch, language), batches)
+            return {key: text for texts in results for key, text in texts.items()}
+
+    def _hear(self, pieces: Pieces, windows: list[Window], language: str) -> dict[int, str]:
+        """The words of each piece that got any."""
+        origin, texts = windows[0][0].start, dict[int, str]()
+        starts, ends = (np.array([(w[0].start, w[-1].end) for w in windows]).T - origin) / SAMPLE_RATE
+        segments, _ = BatchedInferencePipeline(self._network).transcribe(
+            _signal(pieces, windows),
+            language=language,
+            beam_size=self._beams,
+            batch_size=len(windows),
+            word_timestamps=True,
+            without_timestamps=False,  # Writing timestamps makes it skip less.
+            clip_timestamps=[{"start": start, "end": end} for start, end in zip(starts, ends, strict=True)],
+        )
+        for segment in segments:
+            window = windows[np.abs(starts - segment.seek / 100).argmin()]
+            for word in segment.words or []:
+                # A word's start stretches back over the pause before it, so its end says more about where it lies.
+                moment = origin + max(word.start, word.end - 0.15) * SAMPLE_RATE
+                nearest = min(window, key=lambda placed: max(placed.start - moment, moment - placed.end))
+                texts[nearest.piece] = texts.get(nearest.piece, "") + word.word
+        return texts
 
 
-def _hear(
-    pipeline: BatchedInferencePipeline,
-    signal: np.ndarray,
-    windows: list[list[_Placement]],
-    language: str | None,
-    beams: int,
-) -> tuple[dict[int, str], str]:
-    """The words of each piece that got any, and the language."""
-    texts: dict[int, str] = {}
-    pipeline.last_speech_timestamp = 0.0
-    segments, found = pipeline.transcribe(
-        signal,
-        language=language,
-        beam_size=beams,
-        word_timestamps=True,
-        without_timestamps=False,  # Writing timestamps makes it skip less.
-        clip_timestamps=[{"start": w[0].start / SAMPLE_RATE, "end": w[-1].end / SAMPLE_RATE} for w in windows],
-    )
-    starts = np.array([window[0].start for window in windows])
-    for segment in segments:
-        window = windows[np.abs(starts - segment.seek * SAMPLE_RATE / 100).argmin()]
-        for word in segment.words or []:
-            # A word's start stretches back over the pause before it, so its end says more about where it lies.
-            moment = max(word.start, word.end - 0.15) * SAMPLE_RATE
-            nearest = min(window, key=lambda placed: max(placed.start - moment, moment - placed.end))
-            texts[nearest.piece] = texts.get(nearest.piece, "") + word.word
-    return texts, found.language
-
-
-def _pack(pieces: dict[int, np.ndarray], window: int) -> tuple[np.ndarray, list[list[_Placement]]]:
-    signal = np.zeros(sum(len(piece) + _GAP for piece in pieces.values()), dtype=np.float32)
-    windows: list[list[_Placement]] = []
+def _pack(pieces: Pieces, longest: int) -> list[Window]:
+    windows: list[Window] = []
     start = 0
     for key, piece in pieces.items():
         placed = _Placement(key, start, start + len(piece))
-        signal[placed.start : placed.end] = piece
-        if not windows or placed.end - windows[-1][0].start > window:
+        if not windows or placed.end - windows[-1][0].start > longest:
             windows.append([])
         windows[-1].append(placed)
         start = placed.end + _GAP
-    return signal, windows
+    return windows
 
 
-def _converted(model: Pretrained) -> Path:
-    """CTranslate2's form of the model, made once and kept in the user's cache folder."""
-    from ctranslate2.converters import TransformersConverter
-
-    source = model.folder()
-    if not (source / "tokenizer.json").exists() or "Whisper" not in (source / "config.json").read_text():
-        raise UserError(
-            f"{model.name} is not a Whisper model with a tokenizer.json; name one such as openai/whisper-base."
-        )
-    folder = (
-        platformdirs.user_cache_path("ablatory", appauthor=False, ensure_exists=True) / f"whisper-{model.revision()}"
-    )
-    with FileLock(f"{folder}.lock"):
-        if not folder.exists():
-            partial = tempfile.mkdtemp(dir=folder.parent)
-            try:
-                files = ["tokenizer.json", "preprocessor_config.json"]
-                TransformersConverter(os.fspath(source), copy_files=files).convert(
-                    partial, quantization="float16", force=True
-                )
-                Path(partial).rename(folder)
-            finally:
-                shutil.rmtree(partial, ignore_errors=True)
-    return folder
+def _signal(pieces: Pieces, windows: list[Window]) -> np.ndarray:
+    return np.concatenate([np.pad(pieces[placed.piece], (0, _GAP)) for window in windows for placed in window])

@@ -64,7 +64,7 @@ def test_it_stops_early_and_keeps_the_best_epoch():
 def test_slicing_a_batch_by_length_takes_the_same_steps_as_padding_it_whole(monkeypatch):
     weights = []
     for budget in (45, 10**6):
-        monkeypatch.setattr(training, "_STEPS_PER_SLICE", {"cpu": budget})
+        monkeypatch.setattr(training, "_STEPS_PER_CPU_SLICE", budget)
         weights.append(train(people(10, 1), epochs=5).network.head.weight)
     torch.testing.assert_close(*weights)
 

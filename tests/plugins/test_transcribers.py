@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 
 from ablatory.core import SAMPLE_RATE, AudioFile, Pretrained, Recording, Turn
 from ablatory.plugins.transcribers import CorpusTextOrWhisper, OpenAIWhisper, Whisper
-from ablatory.plugins.transcribers import packed as packing
+from ablatory.plugins.transcribers.packed import PackedWhisper
 from helpers import DEMO, TINY_WHISPER, read_table
 
 OPENAI_NAMES = {
@@ -57,12 +57,12 @@ def test_packed_words_come_back_to_their_own_turns(packed, interview):
 
 
 def test_turns_are_heard_again_when_whisper_stops_early_in_a_window(packed, interview, monkeypatch):
-    def only_the_first_piece(*arguments):
-        words, language = hear(*arguments)
-        return {key: words[key] for first, *_ in arguments[2] if (key := first.piece) in words}, language
+    def only_the_first_piece(self, pieces, windows, language):
+        words = hear(self, pieces, windows, language)
+        return {key: words[key] for first, *_ in windows if (key := first.piece) in words}
 
-    (samples, turns), hear = interview, packing._hear
-    monkeypatch.setattr(packing, "_hear", only_the_first_piece)
+    (samples, turns), hear = interview, PackedWhisper._hear
+    monkeypatch.setattr(PackedWhisper, "_hear", only_the_first_piece)
     assert [text[:3].lower() for text in packed.transcribe(samples, turns[:4], "en")] == [
         turn.text[:3].lower() for turn in turns[:4]
     ]

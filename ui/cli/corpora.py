@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 from ...core import catalogue
 from ...core.settings import parse_assignment
@@ -32,6 +31,8 @@ def import_corpus(
     ] = None,
 ) -> None:
     """Import a corpus. Its files are only read, and stay where they are."""
+    from rich.console import Console
+
     options = dict(map(parse_assignment, assignments or []))
     for key, pairs in (("columns", column), ("speakers", speaker)):
         if pairs:

@@ -11,6 +11,7 @@ from gradio.components import Component
 from pydantic.fields import FieldInfo
 
 from ...core import Options, Stage
+from ...core.descriptions import descriptions
 from ...core.recipe import Recipe
 from ...core.registry import Registry
 from ...core.settings import change, parse_value, stage_base, validate
@@ -102,17 +103,18 @@ class Form:
     def draw(self, options: Options, keys: Collection[str] | None = None, prefix: str = "") -> None:
         fields = {key: field for key, field in type(options).model_fields.items() if keys is None or key in keys}
         plain = [key for key, field in fields.items() if not _group_of(field) or get_origin(field.annotation) is dict]
+        words = {key: _words(prefix + key, field, descriptions(type(options))[key]) for key, field in fields.items()}
         with gr.Row() if plain else nullcontext():
             for key in plain:
-                self._draw_value(prefix + key, fields[key], getattr(options, key))
+                self._draw_value(prefix + key, fields[key], getattr(options, key), words[key])
         for key, field in fields.items():
             if key not in plain:
-                self._draw_group(prefix + key, field, getattr(options, key))
+                self._draw_group(prefix + key, field, getattr(options, key), words[key])
 
-    def _draw_value(self, key: str, field: FieldInfo, value: Any) -> None:
+    def _draw_value(self, key: str, field: FieldInfo, value: Any, words: dict[str, Any]) -> None:
         kinds = (field.annotation, *get_args(field.annotation))
         choices = [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
-        words, optional = _words(key, field), type(None) in kinds
+        optional = type(None) in kinds
         wide: dict[str, Any] = {**words, "min_width": 600}
         if field.annotation is bool:
             component = gr.Checkbox(value, **words)
@@ -133,9 +135,9 @@ class Form:
         self._controls[component] = _Control(key, value, optional, get_origin(field.annotation) is dict)
         self.fields.append(component)
 
-    def _draw_group(self, key: str, field: FieldInfo, value: Any) -> None:
+    def _draw_group(self, key: str, field: FieldInfo, value: Any, words: dict[str, Any]) -> None:
         base, optional = stage_base(field.annotation), type(None) in get_args(field.annotation)
-        names, words = list(self._registry.named(base)) if base else [], _words(key, field)
+        names = list(self._registry.named(base)) if base else []
         if isinstance(value, tuple):
             chosen = [stage.name for stage in value]
             self._add_switch(gr.CheckboxGroup(names, value=chosen, **words), _Control(key, chosen))
@@ -174,10 +176,10 @@ def _group_of(field: FieldInfo) -> type[Options] | None:
     return next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Options)), None)
 
 
-def _words(key: str, field: FieldInfo) -> dict[str, Any]:
+def _words(key: str, field: FieldInfo, description: str) -> dict[str, Any]:
     return {
         "label": field.title or title_of(key.rpartition(".")[2]),
-        "info": " ".join((field.description or "").split()),
+        "info": description,
         "elem_id": "setting-" + key.replace(".", "-"),
         "interactive": True,
         "min_width": 250,

@@ -1,11 +1,10 @@
 """An import that goes on behind the page, since a large one takes minutes."""
 
 import threading
-import traceback
 from collections.abc import Callable
 
 from ...core.catalogue import StoredCorpus
-from ...core.errors import UserError, explain
+from ...core.errors import UserError, explain, log
 
 
 class BackgroundImport(threading.Thread):
@@ -21,7 +20,7 @@ class BackgroundImport(threading.Thread):
             self.corpus = self._work(self._report)
         except Exception as error:
             if not isinstance(error, UserError):
-                traceback.print_exc()
+                log(error)
             self.error = explain(error)
 
     def _report(self, activity: str) -> None:

@@ -1,6 +1,5 @@
 """The component that shows a template, and helpers for event handlers. Its other half is static/view.js."""
 
-import traceback
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -9,7 +8,7 @@ import gradio as gr
 from gradio.events import Dependency
 from markupsafe import escape
 
-from ...core.errors import UserError, explain
+from ...core.errors import UserError, explain, log
 from .rendering import render
 
 Query = dict[str, str]
@@ -36,7 +35,7 @@ def view(show: Callable[[Query], str], actions: Mapping[str, Action] | None = No
             return {"html": show(request["query"])}
         except Exception as error:
             if not isinstance(error, UserError):
-                traceback.print_exc()
+                log(error)
             return {"html": render("problem", message=explain(error)), "error": explain(error)}
 
     mount = "ablatory.mount(element, server, (query) => trigger('input', {query}))"

@@ -44,14 +44,17 @@ class CIEDepNet(Model):
     score: bool = True
     """Use the language model's score."""
     score_fusion: Fusion = ScoreConditioned()
+    """How the score is joined to the sequence."""
     summary: TextEncoder | None = Sentence(reads="summary")
     """Embeds the language model's summary."""
     summary_fusion: Fusion = CrossAttention()
+    """How the summary is joined to the sequence."""
     interpretation: Backbone = Transformer()
     """Reads the sequence once the score and the summary are in it."""
     ssl: AudioEncoder | None = SelfSupervised()
     """The expression stage's input."""
     ssl_fusion: Fusion = CrossAttention()
+    """How the self-supervised features are joined to the sequence."""
     expression: Backbone = Conformer()
     """Reads the fused sequence, before it is averaged into a prediction."""
     wiring: Literal["staged", "late", "early"] = "staged"

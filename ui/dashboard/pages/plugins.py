@@ -4,6 +4,7 @@ import inspect
 
 from ....core import presets
 from ....core.contracts import Outcome, check_by_name
+from ....core.descriptions import descriptions
 from ....core.workspace import Workspace
 from ..rendering import render
 from ..view import Query, view
@@ -20,6 +21,7 @@ def build(workspace: Workspace) -> None:
                 "kind": key[0],
                 "origin": registry.origins[key],
                 "about": inspect.getdoc(stage),
+                "options": descriptions(stage),
                 "outcomes": outcomes.get(key),
             }
             for key, stage in registry.stages.items()
