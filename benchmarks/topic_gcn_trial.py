@@ -3,15 +3,9 @@
 Both score the validation people at every step, and start from the same weights and dropout masks. Ours is timed as a
 search calls it, with the vocabulary and the graph built anew; the dense one is handed its matrices. FastText and the
 topics are fitted once beforehand, as in a search. The interviews are random words, at the size of DAIC-WOZ.
-
-    python benchmarks/topic_gcn_trial.py [--steps N] [--rounds N]
 """
 
-import argparse
-import json
-import statistics
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -25,7 +19,8 @@ from ablatory.plugins.models.topic_gcn import TopicGCN
 from ablatory.plugins.models.topic_gcn.methods import documents_of, topic_graph
 from ablatory.plugins.models.topic_gcn.network import dropout_mask, initial_weights
 
-TARGET_RATIO, TARGET_DIFFERENCE = 3, 1e-4
+from .inputs import Inputs
+from .timing import race, ratio
 
 
 def interviews(people: int, words: int, random: np.random.Generator) -> Labelled:
@@ -88,30 +83,10 @@ def dense_trial(model: TopicGCN, data: FoldData) -> Callable[[], np.ndarray]:
     return trial
 
 
-def measure(steps: int = 2000, rounds: int = 3) -> dict[str, float]:
-    """`steps_taken` is below `steps` if ours stopped early at an F1 of 1, which would flatter the ratio."""
-    data, model = fold(), TopicGCN(topic_count=13, learning_rate=1e-4, steps=steps, noisy_states=True)
-    steps_taken = len(model.fit(data).curve)
-    trials = {"ours": partial(our_trial, model, data), "dense": dense_trial(model, data)}
-    seconds, probabilities = {name: [] for name in trials}, {}
-    for _ in range(rounds):
-        for name, trial in trials.items():
-            began = time.perf_counter()
-            probabilities[name] = trial()
-            seconds[name].append(time.perf_counter() - began)
-    ours, dense = statistics.median(seconds["ours"]), statistics.median(seconds["dense"])
-    return {
-        "ours_seconds": ours,
-        "dense_seconds": dense,
-        "ratio": dense / ours,
-        "largest_difference": float(np.abs(probabilities["ours"] - probabilities["dense"]).max()),
-        "steps_taken": steps_taken,
-    }
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--steps", type=int, default=2000)
-    parser.add_argument("--rounds", type=int, default=3)
-    print(json.dumps(measure(**vars(parser.parse_args())), indent=2))
-    print(f"The target is a ratio of {TARGET_RATIO} or more, and a difference of at most {TARGET_DIFFERENCE:g}.")
+def measure(_: Inputs) -> Iterator[str]:
+    data, model = fold(), TopicGCN(topic_count=13, learning_rate=1e-4, steps=2000, noisy_states=True)
+    # Ours stops early at an F1 of 1, which would flatter the ratio, so the steps are reported.
+    steps = len(model.fit(data).curve)
+    ours, dense = race(partial(our_trial, model, data), dense_trial(model, data))
+    gap = np.abs(ours.result - dense.result).max()
+    yield f"{ratio(ours, dense)} over {steps} steps; probabilities within {gap:.0e}"

@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
 from . import limits
 from .errors import UserError
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
 
 SAMPLE_RATE = 16_000
 # The headers of other containers may estimate the length, or outlive a cut-off file, so those are decoded to the end.
@@ -37,7 +40,7 @@ class AudioFile:
 
         name = name or member or path.name
         with _opened(path, member, name) as file:
-            with av.open(file, mode="r") as container:
+            with _container(file, member or path.name) as container:
                 frames = container.decode(audio=0) if container.streams.audio else iter(())
                 if (first := next(frames, None)) is None:
                     raise UserError(f"{name} holds no sound.")
@@ -55,7 +58,7 @@ class AudioFile:
         with _opened(Path(self.path), self.member, self.member or Path(self.path).name) as file:
             if _digest(file) != self.digest:
                 raise UserError(f"{self.path} has changed since it was imported; import the corpus again.")
-            return _decode(file)
+            return _decode(file, self.member or self.path)
 
     def samples(self) -> np.ndarray:
         channels = self.channels()
@@ -98,11 +101,19 @@ def _digest(file: IO[bytes]) -> str:
     return hashlib.file_digest(file, "sha256").hexdigest()[:32]  # pyright: ignore[reportArgumentType]
 
 
-def _decode(file: IO[bytes]) -> np.ndarray:
+def _container(file: IO[bytes], name: str) -> "InputContainer":
     import av
 
+    # A WAV's header names its coding, and searching its samples for another takes longer than reading a short clip.
+    options = {"max_probe_packets": "1"} if name.lower().endswith(".wav") else {}
     file.seek(0)
-    with av.open(file, mode="r", buffer_size=1 << 20) as container:
+    return av.open(file, mode="r", buffer_size=1 << 20, container_options=options)
+
+
+def _decode(file: IO[bytes], name: str) -> np.ndarray:
+    import av
+
+    with _container(file, name) as container:
         resampler = av.AudioResampler(format="fltp", rate=SAMPLE_RATE, frame_size=1 << 16)
         blocks = [block.to_ndarray() for frame in container.decode(audio=0) for block in resampler.resample(frame)]
         blocks += [block.to_ndarray() for block in resampler.resample(None)]

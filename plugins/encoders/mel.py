@@ -1,7 +1,7 @@
 """Mel spectra."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from pydantic import Field
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 FRAME, HOP = 400, 160
 _FLOOR_DECIBELS = 80
+_SPEECH_DECIBELS = 30
 _WINDOWS_AT_ONCE = 8
 _SAMPLES_AT_ONCE = 60 * SAMPLE_RATE
 
@@ -58,9 +59,15 @@ class MelStatistics(AudioEncoder):
 
     bands: int = Field(default=40, ge=1, le=128)
     """Mel filters between 0 and 8 kHz."""
+    frames: Literal["all", "speech"] = "all"
+    """`speech` leaves the pauses out and takes each frame's loudness away, which leaves the shape of the voice."""
 
     def encode(self, samples: np.ndarray) -> np.ndarray:
         samples = np.pad(samples, (0, max(0, FRAME - len(samples))))
         pieces = np.array_split(samples, 1 + len(samples) // _SAMPLES_AT_ONCE)
         frames = np.concatenate([mel_decibels(piece[None], self.bands)[0].numpy() for piece in pieces], axis=1)
+        if self.frames == "speech":
+            loudness = 10 * np.log10(np.power(10, frames / 10).sum(axis=0))
+            frames = frames[:, loudness >= np.percentile(loudness, 95) - _SPEECH_DECIBELS]
+            frames = frames - frames.mean(axis=0)
         return np.concatenate([frames.mean(axis=1), frames.std(axis=1)])[None]

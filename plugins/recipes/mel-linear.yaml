@@ -1,3 +1,3 @@
 description: "Control: a linear model on the means and deviations of the participant's mel spectrum."
 role: cheap control
-model: {name: linear, encoder: mel-statistics}
+model: {name: linear, encoder: {name: mel-statistics, frames: speech}}

@@ -7,7 +7,7 @@ import transformers
 from ablatory.core import SAMPLE_RATE, AudioFile, Pretrained, Recording, Turn
 from ablatory.plugins.augmenters import Pitch, Tempo
 from ablatory.plugins.augmenters.vocoder import shift_pitch, stretch
-from ablatory.plugins.encoders.mel import Mel
+from ablatory.plugins.encoders.mel import Mel, MelStatistics
 from ablatory.plugins.encoders.self_supervised import SelfSupervised
 from ablatory.plugins.encoders.sentence import Sentence
 from ablatory.plugins.encoders.windows import cut_windows
@@ -44,6 +44,13 @@ def test_windows_cover_every_sample_and_add_none(length):
 def test_mel_is_librosas(speech):
     means = np.stack([librosa_mel(speech[start : start + 64000]).mean(axis=1) for start in (0, 48000, 96000)])
     np.testing.assert_allclose(Mel().encode(speech), (means - means.min()) / np.ptp(means), atol=1e-4)
+
+
+def test_the_shape_of_speech_depends_on_neither_gain_nor_pauses(speech):
+    shape, altered = MelStatistics(frames="speech"), np.pad(speech / 4, (0, SAMPLE_RATE))
+    np.testing.assert_allclose(shape.encode(altered), shape.encode(speech), atol=0.2)
+    assert np.abs(MelStatistics().encode(altered) - MelStatistics().encode(speech)).max() > 10
+    assert np.isfinite(shape.encode(np.zeros(10, np.float32))).all()
 
 
 def test_silence_gives_zeros_and_no_nan():

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import runpy
 
 import numpy as np
 import pytest
@@ -20,7 +19,8 @@ from ablatory.plugins.models.topic_gcn.nodes import SharedNodes
 from ablatory.plugins.models.topic_gcn.topics import Topics
 from ablatory.plugins.models.topic_gcn.vectors import learn_vectors
 from ablatory.plugins.models.topic_gcn.vocabulary import all_words, recurring_words, telling_words
-from helpers import DEMO, ROOT, read_table
+from benchmarks.topic_gcn_trial import dense_trial, fold, our_trial
+from helpers import DEMO, read_table
 
 
 def documents(*texts):
@@ -157,10 +157,9 @@ def test_macro_f1_is_scikit_learns():
     "options", [{}, {"graph": "one-way", "noisy_states": True}, {"features": "one-hot", "topics": None, "patience": 20}]
 )
 def test_training_gives_what_dense_torch_gives(options):
-    benchmark = runpy.run_path(str(ROOT / "benchmarks" / "topic_gcn_trial.py"))
-    data = benchmark["fold"](train=30, validation=20, words=60)
+    data = fold(train=30, validation=20, words=60)
     model = TopicGCN(**{"topics": "lsa", "topic_count": 3, "words": 40, "steps": 60, "learning_rate": 0.01} | options)
-    np.testing.assert_allclose(benchmark["our_trial"](model, data), benchmark["dense_trial"](model, data)(), atol=1e-5)
+    np.testing.assert_allclose(our_trial(model, data), dense_trial(model, data)(), atol=1e-5)
 
 
 def test_training_with_biases_and_input_dropout_follows_torch():
