@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..storage.erasure import Eraser
 from ..storage.tables import ParticipantRow
-from . import jobs
+from . import jobs, scratch
 from .catalogue import delete_unused_files, find_corpus
 from .corpus import Recording
 from .errors import UserError
@@ -74,6 +74,8 @@ def _digests(people: Sequence[ParticipantRow]) -> set[str]:
 
 def _sweep(workspace: Workspace, people: Sequence[ParticipantRow]) -> list[str]:
     delete_unused_files(workspace)
+    # Their files may have been uploaded to be scored.
+    scratch.sweep(workspace, in_use_too=True)
     # Features of an earlier version of their files have no owner left. A shared cache's may be another workspace's.
     if workspace.cache.folder.is_relative_to(workspace.folder):
         prune_cache(workspace)

@@ -47,7 +47,7 @@ def point_metrics(target: Target, truth: np.ndarray, outputs: np.ndarray) -> dic
     return {name: float(values[0]) for name, values in figures.items()}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=12)
 def resampling_weights(people: int) -> np.ndarray:
     """Everyone once in the first row, and a resample in each of the others."""
     draws = np.random.default_rng(0).integers(people, size=(RESAMPLES, people))

@@ -1,7 +1,6 @@
 """Scores one new recording with a trained model. Nothing of the recording is kept."""
 
 import csv
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +19,7 @@ from .fitting import predict
 from .plan import lack_of
 from .preflight import models_of
 from .progress import Progress
+from .scratch import scratch_folder
 from .trained import TrainedModel
 from .workspace import Workspace
 
@@ -52,8 +52,8 @@ def predict_files(
         if not path.is_file():
             raise UserError(f"There is no file at {path}; check the path.")
     row = {**(labels or {}), "participant": "new", **paths}
-    with tempfile.TemporaryDirectory(dir=workspace.subfolder("temporary")) as folder:
-        with (table := Path(folder) / "recording.csv").open("w", newline="", encoding="utf-8") as file:
+    with scratch_folder(workspace) as folder:
+        with (table := folder / "recording.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([row, row.values()])
         _, corpus = read_corpus(workspace, table)
     return predict_person(

@@ -97,16 +97,14 @@ def target_of(run: Run) -> Target:
 
 def load_predictions(workspace: Workspace, run: Run) -> Predictions:
     """The predictions of a run whose folds are all fitted."""
-    rows = workspace.runs.predictions(run.id)
-    first = [row for row in rows if row.repeat == 0]
-    shape = (len(rows) // len(first), len(first))
+    repeats, people, folds, truth, outputs, guesses = workspace.runs.predictions(run.id)
+    count = repeats.count(0)
     return Predictions(
         target_of(run),
-        [row.participant for row in first],
-        np.array([row.truth for row in first], dtype=float),
-        np.array([row.fold for row in rows]).reshape(shape),
-        np.array([row.output for row in rows]).reshape(*shape, -1),
-        np.array([row.guess for row in rows]).reshape(*shape, -1),
+        people[:count],
+        np.array(truth[:count], dtype=float),
+        np.reshape(folds, (-1, count)),
+        *(np.reshape(column, (len(folds) // count, count, -1)) for column in (outputs, guesses)),
     )
 
 

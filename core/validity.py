@@ -1,6 +1,5 @@
 """How far a language model's scores agree with people's own PHQ-8 answers. Nothing is trained."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -89,19 +88,19 @@ def weighted_kappa(first: np.ndarray, second: np.ndarray) -> Estimate:
 
 
 def _against_totals(points: np.ndarray) -> tuple[dict[str, Estimate], float | None, float | None]:
-    from scipy import stats
+    from scipy.special import betainc
 
     if len(points) < 3:
         return dict.fromkeys(("r", "mae", "ccc"), _UNDEFINED), None, None
     truth, score = points.T
-    with warnings.catch_warnings(action="ignore"):
-        p = float(stats.pearsonr(truth, score)[1])  # pyright: ignore[reportArgumentType]
     others_mean = (truth.sum() - truth) / (len(truth) - 1)
     metrics = evaluate(Target(name="phq8", task="regression"), truth, score[None, :, None])
+    r = metrics["r"]["value"]
     return (
         {key: metrics[key] for key in ("r", "mae", "ccc")},
         float(np.abs(truth - others_mean).mean()),
-        p if np.isfinite(p) else None,
+        # Pearson's test. scipy.stats has it, and takes longer to import than the page takes to show.
+        None if r is None else float(betainc(len(truth) / 2 - 1, 0.5, max(0.0, 1 - r * r))),
     )
 
 

@@ -3,11 +3,15 @@
 import gc
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from . import jobs
 from .errors import UserError, explain, log
 from .results import find_run
 from .workspace import Workspace
+
+_NICENESS = 15
 
 
 def work(workspace: Workspace, run_id: int) -> None:
@@ -29,7 +33,18 @@ def work(workspace: Workspace, run_id: int) -> None:
             jobs.clean_up(workspace, run_id)
 
 
+def give_way() -> None:
+    """A run takes every core, and the dashboard must still answer at once."""
+    import psutil
+
+    # Linux shares time out among sessions first, and a run has one of its own.
+    with suppress(OSError, psutil.Error):
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else _NICENESS)
+        Path("/proc/self/autogroup").write_text(str(_NICENESS))
+
+
 if __name__ == "__main__":
     # Most of what a run's libraries make lasts, so garbage is seldom worth looking for.
     gc.set_threshold(100_000)
+    give_way()
     work(Workspace(sys.argv[1]), int(sys.argv[2]))

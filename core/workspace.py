@@ -45,6 +45,15 @@ class Workspace:
     def model_file(self, run_id: int, fold: int) -> Path:
         return self.folder / "models" / str(run_id) / f"fold-{fold}.safetensors"
 
+    def sizes(self) -> dict[str, int]:
+        """Bytes on disk, by part."""
+        folders = {"audio": "*", "models": "*/*.safetensors"}
+        return {
+            "database": self.database.path.stat().st_size,
+            "cache": self.cache.size(),
+            **{name: sum(f.stat().st_size for f in (self.folder / name).glob(own)) for name, own in folders.items()},
+        }
+
     def rescan_plugins(self) -> None:
         importlib.invalidate_caches()
         vars(self).pop("registry", None)

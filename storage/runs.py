@@ -1,10 +1,11 @@
 """Queries on runs, their results, and the studies that group them."""
 
+import json
 import time
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Row, String, cast, delete, func, select, update
+from sqlalchemy import String, cast, delete, func, select, update
 
 from .database import Database
 from .tables import ArmRow, FoldRow, PredictionRow, RunRow, StudyRow, TestScoringRow, ViewRow
@@ -74,11 +75,15 @@ class RunStore:
         with self._database.reading() as session:
             return session.scalars(query).all()
 
-    def predictions(self, run_id: int) -> Sequence[Row[Any]]:
-        """Plain rows with a prediction's columns, which load several times faster than objects."""
-        query = select(PredictionRow.__table__).where(PredictionRow.run_id == run_id)
+    def predictions(self, run_id: int) -> list[list[Any]]:
+        """The columns repeat, participant, fold, truth, output and guess."""
+        row = PredictionRow
+        texts = (cast(row.output, String), cast(row.guess, String))
+        query = select(row.repeat, row.participant, row.fold, row.truth, *texts).where(row.run_id == run_id)
         with self._database.reading() as session:
-            return session.execute(query.order_by(PredictionRow.repeat, PredictionRow.participant)).all()
+            *plain, outputs, guesses = zip(*session.execute(query.order_by(row.repeat, row.participant)), strict=True)
+        # One call for a whole column is many times faster than one for each row.
+        return [*map(list, plain), *(json.loads(f"[{','.join(column)}]") for column in (outputs, guesses))]
 
     def predictions_for(self, corpus_id: int, participant: str, limit: int) -> Sequence[tuple[RunRow, PredictionRow]]:
         """One person's predictions in the newest runs that have any."""

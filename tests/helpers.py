@@ -22,6 +22,7 @@ DEMO = ROOT / "plugins" / "demo" / "corpus"
 TINY_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TINY_WHISPER = "openai/whisper-tiny"
 TINY_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+HOSTILE = "<img src=x onerror=alert(1)> ![](http://a.invalid/b) {{7*7}} ${7*7} =1+1 50%_a"
 # The laptop recipe, cut down to seconds.
 QUICK = {
     "folds": 2,

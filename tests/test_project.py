@@ -5,12 +5,24 @@ import subprocess
 
 import pytest
 
+from ablatory.core import Schedule
+from ablatory.core.descriptions import descriptions
+from ablatory.core.recipe import Recipe
 from helpers import DEMO, ROOT, read_table
 
 
 def test_the_reference_is_up_to_date():
     script = runpy.run_path(str(ROOT / "scripts" / "make_reference.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == "\n".join(script["reference"]()) + "\n"
+
+
+def test_every_option_says_what_it_is_for(registry):
+    kinds = [
+        Recipe,
+        Schedule,
+        *(stage for stage in registry.stages.values() if stage.__module__.startswith("ablatory.")),
+    ]
+    assert [(kind, key) for kind in kinds for key, about in descriptions(kind).items() if not about] == []
 
 
 @pytest.mark.parametrize(

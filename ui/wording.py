@@ -58,6 +58,10 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
+def size(number_of_bytes: int) -> str:
+    return f"{number_of_bytes / 1e6:.1f} MB" if number_of_bytes < 1e9 else f"{number_of_bytes / 1e9:,.1f} GB"
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
@@ -74,13 +78,14 @@ def prediction(made: Prediction) -> str:
     return f"{made.prediction:.1f} ({bounds})"
 
 
-def after_erasure(erased: Erased) -> list[str]:
+def after_erasure(name: str, erased: Erased) -> str:
     sentences = (
         (erased.runs_deleted, "These runs went too: {}."),
         (erased.runs_kept, "These runs keep their label, their prediction and models that learned from them: {}."),
         (erased.also_in, "The same recordings are still in: {}."),
     )
-    return [sentence.format(", ".join(map(str, names))) for names, sentence in sentences if names]
+    said = (sentence.format(", ".join(map(str, names))) for names, sentence in sentences if names)
+    return " ".join([f"{name} is deleted.", *said])
 
 
 def protocol(run: Run) -> str:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 FRAME, HOP = 400, 160
 _FLOOR_DECIBELS = 80
-_SPEECH_DECIBELS = 30
+_SPEECH_DECIBELS = 20
 _WINDOWS_AT_ONCE = 8
 _SAMPLES_AT_ONCE = 60 * SAMPLE_RATE
 
@@ -60,7 +60,7 @@ class MelStatistics(AudioEncoder):
     bands: int = Field(default=40, ge=1, le=128)
     """Mel filters between 0 and 8 kHz."""
     frames: Literal["all", "speech"] = "all"
-    """`speech` leaves the pauses out and takes each frame's loudness away, which leaves the shape of the voice."""
+    """`speech` leaves out the pauses: every frame that is more than 20 dB under the loud ones."""
 
     def encode(self, samples: np.ndarray) -> np.ndarray:
         samples = np.pad(samples, (0, max(0, FRAME - len(samples))))
@@ -69,5 +69,4 @@ class MelStatistics(AudioEncoder):
         if self.frames == "speech":
             loudness = 10 * np.log10(np.power(10, frames / 10).sum(axis=0))
             frames = frames[:, loudness >= np.percentile(loudness, 95) - _SPEECH_DECIBELS]
-            frames = frames - frames.mean(axis=0)
         return np.concatenate([frames.mean(axis=1), frames.std(axis=1)])[None]

@@ -36,7 +36,7 @@ class _Continuation:
 def _load(model: Pretrained) -> Any:
     folder, wanted = model.folder(), dtype(model.precision)
     load = partial(AutoModelForCausalLM.from_pretrained, folder, trust_remote_code=False, attn_implementation=ATTENTION)
-    stored = AutoConfig.from_pretrained(folder, trust_remote_code=False).dtype or wanted
+    stored: Any = AutoConfig.from_pretrained(folder, trust_remote_code=False).dtype or wanted
     if device().type == "cpu" and stored.itemsize < wanted.itemsize:
         # Widened one tensor at a time, since a mapped file would stay in memory beside the whole of its copy.
         return cast(Any, load(dtype=stored, disable_mmap=True)).to(wanted)

@@ -126,3 +126,11 @@ def test_a_saved_strategy_is_chosen_by_name_and_keeps_its_checks(workspace):
     for name in ("cot", "../x"):
         with pytest.raises(UserError):
             presets.save_preset(workspace, name, strategy())
+
+
+def test_a_prompt_is_not_tried_on_the_test_split(workspace, tmp_path):
+    rows = [row | {"split": split} for row, split in zip(planted_rows(tmp_path, 2), ("train", "test"), strict=True)]
+    corpus = import_corpus(workspace, write_table(tmp_path / "labels.csv", rows), "split")
+    assert review.best_turns(workspace, corpus, "p00")
+    with pytest.raises(UserError, match="test split"):
+        review.best_turns(workspace, corpus, "p01")

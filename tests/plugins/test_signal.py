@@ -46,11 +46,11 @@ def test_mel_is_librosas(speech):
     np.testing.assert_allclose(Mel().encode(speech), (means - means.min()) / np.ptp(means), atol=1e-4)
 
 
-def test_the_shape_of_speech_depends_on_neither_gain_nor_pauses(speech):
-    shape, altered = MelStatistics(frames="speech"), np.pad(speech / 4, (0, SAMPLE_RATE))
-    np.testing.assert_allclose(shape.encode(altered), shape.encode(speech), atol=0.2)
-    assert np.abs(MelStatistics().encode(altered) - MelStatistics().encode(speech)).max() > 10
-    assert np.isfinite(shape.encode(np.zeros(10, np.float32))).all()
+def test_the_statistics_of_speech_do_not_depend_on_the_pauses(speech):
+    spoken, altered = MelStatistics(frames="speech"), np.pad(speech, (0, SAMPLE_RATE))
+    np.testing.assert_allclose(spoken.encode(altered), spoken.encode(speech), atol=1)
+    assert np.abs(MelStatistics().encode(altered) - MelStatistics().encode(speech)).max() > 5
+    assert np.isfinite(spoken.encode(np.zeros(10, np.float32))).all()
 
 
 def test_silence_gives_zeros_and_no_nan():

@@ -23,9 +23,9 @@ def browser():
 
 
 @contextmanager
-def serving(workspace):
+def serving(workspace, *options):
     """The address of a running dashboard."""
-    command = command_line(workspace, "serve", "--no-browser", "--port", 0, "--json")
+    command = command_line(workspace, "serve", "--no-browser", "--port", 0, "--json", *options)
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             yield json.loads(server.stdout.readline())["address"]

@@ -1,9 +1,19 @@
+import json
+import ssl
+import subprocess
+from functools import partial
+from pathlib import Path
+
 import httpx
 import pytest
+from fastapi.responses import PlainTextResponse
+from fastapi.testclient import TestClient
 
+from ablatory.core import erasure, scratch
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.workspace import Workspace
-from helpers import planted_rows, write_table
+from ablatory.ui.dashboard.guard import Guard, Keys
+from helpers import ROOT, ablatory, command_line, planted_rows, program, write_table
 
 SOUND = "/media/sound?corpus=1&participant=p00&recording=0"
 
@@ -40,3 +50,69 @@ def test_sound_is_served_in_ranges_and_never_written(served):
     client, workspace = served
     assert client.get(SOUND, headers={"Range": "bytes=100-199"}).content == client.get(SOUND).content[100:200]
     assert [file for file in (workspace.folder / "temporary").rglob("*") if file.is_file()] == []
+
+
+@pytest.mark.parametrize("path", ["/gradio_api/queue/join", "/gradio_api/upload", "/gradio_api/component_server/"])
+def test_nothing_is_accepted_without_the_token(served, path):
+    assert httpx.post(served[0].base_url.join(path), json={}, trust_env=False).status_code == 401
+
+
+def test_only_the_dashboards_own_temporary_folder_can_be_fetched_from(served, tmp_path):
+    client, workspace = served
+    (uploaded,) = client.post("/gradio_api/upload", files={"files": ("mine.txt", b"mine")}).json()
+    assert client.get(f"/gradio_api/file={uploaded}").content == b"mine"
+    (tmp_path / "outside.txt").write_text("private")
+    climbing = Path(uploaded).parent.as_posix() + "/%2E%2E" * 3 + "/ablatory.sqlite"
+    for path in (tmp_path / "outside.txt", ROOT / "README.md", "README.md", climbing):
+        assert client.get(f"/gradio_api/file={path}").status_code == 403
+    erasure.erase_participant(workspace, "short", "p01", with_runs=True)
+    assert not Path(uploaded).exists()
+
+
+def test_uploads_go_when_the_dashboard_is_stopped_or_after_it_was_killed(serve, workspace):
+    def upload(address):
+        with httpx.Client(trust_env=False, timeout=60) as client:
+            client.get(address)
+            reply = client.post(address.partition("?")[0] + "gradio_api/upload", files={"files": ("a.txt", b"a")})
+        return Path(reply.json()[0])
+
+    command = command_line(workspace, "serve", "--no-browser", "--port=0", "--json")
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as killed:
+        try:
+            left = upload(json.loads(killed.stdout.readline())["address"])
+            scratch.sweep(workspace)
+        finally:
+            killed.kill()
+    assert left.exists()
+    with serve(workspace) as address:
+        assert not left.exists()
+        assert upload(address).exists()
+    assert list((workspace.folder / "temporary").iterdir()) == []
+    assert {(workspace.folder / name).stat().st_mode & 0o077 for name in ("", "temporary", "ablatory.sqlite")} == {0}
+
+
+def test_a_browser_is_handed_a_token_that_works_once():
+    keys = Keys()
+    first, second = (
+        TestClient(Guard(PlainTextResponse("in"), keys, "127.0.0.1", 80), "http://localhost") for _ in "ab"
+    )
+    address = f"/?token={keys.ticket}"
+    assert [client.get(address).status_code for client in (first, second, first)] == [200, 401, 200]
+
+
+def test_another_address_needs_a_password(serve, workspace, monkeypatch, tmp_path):
+    refused = ablatory(workspace, "serve", "--no-browser", "--host=0.0.0.0")
+    assert (refused.returncode, "needs a password" in refused.stderr) == (1, True)
+    monkeypatch.setenv("ABLATORY_PASSWORD", password := "pässword: long")
+    pem = tmp_path / "own.pem"
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=own -addext subjectAltName=IP:127.0.0.2".split()  # noqa: SIM905
+    subprocess.run([program("openssl"), *make, "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    with serve(workspace, "--host=127.0.0.2", f"--certificate={pem}") as address:
+        get = partial(httpx.get, trust_env=False, verify=ssl.create_default_context(cafile=pem), timeout=60)
+        assert [get(address, auth=auth).status_code for auth in (None, ("", "guess"), ("", password))] == [
+            401,
+            401,
+            200,
+        ]
+        assert get(address.partition("?")[0], auth=("", password)).status_code == 401
+        assert get(address, auth=("", password), headers={"Host": "dashboard.invalid"}).status_code == 400

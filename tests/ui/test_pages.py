@@ -9,6 +9,7 @@ from ablatory.core import review
 from ablatory.core.catalogue import find_corpus, import_corpus
 from ablatory.core.workspace import Workspace
 from helpers import (
+    HOSTILE,
     QUICK,
     TINY_EMBEDDER,
     TINY_LLM,
@@ -20,8 +21,6 @@ from helpers import (
     short_interviews,
     write_table,
 )
-
-HOSTILE = "<img src=x onerror=alert(1)> ![](http://a.invalid/b) {{7*7}} ${7*7} =1+1 50%_a"
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,7 @@ def delete_run(call: Invocation, run: str) -> None:
 def delete_corpus(call: Invocation, name: str) -> None:
     """Delete a corpus with its runs, features and reviews. Its own files stay."""
     erased = erasure.erase_corpus(call.workspace, name)
-    call.answer(asdict(erased), f"{name} is deleted.", *wording.after_erasure(erased))
+    call.answer(asdict(erased), wording.after_erasure(name, erased))
 
 
 @command("participant", deleting)
@@ -38,7 +38,8 @@ def delete_participant(
 ) -> None:
     """Delete one person's text, features, replies and reviews. Their own files stay."""
     erased = erasure.erase_participant(call.workspace, corpus, participant, with_runs=runs)
-    call.answer(asdict(erased), f"{participant} is deleted from {corpus}.", *wording.after_erasure(erased))
+    offer = [f"`ablatory delete run {run}` deletes one." for run in erased.runs_kept[:1]]
+    call.answer(asdict(erased), wording.after_erasure(participant, erased), *offer)
 
 
 @command("cache")
@@ -51,4 +52,4 @@ def cache(
     if prune or clear:
         erasure.prune_cache(call.workspace, everything=clear)
     folder, size = call.workspace.cache.folder, call.workspace.cache.size()
-    call.answer({"folder": str(folder), "bytes": size}, f"{size / 1e6:,.1f} MB in {folder}")
+    call.answer({"folder": str(folder), "bytes": size}, f"{wording.size(size)} in {folder}")

@@ -18,6 +18,7 @@ from .pages import (
     review,
     run,
     runs,
+    storage,
     studies,
     validity,
 )
@@ -35,6 +36,8 @@ THEME = Default(
     button_primary_border_color="*primary_700",
     body_text_color_subdued="*neutral_500",
     block_info_text_color="*neutral_500",
+    block_info_text_color_dark="*neutral_400",
+    button_primary_background_fill_dark="*primary_700",
 )
 
 # The menu's entries, each with the pages under it. A page is known by its module's name.
@@ -48,13 +51,14 @@ _MENU = {
     "Prompts": (prompts,),
     "Predict": (predict,),
     "Plugins": (plugins,),
+    "Storage": (storage,),
 }
 
 
 def build_app(workspace: Workspace) -> gr.Blocks:
     menu = {title: {page.__name__.rpartition(".")[2]: page for page in pages} for title, pages in _MENU.items()}
     with gr.Blocks(title="Ablatory", analytics_enabled=False, fill_width=True) as app:
-        gr.HTML(render("menu", menu=menu), js_on_load="ablatory.route()", apply_default_css=False)
+        gr.HTML(render("menu", menu=menu), js_on_load="chooseTheme(); ablatory.route()", apply_default_css=False)
         for pages in menu.values():
             for name, page in pages.items():
                 with gr.Column(elem_id=f"page-{name}", elem_classes="page"):

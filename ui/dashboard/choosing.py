@@ -11,8 +11,9 @@ from ...core.catalogue import find_corpus
 from ...core.targets import label_names
 from ...core.workspace import Workspace
 from ...core.yaml_text import to_yaml
+from . import drafts
 from .rendering import render
-from .view import QUIETLY, explained
+from .view import QUIETLY
 
 
 def _refilled(names: Sequence[str], chosen: str | None, wanted: str | None, *defaults: str) -> gr.Dropdown:
@@ -30,6 +31,7 @@ def corpus_dropdown(workspace: Workspace, page: gr.HTML) -> gr.Dropdown:
         return _refilled(names, chosen, event.query.get("corpus"), *names)
 
     page.input(refill, corpus, corpus, **QUIETLY)
+    drafts.keep(corpus, "corpus")
     return corpus
 
 
@@ -37,12 +39,13 @@ def target_dropdown(workspace: Workspace, corpus: gr.Dropdown) -> gr.Dropdown:
     standard = ("The standard one", "")
     target = gr.Dropdown([standard], value="", label="Target", interactive=True)
 
-    def refill(name: str | None, chosen: str) -> gr.Dropdown:
+    def refill(name: str | None, draft: drafts.Draft) -> gr.Dropdown:
         people = workspace.corpora.participants(find_corpus(workspace, name).id, with_recordings=False) if name else []
-        names = label_names(person.labels for person in people)
+        names, chosen = label_names(person.labels for person in people), draft.get("target")
         return gr.Dropdown([standard, *zip(names, names, strict=True)], value=chosen if chosen in names else "")
 
-    corpus.change(explained(refill), [corpus, target], target, **QUIETLY)
+    drafts.refill_on_change(corpus, refill, target)
+    drafts.keep(target, "target")
     return target
 
 
@@ -54,6 +57,7 @@ def registered_dropdown(page: gr.HTML, names: Callable[[], Sequence[str]], key: 
         return _refilled(names(), chosen, event.query.get(key), first)
 
     page.input(refill, dropdown, dropdown, **QUIETLY)
+    drafts.keep(dropdown, key)
     return dropdown
 
 

@@ -1,8 +1,10 @@
 """Forms drawn from stages' options."""
 
 import inspect
-from collections.abc import Collection
-from contextlib import nullcontext
+import json
+import secrets
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
@@ -10,13 +12,14 @@ import gradio as gr
 from gradio.components import Component
 from pydantic.fields import FieldInfo
 
-from ...core import Options, Stage
+from ...core import Options, Stage, UserError
 from ...core.descriptions import descriptions
 from ...core.recipe import Recipe
 from ...core.registry import Registry
 from ...core.settings import change, parse_value, stage_base, validate
 from ...core.stage import to_plain
 from ...core.yaml_text import to_yaml
+from . import drafts
 from .view import explained
 
 Values = dict[Any, Any]
@@ -46,22 +49,44 @@ class _Control:
 
 @dataclass
 class Drawn:
-    """What a form is drawn from: a recipe, and the keys of the sections that are open."""
+    """What a form is drawn from: a recipe with its name, and the keys of the sections that are open."""
 
+    name: str
     settings: dict[str, Any]
-    opened: tuple[str, ...]
+    opened: Sequence[str]
+    # Makes a form be drawn again from the same settings, which undoes what was typed since.
+    edition: str
 
     @classmethod
-    def of(cls, recipe: Recipe, opened: tuple[str, ...] = ()) -> "Drawn":
+    def of(cls, name: str, recipe: Recipe, opened: Sequence[str] = ()) -> "Drawn":
         # Without defaults, or a stage's own would be handed on when it is swapped.
-        return cls(recipe.settings(defaults=False), opened)
+        return cls(name, recipe.settings(defaults=False), opened, secrets.token_hex(4))
+
+    @classmethod
+    def drafted(cls, name: str, query: drafts.Draft, registry: Registry) -> "Drawn | None":
+        """The tab's draft, if it is of this recipe and its plugins are still there."""
+        with suppress(UserError, KeyError, ValueError):
+            if (draft := json.loads(query["form"]))["name"] == name:
+                return cls.of(name, validate(Recipe, draft["settings"], registry), draft["opened"])
+        return None
+
+    def as_draft(self) -> str:
+        return json.dumps(vars(self))
+
+
+class FormState:
+    """What a page's form is drawn from, and the way to the tab's draft of it."""
+
+    def __init__(self) -> None:
+        self.drawn, self.carrier = gr.State(), gr.Textbox(visible=False)
+        drafts.keep_result([self.drawn.change], Drawn.as_draft, self.drawn, self.carrier, "form")
 
 
 class Form:
     """Draws a recipe's controls into the current layout, and later reads the recipe back from them."""
 
     def __init__(self, registry: Registry, drawn: Drawn) -> None:
-        self._registry, self._opened = registry, drawn.opened
+        self._registry, self._name, self._opened = registry, drawn.name, drawn.opened
         self.shown = validate(Recipe, drawn.settings, registry)
         self._controls: dict[Component, _Control] = {}
         # Changing one of these changes which other controls there are.
@@ -75,16 +100,22 @@ class Form:
     def edited(self, values: Values) -> Recipe:
         return change(self.shown, self._changes(values), self._registry)
 
-    def redraw_on_switch(self, state: gr.State) -> None:
+    def follow_edits(self, state: FormState) -> None:
         """Call this once everything is drawn. The sections around a switch stay open."""
 
         def switched(values: Values, event: gr.EventData) -> Drawn:
             path = self._controls[event.target].key.split(".")  # pyright: ignore[reportArgumentType]
-            return Drawn.of(self.edited(values), tuple(".".join(path[: n + 1]) for n in range(len(path))))
+            return Drawn.of(self._name, self.edited(values), [".".join(path[: n + 1]) for n in range(len(path))])
+
+        def draft(values: Values) -> Any:
+            with suppress(UserError):
+                return Drawn.of(self._name, self.edited(values), self._opened).as_draft()
+            return gr.skip()
 
         # The key keeps the listener's number through a redraw, so that a late event still finds it.
         switches = [switch.change for switch in self._switches]
-        gr.on(switches, explained(switched), self.components, state, show_progress="hidden", key="switched")
+        gr.on(switches, explained(switched), self.components, state.drawn, show_progress="hidden", key="switched")
+        drafts.keep_result([field.change for field in self.fields], draft, self.components, state.carrier, "form")
 
     def _changes(self, values: Values) -> dict[str, Any]:
         """Deepest first, so that a stage's options are set before the stage is swapped."""

@@ -1,51 +1,95 @@
-"""Serves the dashboard on loopback, with everything that would contact the outside switched off."""
+"""Serves the dashboard, with everything that would contact the outside switched off."""
 
 import os
-import secrets
+import signal
 import socket
+import ssl
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from importlib.resources import files
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import FileResponse, PlainTextResponse
+from threadpoolctl import threadpool_limits
 
 from ...core import UserError
+from ...core.scratch import scratch_folder
 from ...core.workspace import Workspace
 from . import downloads, media
-from .guard import Guard
+from .guard import LOOPBACK, Guard, Keys
 
-HOST = "127.0.0.1"
 _USUAL_PORTS = range(7860, 7960)
+_SHORTEST_PASSWORD = 8
 
 
-def run_server(workspace: Workspace, port: int | None, announce: Callable[[str], None]) -> None:
-    """Calls `announce` with the address, token included, once it answers."""
-    listener = _listen(port)
-    port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+@dataclass(frozen=True)
+class Dashboard:
+    """`one_time_address` is for handing to a browser."""
 
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
-            announce(f"http://{HOST}:{port}/?token={token}")
-
-    with tempfile.TemporaryDirectory(dir=workspace.subfolder("temporary")) as temporary, suppress(KeyboardInterrupt):
-        # Gradio reads these as it is imported.
-        os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=temporary)
-        guarded = Guard(_application(workspace), token, f"ablatory-{port}")
-        Server(uvicorn.Config(guarded, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
+    address: str
+    one_time_address: str
+    thread: threading.Thread
 
 
-def _listen(port: int | None) -> socket.socket:
+@contextmanager
+def serving(
+    workspace: Workspace, host: str, port: int | None, password: str | None, certificate: Path | None
+) -> Iterator[Dashboard]:
+    """Answers from another thread until the block ends. Ctrl-C, a closed terminal and SIGTERM all end it tidily."""
+    if host not in LOOPBACK and len(password or "") < _SHORTEST_PASSWORD:
+        raise UserError(
+            f"Other machines could reach the dashboard on {host}, so it needs a password; put one of "
+            f"{_SHORTEST_PASSWORD} characters or more in $ABLATORY_PASSWORD."
+        )
+    listener, keys = _listen(host, port), Keys(password)
+    port = int(listener.getsockname()[1])
+    home = f"{'https' if certificate else 'http'}://{socket.gethostname() if host == '0.0.0.0' else host}:{port}"
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, signal.default_int_handler)
+    # A page's products are small, and threads that wait for cores which a run holds would take seconds.
+    threadpool_limits(1, "blas")
+    with scratch_folder(workspace) as scratch, suppress(KeyboardInterrupt):
+        # Gradio reads the first as it is imported, and an upload lies in the second while it arrives.
+        os.environ["GRADIO_TEMP_DIR"] = tempfile.tempdir = str(scratch)
+        os.environ.pop("GRADIO_ALLOWED_PATHS", None)
+        server = _server(Guard(_application(workspace, host), keys, host, port), certificate)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            while not server.started and thread.is_alive():
+                thread.join(0.01)
+            yield Dashboard(f"{home}/?token={keys.token}", f"{home}/?token={keys.ticket}", thread)
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
     for candidate in _USUAL_PORTS if port is None else [port]:
         with suppress(OSError):
-            return socket.create_server((HOST, candidate))
-    raise UserError(f"Port {port or _USUAL_PORTS[0]} cannot be opened, and may be in use; choose another with --port.")
+            return socket.create_server((host, candidate))
+    raise UserError(
+        f"Port {port or _USUAL_PORTS[0]} of {host} cannot be opened; check that this is an IPv4 address of this "
+        "machine, or choose another --port."
+    )
 
 
-def _application(workspace: Workspace) -> FastAPI:
+def _server(app: Guard, certificate: Path | None) -> uvicorn.Server:
+    settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1, ssl_certfile=certificate)
+    try:
+        settings.load()
+    except (ssl.SSLError, FileNotFoundError):
+        raise UserError(f"{certificate} must be a PEM file with a certificate and its key; check it.") from None
+    return uvicorn.Server(settings)
+
+
+def _application(workspace: Workspace, host: str) -> FastAPI:
     import gradio as gr
 
     from .app import STATIC, THEME, build_app
@@ -61,7 +105,7 @@ def _application(workspace: Workspace) -> FastAPI:
         application,
         build_app(workspace),
         "/",
-        server_name=HOST,
+        server_name=host,
         theme=THEME,
         head=f"<style>{styles}</style><script>{scripts}</script>",
         favicon_path=str(STATIC / "icon.svg"),

@@ -1,6 +1,7 @@
 """The component that shows a template, and helpers for event handlers. Its other half is static/view.js."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -11,9 +12,18 @@ from markupsafe import escape
 from ...core.errors import UserError, explain, log
 from .rendering import render
 
+
+@dataclass(frozen=True)
+class Done:
+    """What to tell the user after an action, and a link to go to."""
+
+    say: str
+    go: str | None = None
+
+
 Query = dict[str, str]
 # Takes the clicked element's `data-*` values and its form's fields. It may return a link to go to.
-Action = Callable[[Query], str | None]
+Action = Callable[[Query], Done | str | None]
 # For events that only bring the page up to date.
 QUIETLY: dict[str, Any] = {"show_progress": "hidden", "trigger_mode": "always_last"}
 Arguments = ParamSpec("Arguments")
@@ -31,7 +41,8 @@ def view(show: Callable[[Query], str], actions: Mapping[str, Action] | None = No
     def respond(request: dict[str, Any]) -> dict[str, str | None]:
         try:
             if action := request.get("action"):
-                return {"go": (actions or {})[action](request["query"])}
+                outcome = (actions or {})[action](request["query"])
+                return vars(outcome) if isinstance(outcome, Done) else {"go": outcome}
             return {"html": show(request["query"])}
         except Exception as error:
             if not isinstance(error, UserError):

@@ -15,6 +15,7 @@ from downloads import (
 )
 
 from ablatory.core import UserError, phq8
+from ablatory.core.results import load_predictions
 from helpers import run_here
 
 EXPECTED = [(start, end, "interviewer" if who == "Ellie" else "participant", said) for start, end, who, said in TALK]
@@ -183,7 +184,7 @@ def test_people_without_a_test_label_are_predicted_and_not_scored(workspace, dow
     Imported(workspace, write_files(download, files))
     run = run_here(workspace, "mean", "corpus", {"protocol": "official"})
     assert (run.status, run.people, run.metrics) == ("finished", 0, None)
-    assert [(row.participant, row.truth) for row in workspace.runs.predictions(run.id)] == [
+    assert [(row["participant"], row["truth"]) for row in load_predictions(workspace, run).records()] == [
         ("312", None),
         ("313", None),
     ]

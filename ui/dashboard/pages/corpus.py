@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from ....core import Participant, catalogue, phq8
+from ....core import Participant, catalogue, erasure, phq8
 from ....core.catalogue import StoredCorpus
 from ....core.targets import label_names, show_label
 from ....core.workspace import Workspace
-from ... import plots
+from ... import plots, wording
 from ..paging import Paging
 from ..rendering import link, render
-from ..view import Query, view
+from ..view import Done, Query, view
 from .corpora import typed_path
 
 _MOST_FIGURES = 9
@@ -66,7 +66,11 @@ def build(workspace: Workspace) -> None:
     def relocate(query: Query) -> None:
         catalogue.relocate(workspace, corpus_of(query), typed_path(query))
 
-    view(show, {"swap": swap, "relocate": relocate})
+    def erase(query: Query) -> Done:
+        name = corpus_of(query).name
+        return Done(wording.after_erasure(name, erasure.erase_corpus(workspace, name)), link("corpora"))
+
+    view(show, {"swap": swap, "relocate": relocate, "erase": erase})
 
 
 def _guesses(corpus: StoredCorpus, people: Sequence[Participant]) -> Iterator[dict[str, Any]]:

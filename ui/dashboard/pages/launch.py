@@ -1,18 +1,21 @@
 """Choose a recipe and a corpus, adjust any option, and start the run."""
 
+from typing import Any
+
 import gradio as gr
 
 from ....core import UserError, launching, settings
 from ....core.recipe import Recipe
 from ....core.workspace import Workspace
 from ....core.yaml_text import to_yaml
-from .. import choosing
-from ..forms import Drawn, Form, Values
+from .. import choosing, drafts
+from ..forms import Drawn, Form, FormState, Values
 from ..rendering import link, render
 from ..view import QUIETLY, click_and_go, explained, view
 
 FIRST_RECIPE = "ciedep-net-laptop"
 _EVALUATION = ("protocol", "folds", "repeats", "seed", "task", "exclude", "test_corpus")
+_ADVANCED = ("search", "execution")
 
 
 def build(workspace: Workspace) -> None:
@@ -23,16 +26,23 @@ def build(workspace: Workspace) -> None:
         )
         corpus = choosing.corpus_dropdown(workspace, page)
         target = choosing.target_dropdown(workspace, corpus)
-        name = gr.Textbox(label="Run name", placeholder="The recipe's name")
-    drawn = gr.State()
+        name = drafts.kept_textbox(page, "name", label="Run name", placeholder="The recipe's name")
+    state = FormState()
 
-    def load(recipe: str, held: Drawn | None = None) -> Drawn:
-        return held or Drawn.of(settings.load_recipe(workspace.registry, recipe))
+    def fresh(recipe: str) -> Drawn:
+        return Drawn.of(recipe, settings.load_recipe(workspace.registry, recipe))
 
-    page.input(explained(load), [recipe_name, drawn], drawn, **QUIETLY)
-    recipe_name.change(explained(lambda recipe: load(recipe)), recipe_name, drawn, **QUIETLY)
+    def choose(recipe: str, held: Drawn | None) -> Any:
+        return gr.skip() if held and held.name == recipe else fresh(recipe)
 
-    @gr.render(inputs=drawn, triggers=[drawn.change], **QUIETLY)
+    def reopen(event: gr.EventData, chosen: str, held: Drawn | None) -> Any:
+        recipe = named if (named := event.query.get("recipe")) in workspace.registry.recipes else chosen
+        return (not held and Drawn.drafted(recipe, event.query, workspace.registry)) or choose(recipe, held)
+
+    page.input(explained(reopen), [recipe_name, state.drawn], state.drawn, **QUIETLY)
+    recipe_name.input(explained(choose), [recipe_name, state.drawn], state.drawn, **QUIETLY)
+
+    @gr.render(inputs=state.drawn, triggers=[state.drawn.change], **QUIETLY)
     def draw(held: Drawn) -> None:
         registry = workspace.registry
         form = Form(registry, held)
@@ -51,21 +61,25 @@ def build(workspace: Workspace) -> None:
             changes = settings.difference(settings.load_recipe(registry, values[recipe_name]), recipe)
             command = choosing.as_command(["run", values[recipe_name], "--corpus", values[corpus]], changes)
             return render(
-                "preflight", launch=launch, about=recipe.description, command=command, yaml=to_yaml(recipe.settings())
+                "preflight",
+                launch=launch,
+                about=recipe.description,
+                changed=list(changes),
+                command=command,
+                yaml=to_yaml(recipe.settings()),
             )
 
         with gr.Row():
             with gr.Column(scale=5):
                 with gr.Accordion("Evaluation", open=False):
                     form.draw(shown, _EVALUATION)
-                form.draw(
-                    shown,
-                    ["transcriber", "augment", "llm", "model", "search", "execution"]
-                    + ["train"] * shown.model.follows_schedule,
-                )
+                form.draw(shown, ["transcriber", "augment", "llm", "model"] + ["train"] * shown.model.follows_schedule)
+                with gr.Accordion("Advanced", open=not set(_ADVANCED).isdisjoint(held.opened)):
+                    form.draw(shown, _ADVANCED)
             with gr.Column(scale=3, elem_classes="sticky"):
                 preview = choosing.preview_panel(workspace)
                 start = gr.Button("Launch", variant="primary")
+                undo = gr.Button("Back to the recipe's settings", size="md")
         inputs = form.components | {recipe_name, corpus, target, name}
         gr.on(
             [preview.input, *(field.change for field in (*form.fields, corpus, target))],
@@ -75,5 +89,6 @@ def build(workspace: Workspace) -> None:
             key="describe",
             **QUIETLY,
         )
-        form.redraw_on_switch(drawn)
+        form.follow_edits(state)
+        undo.click(explained(fresh), recipe_name, state.drawn, show_progress="hidden")
         click_and_go(start, lambda values: link("run", run=prepared(values)[1].start().first.id), inputs)

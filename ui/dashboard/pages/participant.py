@@ -13,8 +13,9 @@ from ....core import Participant, erasure, phq8, review
 from ....core.catalogue import StoredCorpus, corpus_by_id, load_person
 from ....core.results import target_of
 from ....core.workspace import Workspace
+from ... import wording
 from ..rendering import link, render
-from ..view import Query, view
+from ..view import Done, Query, view
 from .review import QUEUE_KEYS, queue_for
 
 _MOST_RUNS = 12
@@ -70,10 +71,10 @@ def build(workspace: Workspace) -> None:
         review.save_review(workspace, corpus, scorer, query["id"], verdict, items=items, note=note, blind=blind)
         return query.get("then")
 
-    def erase(query: Query) -> str:
+    def erase(query: Query) -> Done:
         corpus = corpus_by_id(workspace, query["corpus"])
-        erasure.erase_participant(workspace, corpus.name, query["id"], with_runs="runs" in query)
-        return link("corpus", corpus=corpus.id)
+        erased = erasure.erase_participant(workspace, corpus.name, query["id"], with_runs="runs" in query)
+        return Done(wording.after_erasure(query["id"], erased), link("corpus", corpus=corpus.id))
 
     view(show, {"save": save, "erase": erase})
 

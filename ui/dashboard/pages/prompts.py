@@ -1,6 +1,7 @@
 """Edit a strategy's prompts, try them on one person, and keep them under a name."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import gradio as gr
 
@@ -9,8 +10,8 @@ from ....core.catalogue import find_corpus
 from ....core.errors import explain
 from ....core.language import LanguageModel
 from ....core.workspace import Workspace
-from .. import choosing
-from ..forms import Drawn, Form, Values
+from .. import choosing, drafts
+from ..forms import Drawn, Form, FormState, Values
 from ..rendering import render
 from ..view import QUIETLY, explained, view
 
@@ -22,22 +23,26 @@ def build(workspace: Workspace) -> None:
     with gr.Row():
         corpus = choosing.corpus_dropdown(workspace, page)
         person = gr.Dropdown([], label="Participant", interactive=True)
-    drawn = gr.State()
+    state = FormState()
 
-    def people_of(name: str | None) -> gr.Dropdown:
+    def people_of(name: str | None, draft: drafts.Draft) -> gr.Dropdown:
         people = workspace.corpora.participants(find_corpus(workspace, name).id, with_recordings=False) if name else []
         # Tuning a prompt on the test split would spoil it.
         names = [someone.id for someone in people if someone.split != "test"]
-        return gr.Dropdown(names, value=next(iter(names), None))
+        return gr.Dropdown(names, value=draft["person"] if draft.get("person") in names else next(iter(names), None))
 
-    def start(held: Drawn | None) -> Drawn:
+    def start(event: gr.EventData, held: Drawn | None) -> Any:
+        if held:
+            return gr.skip()
         recipe = settings.change(settings.load_recipe(workspace.registry, _RECIPE), _CHANGES, workspace.registry)
-        return held or Drawn.of(recipe, ("llm", "llm.strategy"))
+        drafted = Drawn.drafted(_RECIPE, event.query, workspace.registry)
+        return drafted or Drawn.of(_RECIPE, recipe, ("llm", "llm.strategy"))
 
-    corpus.change(explained(people_of), corpus, person, **QUIETLY)
-    page.input(start, drawn, drawn, **QUIETLY)
+    drafts.refill_on_change(corpus, people_of, person)
+    drafts.keep(person, "person")
+    page.input(start, state.drawn, state.drawn, **QUIETLY)
 
-    @gr.render(inputs=drawn, triggers=[drawn.change], **QUIETLY)
+    @gr.render(inputs=state.drawn, triggers=[state.drawn.change], **QUIETLY)
     def draw(held: Drawn) -> None:
         form = Form(workspace.registry, held)
 
@@ -73,6 +78,6 @@ def build(workspace: Workspace) -> None:
                 save_button = gr.Button("Save as a strategy")
                 output = choosing.preview_panel(workspace, "")
         inputs = form.components | {corpus, person, name}
-        form.redraw_on_switch(drawn)
+        form.follow_edits(state)
         try_button.click(try_out, inputs, output, show_progress="hidden")
         save_button.click(explained(save), inputs, output, show_progress="hidden")

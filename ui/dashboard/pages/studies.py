@@ -7,7 +7,7 @@ from ....core.study import Study, load_study
 from ....core.study_design import design_study, removable_parts, sweep_choices, sweepable_keys
 from ....core.workspace import Workspace
 from ....core.yaml_text import to_yaml
-from .. import choosing
+from .. import choosing, drafts
 from ..forms import Values, title_of
 from ..rendering import link, render
 from ..view import QUIETLY, Query, click_and_go, explained, view
@@ -16,6 +16,7 @@ from .launch import FIRST_RECIPE
 OWN = "my own design"
 _SWEEPS = 3
 _LISTED = 30
+_COMMAS = "Separated by commas"
 
 
 def build(workspace: Workspace) -> None:
@@ -31,35 +32,49 @@ def build(workspace: Workspace) -> None:
         with gr.Column(scale=5):
             with gr.Column(visible=False) as design:
                 removed = gr.CheckboxGroup([], label="Parts to remove", info="Each makes one arm.")
+                drafts.keep(removed, "removed")
                 sweeps = []
                 for number in range(1, _SWEEPS + 1):
                     with gr.Row():
                         key = gr.Dropdown([], label=f"Sweep {number}")
-                        sweeps.append((key, gr.Textbox(label=f"Values {number}", placeholder="Separated by commas")))
-            name = gr.Textbox(label="Study name", placeholder="The study's own")
-            changes = gr.Textbox(
-                label="Changes to every arm", placeholder="repeats=5", info="One KEY=VALUE on each line.", lines=2
+                        box = drafts.kept_textbox(
+                            page, f"values{number}", label=f"Values {number}", placeholder=_COMMAS
+                        )
+                        drafts.keep(key, f"sweep{number}")
+                        sweeps.append((key, box))
+            name = drafts.kept_textbox(page, "name", label="Study name", placeholder="The study's own")
+            changes = drafts.kept_textbox(
+                page,
+                "changes",
+                label="Changes to every arm",
+                placeholder="repeats=5",
+                info="One KEY=VALUE on each line.",
+                lines=2,
             )
         with gr.Column(scale=4):
             preview = choosing.preview_panel(workspace)
             start = gr.Button("Launch the study", variant="primary")
     keys = [key for key, _ in sweeps]
 
-    def on_study(chosen: str, held: str) -> tuple[gr.Column, str]:
+    def usual_recipe(chosen: str, held: str) -> str:
         usual = held if chosen == OWN else load_study(workspace.registry, chosen).recipe
-        return gr.Column(visible=chosen == OWN), usual if usual in workspace.registry.recipes else held
+        return usual if usual in workspace.registry.recipes else held
 
-    def on_recipe(chosen: str) -> list[gr.CheckboxGroup | gr.Dropdown]:
+    def choices_for(chosen: str, draft: drafts.Draft) -> list[gr.CheckboxGroup | gr.Dropdown]:
         loaded = settings.load_recipe(workspace.registry, chosen)
-        parts = [(title_of(key.rpartition(".")[2]), key) for key in removable_parts(loaded)]
+        parts, sweepable = removable_parts(loaded), ["", *sweepable_keys(loaded)]
+        swept = (draft.get(f"sweep{number}") for number in range(1, _SWEEPS + 1))
         return [
-            gr.CheckboxGroup(parts, value=[]),
-            *(gr.Dropdown(["", *sweepable_keys(loaded)], value="") for _ in keys),
+            gr.CheckboxGroup(
+                [(title_of(key.rpartition(".")[2]), key) for key in parts],
+                value=[key for key in draft.get("removed", []) if key in parts],
+            ),
+            *(gr.Dropdown(sweepable, value=key if key in sweepable else "") for key in swept),
         ]
 
     def hint(chosen: str, key: str) -> gr.Textbox:
         choices = sweep_choices(settings.load_recipe(workspace.registry, chosen), key, workspace.registry)
-        return gr.Textbox(placeholder=", ".join(choices) or "Separated by commas")
+        return gr.Textbox(placeholder=", ".join(choices) or _COMMAS)
 
     def designed(values: Values) -> Study:
         if values[study] != OWN:
@@ -92,7 +107,7 @@ def build(workspace: Workspace) -> None:
             choosing.as_command(words, shared_changes(values)),
             to_yaml(plan.model_dump(mode="json", exclude_defaults=True)),
         )
-        return render("preflight", launch=launch, about=plan.description, command=command, yaml=yaml)
+        return render("preflight", launch=launch, about=plan.description, changed=[], command=command, yaml=yaml)
 
     def earlier(_: Query) -> str:
         jobs.mark_dead_runs(workspace)
@@ -102,8 +117,9 @@ def build(workspace: Workspace) -> None:
     fields = [study, recipe, corpus, target, removed, changes, *(field for sweep in sweeps for field in sweep)]
     for key, box in sweeps:
         key.change(explained(hint), [recipe, key], box, **QUIETLY)
-    study.change(explained(on_study), [study, recipe], [design, recipe], **QUIETLY)
-    gr.on([study.change, recipe.change], explained(on_recipe), recipe, [removed, *keys], **QUIETLY)
+    study.change(lambda chosen: gr.Column(visible=chosen == OWN), study, design, **QUIETLY)
+    study.input(explained(usual_recipe), [study, recipe], recipe, **QUIETLY)
+    drafts.refill_on_change(recipe, choices_for, [removed, *keys], also_on=study)
     gr.on(
         [page.input, preview.input, *(field.change for field in fields)], describe, {*fields, name}, preview, **QUIETLY
     )

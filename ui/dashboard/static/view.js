@@ -11,6 +11,17 @@ window.ablatory = (() => {
     return { page: page || "runs", query: Object.fromEntries(new URLSearchParams(query)) };
   }
 
+  const draft = (page) => JSON.parse(sessionStorage.getItem(`draft-${page}`) ?? "{}");
+
+  function note(page, key, value) {
+    sessionStorage.setItem(`draft-${page}`, JSON.stringify({ ...draft(page), [key]: value }));
+    // The address wins over the draft, so it must not go on naming an earlier choice.
+    const { [key]: named, ...rest } = place().query;
+    if (page === place().page && named !== undefined && named !== value) {
+      history.replaceState(null, "", `#${page}?${new URLSearchParams(rest)}`);
+    }
+  }
+
   function route() {
     const page = CSS.escape(place().page);
     shownPage.textContent = `#page-${page} { display: flex !important }
@@ -58,11 +69,14 @@ window.ablatory = (() => {
   }
 
   let plotly;
+  const loadPlotly = () =>
+    (plotly ??= new Promise((onload) =>
+      document.head.append(Object.assign(document.createElement("script"), { src: "/plotly.js", onload })),
+    ));
+
   async function drawPlots(root) {
     for (const plot of root.querySelectorAll("[data-plot]:empty")) {
-      await (plotly ??= new Promise((onload) =>
-        document.head.append(Object.assign(document.createElement("script"), { src: "/plotly.js", onload })),
-      ));
+      await loadPlotly();
       if (plot.firstChild || !plot.isConnected) continue;
       const { data, layout } = JSON.parse(plot.dataset.plot);
       const buttons = [["toImage", "resetScale2d"]];
@@ -102,7 +116,7 @@ window.ablatory = (() => {
     function open() {
       if (!isShown()) return element.classList.add("stale");
       refresh();
-      opened(place().query);
+      opened({ ...draft(place().page), ...place().query });
     }
 
     element.addEventListener("submit", (event) => event.preventDefault());
@@ -114,8 +128,9 @@ window.ablatory = (() => {
       button.disabled = true;
       const reply = await server.respond({ action: button.dataset.action, query }).catch(() => null);
       button.disabled = false;
-      if (!reply || reply.error) toast(reply?.error ?? "The dashboard has stopped, so nothing was saved.");
-      else if (reply.go) go(reply.go);
+      if (!reply || reply.error) return toast(reply?.error ?? "The dashboard has stopped, so nothing was saved.");
+      if (reply.say) toast(reply.say);
+      if (reply.go) go(reply.go);
       else views.forEach((view) => view.refresh());
     });
     element.addEventListener("change", ({ target }) => {
@@ -134,5 +149,7 @@ window.ablatory = (() => {
     if (new URL(oldURL).hash.split("?")[0] !== new URL(newURL).hash.split("?")[0]) scrollTo(0, 0);
     route();
   });
-  return { mount, route, go };
+  // It is large, so it is fetched while the first page is being read.
+  addEventListener("shown", () => setTimeout(loadPlotly, 300), { once: true });
+  return { mount, route, go, draft, note };
 })();
