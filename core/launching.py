@@ -56,11 +56,12 @@ class Launch:
     def sentences(self) -> list[str]:
         """What is about to happen."""
         first, fits = next(iter(self.plans.values())), sum(plan.fits for plan in self.fresh)
+        refusals = {why: [name for name in self.refused if self.refused[name] == why] for why in self.refused.values()}
         left_out = f" ({len(first.excluded)} more are left out)" if first.excluded else ""
         return [
             f"{fits} fit{'s' * (fits != 1)} of {first.target.name} on {len(first.people)} people{left_out}.",
             *([f"Already run, and not run again: {shortlist(sorted(self.reused))}."] if self.reused else []),
-            *(f"The arm {name} is left out. {reason}" for name, reason in self.refused.items()),
+            *(f"Left out: {'; '.join(names)}. {reason}" for reason, names in refusals.items()),
             *_notices(first),
             *(self.preflight.sentences() if fits else []),
         ]

@@ -45,7 +45,7 @@ def verdict(gap: Difference | Mapping[str, Any]) -> str:
 
 def difference_axis(comparison: Comparison) -> str:
     better = "left" if comparison.metric in LOWER_IS_BETTER else "right"
-    return f"{TITLES[comparison.metric]} minus the reference's ({better} is better)"
+    return f"{TITLES[comparison.metric]} difference ({better} is better)"
 
 
 def test_scorings(corpus: str, times: int) -> str:

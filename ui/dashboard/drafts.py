@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
+from gradio.events import Dependency
 
 from .view import QUIETLY, explained
 
@@ -18,11 +19,9 @@ def keep(component: Any, key: str) -> None:
     component.change(None, component, js=_noting(component, key))
 
 
-def keep_result(triggers: list[Any], compute: Callable[..., Any], inputs: Any, carrier: gr.Textbox, key: str) -> None:
-    """For what must be worked out on the server. `carrier` is a hidden box of the page."""
-    # Inside a form, the keys keep the listeners' numbers through a redraw.
-    computed = gr.on(triggers, compute, inputs, carrier, key=f"compute-{key}", **QUIETLY)
-    computed.success(None, carrier, js=_noting(carrier, key), key=f"note-{key}")
+def keep_result(computed: Dependency, carrier: gr.Textbox, key: str, listener: str | None = None) -> None:
+    """For what an event works out on the server, and puts in a hidden box. Inside a form, name the listener."""
+    computed.success(None, carrier, js=_noting(carrier, key), key=listener)
 
 
 def kept_textbox(page: gr.HTML, key: str, **options: Any) -> gr.Textbox:

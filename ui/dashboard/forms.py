@@ -20,7 +20,7 @@ from ...core.settings import change, parse_value, stage_base, validate
 from ...core.stage import to_plain
 from ...core.yaml_text import to_yaml
 from . import drafts
-from .view import explained
+from .view import QUIETLY, explained
 
 Values = dict[Any, Any]
 OFF = "off"
@@ -79,7 +79,7 @@ class FormState:
 
     def __init__(self) -> None:
         self.drawn, self.carrier = gr.State(), gr.Textbox(visible=False)
-        drafts.keep_result([self.drawn.change], Drawn.as_draft, self.drawn, self.carrier, "form")
+        drafts.keep_result(self.drawn.change(Drawn.as_draft, self.drawn, self.carrier, **QUIETLY), self.carrier, "form")
 
 
 class Form:
@@ -115,7 +115,9 @@ class Form:
         # The key keeps the listener's number through a redraw, so that a late event still finds it.
         switches = [switch.change for switch in self._switches]
         gr.on(switches, explained(switched), self.components, state.drawn, show_progress="hidden", key="switched")
-        drafts.keep_result([field.change for field in self.fields], draft, self.components, state.carrier, "form")
+        edits = [field.change for field in self.fields]
+        drafted = gr.on(edits, draft, self.components, state.carrier, key="drafted", **QUIETLY)
+        drafts.keep_result(drafted, state.carrier, "form", listener="noted")
 
     def _changes(self, values: Values) -> dict[str, Any]:
         """Deepest first, so that a stage's options are set before the stage is swapped."""

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 
 from ...core.catalogue import StoredCorpus
-from ...core.errors import UserError, explain, log
+from .view import reported
 
 
 class BackgroundImport(threading.Thread):
@@ -19,9 +19,7 @@ class BackgroundImport(threading.Thread):
         try:
             self.corpus = self._work(self._report)
         except Exception as error:
-            if not isinstance(error, UserError):
-                log(error)
-            self.error = explain(error)
+            self.error = reported(error)
 
     def _report(self, activity: str) -> None:
         self.activity = activity

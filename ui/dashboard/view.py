@@ -45,23 +45,28 @@ def view(show: Callable[[Query], str], actions: Mapping[str, Action] | None = No
                 return vars(outcome) if isinstance(outcome, Done) else {"go": outcome}
             return {"html": show(request["query"])}
         except Exception as error:
-            if not isinstance(error, UserError):
-                log(error)
-            return {"html": render("problem", message=explain(error)), "error": explain(error)}
+            return {"html": render("problem", message=(message := reported(error))), "error": message}
 
     mount = "ablatory.mount(element, server, (query) => trigger('input', {query}))"
     return gr.HTML(js_on_load=mount, server_functions=[respond], apply_default_css=False, elem_classes="view")
 
 
+def reported(error: Exception) -> str:
+    """What to tell the user. Anything unforeseen is also logged."""
+    if not isinstance(error, UserError):
+        log(error)
+    return explain(error)
+
+
 def explained(handler: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Shows a handler's UserError as a message."""
+    """Shows a handler's error as a message."""
 
     @wraps(handler)
     def wrapper(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         try:
             return handler(*arguments, **keywords)
-        except (UserError, OSError) as error:
-            raise gr.Error(str(escape(explain(error))), title="That did not work", print_exception=False) from None
+        except Exception as error:
+            raise gr.Error(str(escape(reported(error))), title="That did not work", print_exception=False) from None
 
     return wrapper
 

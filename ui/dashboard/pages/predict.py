@@ -20,7 +20,7 @@ def build(workspace: Workspace) -> None:
         with gr.Column(scale=2):
             run = gr.Dropdown([], label="Trained by", interactive=True)
             audio = gr.Audio(sources=["upload", "microphone"], type="filepath", label="Recording", buttons=[])
-            transcript = gr.File(label="Transcript, if there is one", height=110)
+            transcript = gr.File(label="Transcript, if there is one", height=150)
             score = gr.Button("Score it", variant="primary")
         with gr.Column(scale=3):
             result = gr.HTML(apply_default_css=False, elem_classes="view", js_on_load=None, min_height=80)
