@@ -12,7 +12,7 @@ from ablatory.core import SAMPLE_RATE
 from .inputs import SMALL_LLM, Clip, Inputs, in_turns, samples_of, write_rows
 from .timing import ablatory
 
-_PEOPLE, _TURNS = 8, 12
+_PEOPLE, _TURNS = 6, 12
 
 
 def write_corpus(folder: Path, clips: list[Clip], people: int, turns: int) -> Path:

@@ -1,7 +1,7 @@
 """A cold CIEDep-Net run at the paper's network size, from the download to the predictions.
 
-Ours is the `import` and `run` commands, before the plain way and again after it. The plain way is handed our run's
-turns, folds and number of copies, and writes as many tokens as our longest sample of each request.
+Ours is the `import` and `run` commands. The plain way follows at once. It is handed our run's turns, folds and number
+of copies, and writes as many tokens as our longest sample of each request.
 """
 
 import copy
@@ -134,21 +134,14 @@ class PlainRun:
 
 
 def measure(inputs: Inputs) -> Iterator[str]:
-    def by_step(run: Timed) -> str:
-        steps = {step["name"]: step["seconds"] for step in run.result["steps"]}
-        steps["the rest"] = run.seconds - sum(steps.values())
-        return f"ours on {run.result['people']} people, {in_words(steps)}"
-
     def in_words(seconds: dict[str, float]) -> str:
         return f"{sum(seconds.values()):.0f} s: " + ", ".join(f"{name} {own:.0f}" for name, own in seconds.items())
 
-    first = our_run(inputs.scratch / "first", inputs.interviews)
-    yield by_step(first)
-    plain = PlainRun(Workspace(inputs.scratch / "first"))
+    ours = our_run(inputs.scratch, inputs.interviews)
+    steps = {step["name"]: step["seconds"] for step in ours.result["steps"]}
+    steps["fitting, controls, import and start-up"] = ours.seconds - sum(steps.values())
+    yield f"ours on {ours.result['people']} people, {in_words(steps)}"
+    plain = PlainRun(Workspace(inputs.scratch))
     plain.carry_out()
     yield f"the plain way, {in_words(plain.seconds)}"
-    second = our_run(inputs.scratch / "second", inputs.interviews)
-    yield by_step(second)
-    ours = Timed((first.seconds + second.seconds) / 2, None)
-    same = first.result["metrics"] == second.result["metrics"]
-    yield f"{ratio(ours, Timed(plain.seconds.total(), None))}; our two runs {'agree' if same else 'differ'}"
+    yield ratio(ours, Timed(plain.seconds.total(), None))

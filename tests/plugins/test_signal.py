@@ -47,7 +47,7 @@ def test_mel_is_librosas(speech):
 
 
 def test_the_statistics_of_speech_do_not_depend_on_the_pauses(speech):
-    spoken, altered = MelStatistics(frames="speech"), np.pad(speech, (0, SAMPLE_RATE))
+    spoken, altered = MelStatistics(frames="speech"), np.pad(speech, (0, 3 * SAMPLE_RATE))
     np.testing.assert_allclose(spoken.encode(altered), spoken.encode(speech), atol=1)
     assert np.abs(MelStatistics().encode(altered) - MelStatistics().encode(speech)).max() > 5
     assert np.isfinite(spoken.encode(np.zeros(10, np.float32))).all()

@@ -76,7 +76,7 @@ def test_forms_survive_a_reload(workspace, planted, dashboard, tmp_path):
         expect(form.get_by_text("5 fits of phq8")).to_be_visible()
         choose(page, form.get_by_label("Recipe"), "tfidf")
         expect(form.get_by_role("button", name="Model: tfidf")).to_be_visible()
-        choose(page, form.get_by_label("Corpus"), "second")
+        choose(page, form.get_by_label("Corpus", exact=True), "second")
         expect(form.get_by_text("on 12 people")).to_be_visible()
         choose(page, form.get_by_label("Target"), "mmse")
         form.get_by_label("Run name").fill("mine")
