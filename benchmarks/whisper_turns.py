@@ -1,16 +1,21 @@
 """Packed Whisper, against each turn alone and against faster-whisper's batched pipeline on the whole recording."""
 
-import difflib
+import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from itertools import chain
+from multiprocessing import get_context
 
-from faster_whisper import BatchedInferencePipeline
+import numpy as np
+import torch
+from faster_whisper import BatchedInferencePipeline, WhisperModel
 from torchaudio.functional import edit_distance
 from whisper.normalizers import EnglishTextNormalizer
 
-from ablatory.core import Pretrained, Turn
+from ablatory.core import SAMPLE_RATE, Pretrained, Turn
 from ablatory.plugins.transcribers import Whisper
-from ablatory.plugins.transcribers.loading import load_whisper
+from ablatory.plugins.transcribers.loading import converted
 
 from . import released
 from .inputs import Inputs, Interview, in_turns, read_rows, samples_of
@@ -20,18 +25,23 @@ _FEWEST_WORDS, _TURNS_IN_AN_INTERVIEW = 1500, 24
 _normalised = EnglishTextNormalizer()
 
 
+def in_common(first: list[str], second: list[str]) -> int:
+    """The length of the longest common subsequence."""
+    row = np.zeros(len(second) + 1, dtype=int)
+    for word in first:
+        row[1:] = np.maximum.accumulate(np.maximum(row[1:], row[:-1] + [word == other for other in second]))
+    return int(row[-1])
+
+
 def quality(interviews: list[Interview], heard: list[list[str]]) -> str:
-    """A word is in the right turn if aligning the whole interview matches it with a word of that turn."""
+    """The share in the right turn is the words matched turn by turn, over those matched across whole interviews."""
     errors = words = matched = right = 0
     for (_, turns), texts in zip(interviews, heard, strict=True):
         sides = [[_normalised(text).split() for text in side] for side in ([turn.text for turn in turns], texts)]
         errors += sum(map(edit_distance, *sides))
         words += sum(map(len, sides[0]))
-        said_in, heard_in = ([turn for turn, own in enumerate(side) for _ in own] for side in sides)
-        alignment = difflib.SequenceMatcher(None, *(list(chain(*side)) for side in sides), autojunk=False)
-        for said, found, size in alignment.get_matching_blocks():
-            matched += size
-            right += sum(said_in[said + step] == heard_in[found + step] for step in range(size))
+        right += sum(map(in_common, *sides))
+        matched += in_common(*(list(chain(*side)) for side in sides))
     return f"WER {errors / words:.2%} of {words} words, {right / matched:.1%} in the right turn"
 
 
@@ -57,20 +67,35 @@ def long_speech(inputs: Inputs) -> list[Interview]:
     ]
 
 
+@cache
+def _peer() -> BatchedInferencePipeline:
+    # In a process of its own, so that it runs as it would without Ablatory's choice of instructions.
+    os.environ.pop("CT2_FORCE_CPU_ISA", None)
+    return BatchedInferencePipeline(
+        WhisperModel(
+            str(converted(Pretrained(Whisper().model))), "cpu", compute_type="int8", cpu_threads=torch.get_num_threads()
+        )
+    )
+
+
+def with_faster_whisper(samples: np.ndarray) -> None:
+    list(_peer().transcribe(samples, "en", beam_size=1)[0])
+
+
 def measure(inputs: Inputs) -> Iterator[str]:
     packed = Whisper(language="en")
-    alone, batched = released.Whisper(packed.model), BatchedInferencePipeline(load_whisper(Pretrained(packed.model)))
+    alone, elsewhere = released.Whisper(packed.model), ProcessPoolExecutor(1, get_context("spawn"))
 
     def sides(interviews: list[Interview]) -> list[Callable[[], list]]:
         return [
             lambda: [packed.transcribe(samples, turns, None) for samples, turns in interviews],
-            lambda: [list(batched.transcribe(samples, "en", beam_size=1)[0]) for samples, _ in interviews],
+            lambda: list(elsewhere.map(with_faster_whisper, [samples for samples, _ in interviews])),
             lambda: [[alone(turn.cut(samples)) for turn in turns] for samples, turns in interviews],
         ]
 
     recordings = [person.recordings[0] for person in inputs.people()[:2]]
     interviews = [(recording.audio.samples(), list(recording.turns)) for recording in recordings]
-    race(*sides([(samples, turns[:1]) for samples, turns in interviews[:1]])[::2], rounds=1)
+    race(*sides([(interviews[0][0][: 10 * SAMPLE_RATE], interviews[0][1][:1])]), rounds=1)
     for title, make in (
         ("the interviews", lambda _: interviews),
         ("unrepeated short turns", unrepeated),
@@ -80,3 +105,4 @@ def measure(inputs: Inputs) -> Iterator[str]:
         ours, peer, plain = race(*sides(given), rounds=1)
         yield f"{title}: {ratio(ours, plain)}; faster-whisper {ratio(ours, peer)}"
         yield f"{title}: ours {quality(given, ours.result)}; alone {quality(given, plain.result)}"
+    elsewhere.shutdown()

@@ -12,6 +12,9 @@ import numpy as np
 from ..storage.cache import fingerprint
 from .audio import SAMPLE_RATE, AudioFile
 
+# A character class for regular expressions. Chinese has no spaces, so each of these counts as a word.
+CHINESE = "\u3400-\u9fff"
+
 Role = Literal["participant", "interviewer"]
 Speakers = Literal["participant", "interviewer", "both"]
 Split = Literal["train", "dev", "test"]
@@ -36,7 +39,7 @@ class Turn:
 def text_of(turns: Iterable[Turn], speakers: Speakers = "participant") -> str:
     """What features are made from. Chinese is folded to Simplified, since Whisper writes either at random."""
     text = " ".join(turn.text for turn in turns if turn.text and speakers in (turn.role, "both"))
-    return _simplifier().convert(text) if re.search(r"[\u3400-\u9fff]", text) else text
+    return _simplifier().convert(text) if re.search(f"[{CHINESE}]", text) else text
 
 
 @cache

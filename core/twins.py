@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from .corpus import Participant, text_of
+from .corpus import CHINESE, Participant, text_of
 
 # Short answers coincide by chance, and a text that many people share is a passage that all were asked to read.
 _FEWEST_WORDS = 20
@@ -19,7 +19,7 @@ def find_twins(people: Sequence[Participant]) -> list[list[str]]:
         for recording in person.recordings:
             if recording.audio:
                 same_audio[recording.audio.digest].add(person.id)
-            words = re.findall(r"[\u3400-\u9fff]|\w+", text_of(recording.turns).casefold())
+            words = re.findall(rf"[{CHINESE}]|\w+", text_of(recording.turns).casefold())
             if len(words) >= _FEWEST_WORDS:
                 same_text[" ".join(words)].add(person.id)
     groups: list[set[str]] = []

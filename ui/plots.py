@@ -15,10 +15,9 @@ from ..core.metrics import TITLES
 from ..core.results import Predictions
 from ..core.targets import show_label
 from ..core.validity import Validity
+from ..core.views import COLOURS
 from . import wording
 
-# Okabe and Ito's palette.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 GREY = "#8892a0"
 VERDICT_COLOURS = {"better": COLOURS[0], "worse": COLOURS[5], "cannot tell": GREY}
 _AXIS = {"gridcolor": "rgba(136,146,160,0.2)", "zeroline": False, "automargin": True, "title": {"standoff": 8}}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core import Example, Speakers, State, text_of
+from ...core.corpus import CHINESE
 from .linear import LinearModel
 
 
@@ -36,7 +37,4 @@ class TfIdf(LinearModel):
 def _counter(vocabulary: list[str] | None = None) -> Any:
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    # Chinese has no spaces, so each of its characters counts as a word.
-    return TfidfVectorizer(
-        token_pattern=r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+", sublinear_tf=True, vocabulary=vocabulary
-    )
+    return TfidfVectorizer(token_pattern=rf"[{CHINESE}]|[^\W{CHINESE}]+", sublinear_tf=True, vocabulary=vocabulary)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from ...core import Quotation, Turn, phq8
+from ...core.corpus import CHINESE
 
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
 _SCALE = re.compile(rf"(?<![\w.,]){_NUMBER}\s*(?:\([^()]*\)\s*)?(?:to|and|-|–)\s*{_NUMBER}(?:\s*\([^()]*\))?", re.I)
@@ -17,7 +18,7 @@ _LABELLED = re.compile(
 _BARE = re.compile(rf"(?<![\w.,/-]){_VALUE}")
 _SUMMARY_LABEL = re.compile(r"(?:>{2,3}[\s*]*)?inner[ _-]monologue[\s*]*:[\s*]*", re.I)
 _QUOTED = re.compile(r'"([^"\n]+)"|“([^”\n]+)”')
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_]+")
+_WORD = re.compile(rf"[{CHINESE}]|[^\W_]+")
 _FEWEST_QUOTED_WORDS = 3
 
 

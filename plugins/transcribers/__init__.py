@@ -40,6 +40,7 @@ class Whisper(_SpeechRecogniser):
     """Whisper on every recording, through CTranslate2, with short turns packed into 30-second windows."""
 
     name = "whisper"
+    version = 2
 
     beams: int = Field(default=1, ge=1)
     """Width of the beam search. 1 is greedy."""

@@ -15,7 +15,7 @@ from ...core import Pretrained, UserError, device
 
 def load_whisper(model: Pretrained, most_workers: int = 1) -> WhisperModel:
     """On a CPU, the cores are shared out among workers that can be called at the same time."""
-    folder = str(_converted(model))
+    folder = str(converted(model))
     if device().type == "cuda":
         return WhisperModel(folder, "cuda", device().index or 0, "float16")
     if torch.backends.cpu.get_cpu_capability() == "AVX512":
@@ -24,7 +24,7 @@ def load_whisper(model: Pretrained, most_workers: int = 1) -> WhisperModel:
     return WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=threads // workers, num_workers=workers)
 
 
-def _converted(model: Pretrained) -> Path:
+def converted(model: Pretrained) -> Path:
     """CTranslate2's form of the model, made once and kept in the user's cache folder."""
     from ctranslate2.converters import TransformersConverter
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from faster_whisper import BatchedInferencePipeline
+from faster_whisper.transcribe import get_compression_ratio
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
 from ...core import SAMPLE_RATE, Pretrained, Turn
@@ -17,7 +18,10 @@ from .loading import load_whisper
 # Decoding is a chain of small steps, so two batches on half of the cores each are faster than one on all of them.
 _WORKERS = 2
 _WINDOW = 29 * SAMPLE_RATE
-_GAP = SAMPLE_RATE // 2
+_GAP = int(0.3 * SAMPLE_RATE)
+_SHORTEST_REST = SAMPLE_RATE
+# Whisper's own sign that it has fallen into a loop: text that compresses this well.
+_LOOP_COMPRESSION = 2.4
 # Lenient, because its only job is to keep Whisper from inventing words in silence.
 _DETECTION = VadOptions(threshold=0.25, max_speech_duration_s=28, min_silence_duration_ms=500, speech_pad_ms=200)
 
@@ -33,12 +37,28 @@ Pieces = dict[int, np.ndarray]
 Window = list[_Placement]
 
 
+@dataclass(frozen=True)
+class _Heard:
+    """`until` is the sample of the piece at which Whisper stopped, if it went on to no later piece of the window."""
+
+    text: str
+    until: int | None
+
+
 def speech_pieces(clip: np.ndarray) -> list[np.ndarray]:
-    """Nothing for silence, the clip itself if it fits a window, and otherwise its stretches of speech."""
+    """Nothing for silence, all of the speech if it fits a window, and otherwise its stretches."""
     spans = get_speech_timestamps(clip, _DETECTION) if len(clip) else []
-    if spans and len(clip) <= _WINDOW:
-        return [clip]
+    if spans and spans[-1]["end"] - spans[0]["start"] <= _WINDOW:
+        return [clip[spans[0]["start"] : spans[-1]["end"]]]
     return [clip[span["start"] : span["end"]] for span in spans]
+
+
+def _unheard(piece: np.ndarray, heard: _Heard | None) -> np.ndarray | None:
+    """The piece, or the end of it, that holds speech and got no words."""
+    if not heard:
+        return piece
+    rest = piece[:0] if heard.until is None else piece[heard.until :]
+    return rest if len(rest) > _SHORTEST_REST and sum(map(len, speech_pieces(rest))) > _SHORTEST_REST else None
 
 
 class PackedWhisper:
@@ -49,33 +69,36 @@ class PackedWhisper:
     def transcribe(self, samples: np.ndarray, turns: Sequence[Turn], language: str | None) -> list[str]:
         owners = [(index, piece) for index, turn in enumerate(turns) for piece in speech_pieces(turn.cut(samples))]
         pieces = dict(enumerate(piece for _, piece in owners))
-        heard: dict[int, str] = {}
-        # Whisper sometimes skips speech or stops early. What got no words is packed again, and at last alone.
+        texts = dict.fromkeys(pieces, "")
+        # Whisper skips speech, loops, and leaves a window's last sentence out. That is packed again, and at last alone.
         for longest in (_WINDOW, _WINDOW, 0):
             if pieces:
                 windows = _pack(pieces, longest)
                 language = language or self._language_of(_signal(pieces, windows[:1]))
-                heard |= self._windows_at_once.attempt(partial(self._hear_all, pieces, windows, language))
-                pieces = {key: piece for key, piece in pieces.items() if key not in heard}
-        texts = [""] * len(turns)
+                heard = self._windows_at_once.attempt(partial(self._hear_all, pieces, windows, language))
+                if longest:
+                    heard = {k: own for k, own in heard.items() if get_compression_ratio(own.text) < _LOOP_COMPRESSION}
+                texts |= {key: texts[key] + own.text for key, own in heard.items()}
+                pieces = {k: rest for k, piece in pieces.items() if (rest := _unheard(piece, heard.get(k))) is not None}
+        by_turn = [""] * len(turns)
         for key, (turn, _) in enumerate(owners):
-            texts[turn] += heard.get(key, "")
-        return [text.strip() for text in texts]
+            by_turn[turn] += texts[key]
+        return [text.strip() for text in by_turn]
 
     def _language_of(self, signal: np.ndarray) -> str:
         return self._network.detect_language(signal)[0] if self._network.model.is_multilingual else "en"
 
-    def _hear_all(self, pieces: Pieces, windows: list[Window], language: str, most: int) -> dict[int, str]:
+    def _hear_all(self, pieces: Pieces, windows: list[Window], language: str, most: int) -> dict[int, _Heard]:
         workers = self._network.model.num_workers
         size = min(most, math.ceil(len(windows) / workers))
         batches = [windows[first : first + size] for first in range(0, len(windows), size)]
         with ThreadPoolExecutor(workers) as pool:
             results = pool.map(lambda batch: self._hear(pieces, batch, language), batches)
-            return {key: text for texts in results for key, text in texts.items()}
+            return {key: own for heard in results for key, own in heard.items()}
 
-    def _hear(self, pieces: Pieces, windows: list[Window], language: str) -> dict[int, str]:
+    def _hear(self, pieces: Pieces, windows: list[Window], language: str) -> dict[int, _Heard]:
         """The words of each piece that got any."""
-        origin, texts = windows[0][0].start, dict[int, str]()
+        origin, heard = windows[0][0].start, dict[int, _Heard]()
         starts, ends = (np.array([(w[0].start, w[-1].end) for w in windows]).T - origin) / SAMPLE_RATE
         segments, _ = BatchedInferencePipeline(self._network).transcribe(
             _signal(pieces, windows),
@@ -92,8 +115,13 @@ class PackedWhisper:
                 # A word's start stretches back over the pause before it, so its end says more about where it lies.
                 moment = origin + max(word.start, word.end - 0.15) * SAMPLE_RATE
                 nearest = min(window, key=lambda placed: max(placed.start - moment, moment - placed.end))
-                texts[nearest.piece] = texts.get(nearest.piece, "") + word.word
-        return texts
+                before = heard[nearest.piece].text if nearest.piece in heard else ""
+                until = max(0, round(origin + word.end * SAMPLE_RATE - nearest.start))
+                heard[nearest.piece] = _Heard(before + word.word, until)
+        for window in windows:
+            for key in [placed.piece for placed in window if placed.piece in heard][:-1]:
+                heard[key] = replace(heard[key], until=None)
+        return heard
 
 
 def _pack(pieces: Pieces, longest: int) -> list[Window]:

@@ -58,10 +58,16 @@ def cached_people(count, seed):
     return Labelled(examples, np.arange(count) % 2.0)
 
 
-def fit_adapters(target=CLASSES, people=48, **options):
+def fit_adapters(target=CLASSES, people=48, precision="float32", **options):
     model, train = InvaCogni(tuning="adapters", width=16, **options), cached_people(people, 0)
     schedule = Schedule(
-        epochs=12, keep="last", batch_size=people, learning_rate=0.01, warmup_epochs=0, scale_target=True
+        precision=precision,
+        epochs=12,
+        keep="last",
+        batch_size=people,
+        learning_rate=0.01,
+        warmup_epochs=0,
+        scale_target=True,
     )
     return model, model.fit(FoldData(train, cached_people(20, 1), train, target, schedule, seed=0))
 
@@ -131,6 +137,13 @@ def test_it_learns_and_predicts_the_same_alone_without_attributes_and_once_resto
     restored = model.restore(state, target)
     alone = [restored.predict([replace(example, attributes={})])[0] for example in unseen.examples]
     np.testing.assert_allclose(alone, together, atol=1e-5)
+
+
+@pytest.mark.parametrize("removal", ["reversal", "erasure"])
+def test_it_also_learns_in_bfloat16(removal):
+    _, fitted = fit_adapters(precision="bfloat16", removal=removal)
+    unseen = cached_people(20, 2)
+    assert np.mean(fitted.predict(unseen.examples).argmax(axis=1) == unseen.labels) > 0.85
 
 
 def test_the_probe_reads_only_unseen_people_and_erasure_blinds_it(monkeypatch):

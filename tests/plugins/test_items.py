@@ -1,16 +1,20 @@
+import gc
 import json
 
 import pytest
 import torch
+from sentence_transformers import SentenceTransformer
 
 from ablatory.core import Turn
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.extraction import assess
+from ablatory.plugins.language_models.chat import ChatModel
 from ablatory.plugins.language_models.local import Transformers
 from ablatory.plugins.models.bertscore import BertScorer, f1
 from ablatory.plugins.strategies.items import Phq8Items
-from ablatory.plugins.strategies.passages import passages_of
+from ablatory.plugins.strategies.passages import PassageFinder, passages_of
 from ablatory.plugins.strategies.written_items import WrittenItems
-from helpers import TINY_EMBEDDER, TINY_LLM, Scripted
+from helpers import QUICK, TINY_EMBEDDER, TINY_LLM, Scripted, planted_rows, run_here, write_table
 
 TURNS = [
     Turn(0, 1, "interviewer", "Where do you live?"),
@@ -96,3 +100,21 @@ def test_bertscore_matches_each_token_with_its_best_partner_and_reads_past_512_t
     summary, opening = scorer.embed("I cannot sleep at night."), "The garden is green. " * 150
     assert f1(summary, summary) == pytest.approx(1)
     assert f1(summary, scorer.embed(opening + "I cannot sleep.")) > f1(summary, scorer.embed(opening)) + 0.01
+
+
+def test_the_sentence_encoder_is_gone_before_the_language_model_is_loaded(workspace, tmp_path, monkeypatch):
+    def watched(self, *arguments):
+        encoders_alive.append(sum(type(held) is SentenceTransformer for held in gc.get_objects()))
+        load(self, *arguments)
+
+    gc.collect()
+    load, encoders_alive = ChatModel.__init__, [sum(type(held) is SentenceTransformer for held in gc.get_objects())]
+    monkeypatch.setattr(ChatModel, "__init__", watched)
+    monkeypatch.setattr(PassageFinder, "__init__", counted(PassageFinder.__init__, finders := []))
+    import_corpus(workspace, write_table(tmp_path / "labels.csv", planted_rows(tmp_path, 6)), "few")
+    run_here(workspace, "llm-items", "few", {k: v for k, v in QUICK.items() if k.startswith(("llm", "folds"))})
+    assert (encoders_alive[1:], len(finders)) == (encoders_alive[:1], 1)
+
+
+def counted(method, calls):
+    return lambda *arguments: calls.append(True) or method(*arguments)

@@ -142,8 +142,14 @@ def test_pictures_that_are_too_small_are_refused():
         SpectrogramCNN(spectrograms=SMALL).check()
 
 
-def test_the_laptop_recipe_hears_a_planted_signal_and_shows_each_crop(workspace, planted):
-    run = run_here(workspace, "spectrogram-cnn-laptop", planted, {"folds": 2, "target": "phq8", "role": "control"})
+@pytest.mark.parametrize("precision", ["auto", "bfloat16"])
+def test_the_laptop_recipe_hears_a_planted_signal_and_shows_each_crop(workspace, planted, precision):
+    run = run_here(
+        workspace,
+        "spectrogram-cnn-laptop",
+        planted,
+        {"folds": 2, "target": "phq8", "role": "control", "train.precision": precision},
+    )
     assert run.metrics["r"]["value"] > 0.7
     (view,) = workspace.runs.views(run.id, "p00")[0].views
     assert len(view["figure"]["layout"]["images"]) == len(view["table"]) == 1

@@ -9,6 +9,7 @@ from safetensors.torch import load_file
 
 from ablatory.core import SAMPLE_RATE, AudioFile, Pretrained, Recording, Turn
 from ablatory.plugins.transcribers import CorpusTextOrWhisper, OpenAIWhisper, Whisper
+from ablatory.plugins.transcribers import packed as packing
 from ablatory.plugins.transcribers.packed import PackedWhisper
 from helpers import DEMO, TINY_WHISPER, read_table
 
@@ -66,6 +67,21 @@ def test_turns_are_heard_again_when_whisper_stops_early_in_a_window(packed, inte
     assert [text[:3].lower() for text in packed.transcribe(samples, turns[:4], "en")] == [
         turn.text[:3].lower() for turn in turns[:4]
     ]
+
+
+@pytest.mark.parametrize("fault", ["stops", "loops"])
+def test_a_turn_that_whisper_leaves_half_done_or_loops_in_is_heard_again(packed, interview, monkeypatch, fault):
+    def faulty_once(self, pieces, windows, language):
+        monkeypatch.undo()
+        if fault == "loops":
+            return {0: packing._Heard(" a little bit of" * 40, None)}
+        return self._hear({0: np.where(np.arange(len(pieces[0])) < 3 * SAMPLE_RATE, pieces[0], 0)}, windows, language)
+
+    samples, turns = interview
+    longest = max(turns, key=lambda turn: turn.end - turn.start)
+    assert longest.end - longest.start > 7
+    monkeypatch.setattr(PackedWhisper, "_hear", faulty_once)
+    assert likeness(packed.transcribe(samples, [longest], "en")[0], longest.text) > 0.85
 
 
 def test_a_turn_longer_than_a_window_loses_nothing(packed, interview):

@@ -68,7 +68,9 @@ def preview_panel(workspace: Workspace, html: str | None = None) -> gr.HTML:
         consent.confirm_host(workspace, host)
 
     script = """
-        setTimeout(() => element.offsetParent && trigger('input'));
+        const check = () => element.offsetParent && trigger('input');
+        setTimeout(check);
+        addEventListener('recheck', check);
         element.addEventListener('click', async ({ target }) => {
             if (target.dataset.host) await server.allow_host(target.dataset.host).then(() => trigger('input'));
         });"""

@@ -101,7 +101,7 @@ class Network(nn.Module):
         vectors = self.by_encoder(representation)
         text = self.query(vectors["text"])
         if self.attention and (pictured := inputs["picture_steps"][:, 0] > 0).any():
-            text = text.index_put((pictured,), self._attend(text, inputs, pictured)[0], accumulate=True)
+            text = text.index_put((pictured,), self._attend(text, inputs, pictured)[0].to(text.dtype), accumulate=True)
         attended = self.attended_norm(text)
         fused = self.fused_norm(attended + self.text_branch(attended))
         return self.head(torch.cat([fused, self.audio_branch(vectors["audio"])], dim=1))

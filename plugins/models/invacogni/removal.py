@@ -72,4 +72,6 @@ class Eraser(nn.Module):
             buffer.copy_(torch.tensor(values))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return x - (x - self.centre) @ self.reader @ self.writer
+        # In bfloat16 the groups would no longer have equal means.
+        with torch.autocast(x.device.type, enabled=False):
+            return x - (x - self.centre) @ self.reader @ self.writer

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ....core import Example, View
+from ....core.views import COLOURS
 from ...pictures import backdrop, open_picture
 from . import Removal
 from .domains import UNKNOWN, Domain
@@ -15,7 +16,6 @@ from .domains import UNKNOWN, Domain
 _TITLES: dict[Removal, str] = {"none": "without removal", "reversal": "with reversal", "erasure": "with erasure"}
 _PROBE_FOLDS, _PROBE_REPEATS = 5, 3
 _FEWEST_IN_GROUP = 2
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 _FRAME = {
     "showticklabels": False,
     "showgrid": False,
@@ -77,7 +77,7 @@ def _maps(vectors: Mapping[str, np.ndarray], groups: np.ndarray, names: Sequence
         layout |= {f"xaxis{axis}": {**_FRAME, "title": {"text": title}}, f"yaxis{axis}": _FRAME}
         for group in map(int, np.unique(groups)):
             (x, y), name = points[groups == group].T, escape(names[group])
-            style = {"mode": "markers", "marker": {"color": _COLOURS[group % len(_COLOURS)]}, "hoverinfo": "name"}
+            style = {"mode": "markers", "marker": {"color": COLOURS[group % len(COLOURS)]}, "hoverinfo": "name"}
             legend = {"name": name, "legendgroup": name, "showlegend": not panel}
             traces.append({"x": x, "y": y, "xaxis": f"x{axis}", "yaxis": f"y{axis}", **style, **legend})
     return {"data": traces, "layout": layout}

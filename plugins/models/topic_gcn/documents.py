@@ -10,14 +10,14 @@ from typing import Literal
 import numpy as np
 
 from ....core import Example, Speakers, text_of
+from ....core.corpus import CHINESE
 from ...encoders.sentence import Sentence
 
 StopWords = Literal["scikit-learn", "nltk", "none"]
 Tokens = Sequence[str]
 PASSAGES = "passages"
 
-# Chinese has no spaces, so each of its characters counts as a word.
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]{2,}")
+_WORD = re.compile(rf"[{CHINESE}]|[^\W{CHINESE}]{{2,}}")
 # NLTK's English list, which is a download of its own, less the entries that can never be a token.
 NLTK_STOP_WORDS = frozenset(
     _WORD.findall("""

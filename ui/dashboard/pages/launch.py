@@ -28,9 +28,8 @@ def build(workspace: Workspace) -> None:
         target = choosing.target_dropdown(workspace, corpus)
         name = drafts.kept_textbox(page, "name", label="Run name", placeholder="The recipe's name")
     state = FormState()
-    # A listener inside the form would displace these controls' own, so the form listens to this instead.
-    subject = gr.State()
-    gr.on([corpus.change, target.change], lambda *chosen: chosen, [corpus, target], subject, **QUIETLY)
+    # A listener inside the form would displace these controls' own, so they ask its preview for a check instead.
+    gr.on([corpus.change, target.change], None, js="() => { dispatchEvent(new Event('recheck')) }")
 
     def fresh(recipe: str) -> Drawn:
         return Drawn.of(recipe, settings.load_recipe(workspace.registry, recipe))
@@ -85,7 +84,7 @@ def build(workspace: Workspace) -> None:
                 undo = gr.Button("Back to the recipe's settings", size="md")
         inputs = form.components | {recipe_name, corpus, target, name}
         gr.on(
-            [preview.input, *(field.change for field in (*form.fields, subject))],
+            [preview.input, *(field.change for field in form.fields)],
             describe,
             inputs,
             preview,

@@ -11,6 +11,7 @@ import numpy as np
 
 from ....core import Participant, erasure, phq8, review
 from ....core.catalogue import StoredCorpus, corpus_by_id, load_person
+from ....core.corpus import CHINESE
 from ....core.results import target_of
 from ....core.workspace import Workspace
 from ... import wording
@@ -81,7 +82,7 @@ def build(workspace: Workspace) -> None:
 
 def _marked(weights: dict[str, float], text: str) -> list[tuple[str, float]]:
     """The text in pieces, each with the weight that a model gave it."""
-    pieces = re.split(r"([\u3400-\u9fff]|\w+)", text) if weights else [text]
+    pieces = re.split(rf"([{CHINESE}]|\w+)", text) if weights else [text]
     return [(piece, weights.get(piece.lower(), 0.0)) for piece in pieces]
 
 
