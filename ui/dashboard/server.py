@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
@@ -51,7 +52,7 @@ def serving(
     home = f"{'https' if certificate else 'http'}://{socket.gethostname() if host == '0.0.0.0' else host}:{port}"
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) is not signal.SIG_IGN:
-            signal.signal(ending, signal.default_int_handler)
+            signal.signal(ending, _as_interrupt)
     # A page's products are small, and threads that wait for cores which a run holds would take seconds.
     threadpool_limits(1, "blas")
     with scratch_folder(workspace) as scratch, suppress(KeyboardInterrupt):
@@ -68,6 +69,12 @@ def serving(
         finally:
             server.should_exit = True
             thread.join()
+
+
+def _as_interrupt(number: int, frame: FrameType | None) -> None:
+    """Does what Ctrl-C does at this moment, which with a window open is to close it."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
