@@ -12,7 +12,7 @@ _LOADERS = {"transformers", "ctranslate2", "sentence_transformers"}
 
 def measure(inputs: Inputs) -> Iterator[str]:
     demo = ablatory(inputs.scratch, "demo")
-    yield f"{demo.seconds:.0f} s, and at most {demo.gigabytes:.1f} GB"
+    yield f"{demo.seconds:.0f} s, and at most {demo.gigabytes:.2f} GB"
     for arm in demo.result["runs"]:
         steps = "".join(f", {step['name']} {step['seconds']:.0f}" for step in arm["steps"])
         mae = "MAE {value:.2f} ({low:.2f} to {high:.2f})".format(**arm["metrics"]["mae"])

@@ -1,6 +1,9 @@
 """Where models run: CUDA or MPS where present, or what $ABLATORY_DEVICE names."""
 
+import ctypes
+import gc
 import os
+import platform
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
@@ -35,3 +38,10 @@ def memory_bytes() -> int:
     if device().type == "cuda":
         return torch.cuda.get_device_properties(device()).total_memory
     return psutil.virtual_memory().total
+
+
+def free_memory() -> None:
+    """Call this after letting go of a model. glibc would keep the freed weights' pages, scattered among live ones."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -4,7 +4,6 @@ A stage is a pydantic model whose fields are its options. That one declaration v
 dashboard's form and makes the cache key. An option may itself be a stage, given by name.
 """
 
-import gc
 import hashlib
 import inspect
 import sys
@@ -15,6 +14,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
+from .devices import free_memory
 from .errors import UserError
 from .pretrained import Pretrained
 
@@ -99,7 +99,7 @@ class Stage(Options):
         for stage, key in loaded:
             del vars(stage)[key]
         if loaded:
-            gc.collect()
+            free_memory()
 
 
 @cache

@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from ...core import Message, Pretrained, Question, Reply, Request, UserError, device, dtype
 from ...core.acceleration import for_inference
+from ...core.devices import free_memory
 from .shared_context import ATTENTION, SharedContext
 
 # What transformers' `generate` samples from when a checkpoint does not say.
@@ -57,6 +58,7 @@ class ChatModel:
         self._defaults = network.generation_config
         self._stops = {*np.ravel(self._defaults.eos_token_id).tolist(), self._tokenizer.eos_token_id}
         self._context = SharedContext(for_inference(network, repack=True))
+        free_memory()
 
     def tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False, verbose=False)

@@ -1,6 +1,5 @@
 """Scores the eight PHQ-8 items from a model's probabilities, which works even with a small model."""
 
-import gc
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from statistics import fmean
@@ -9,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from ...core import Asked, Assessment, Finding, LanguageModel, Message, Pretrained, Question, Quotation, Strategy, Turn
+from ...core.devices import free_memory
 from ..encoders.sentence import DEFAULT_MODEL
 from .passages import Match, PassageFinder
 from .symptoms import NAMES
@@ -77,7 +77,7 @@ class Phq8Items(Strategy):
         for turns in dialogues:
             self._found[tuple(turns)] = {symptom: own[: self.passages] for symptom, own in finder.find(turns).items()}
         del finder
-        gc.collect()
+        free_memory()
 
     def assess(self, turns: Sequence[Turn], model: LanguageModel) -> Assessment:
         if tuple(turns) not in self._found:
