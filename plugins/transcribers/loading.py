@@ -21,7 +21,11 @@ def load_whisper(model: Pretrained, most_workers: int = 1) -> WhisperModel:
     if torch.backends.cpu.get_cpu_capability() == "AVX512":
         os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # CTranslate2 never chooses it unasked.
     workers = min(most_workers, threads := torch.get_num_threads())
-    return WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=threads // workers, num_workers=workers)
+    try:
+        return WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=threads // workers, num_workers=workers)
+    finally:
+        # CTranslate2 leaves torch with one worker's share of the cores.
+        torch.set_num_threads(threads)
 
 
 def converted(model: Pretrained) -> Path:

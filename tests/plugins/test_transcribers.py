@@ -97,6 +97,16 @@ def test_no_text_is_invented_for_silence_or_faint_noise(packed, loudness):
     assert packed.transcribe(samples, [Turn(0, 10, "participant"), Turn(11, 12, "participant")], "en") == ["", ""]
 
 
+def test_loading_whisper_leaves_torch_all_of_its_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        PackedWhisper(Pretrained(TINY_WHISPER), beams=1)
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(before)
+
+
 def test_the_default_keeps_the_corpus_text_where_there_is_any():
     audio = AudioFile("", None, "", 1.0)
     with_text, without = (Recording(audio, (Turn(0, 1, "participant", text),)) for text in ("hello", ""))
