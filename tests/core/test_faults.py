@@ -61,7 +61,8 @@ def test_twenty_kills_at_random_moments_change_no_prediction(workspace, planted)
     expected, random, phases = load_predictions(workspace, straight).outputs, np.random.default_rng(0), []
     while len(phases) < 20:
         run_id = start_cold()
-        while len(phases) < 20:
+        # More kills of one run would all fall in its last phase.
+        for _ in range(2):
             time.sleep(random.uniform(0, straight.seconds))
             if not is_active(run := find_run(workspace, run_id)):
                 break
