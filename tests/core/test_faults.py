@@ -59,12 +59,14 @@ def test_twenty_kills_at_random_moments_change_no_prediction(workspace, planted)
 
     straight = wait_for_run(workspace, start_cold())
     expected, random, phases = load_predictions(workspace, straight).outputs, np.random.default_rng(0), []
+    seconds = straight.seconds
     while len(phases) < 20:
         run_id = start_cold()
         # More kills of one run would all fall in its last phase.
         for _ in range(2):
-            time.sleep(random.uniform(0, straight.seconds))
+            time.sleep(random.uniform(0, seconds))
             if not is_active(run := find_run(workspace, run_id)):
+                seconds = min(seconds, run.seconds)  # The first run may have shared the machine.
                 break
             with contextlib.suppress(psutil.NoSuchProcess):
                 psutil.Process(run.process).kill()
