@@ -48,8 +48,8 @@ def plain(cell: str) -> str:
 
 
 def values_of(name: str, cells: Sequence[str], note: Note, instruments: Sequence[Instrument]) -> dict[str, Label]:
-    """What each spelling in a column stands for. Those that mean 'missing' are absent."""
-    spellings = [cell for cell, _ in Counter(cells).most_common() if not is_missing(cell)]
+    """What each spelling in a column stands for. An empty cell is absent."""
+    spellings = [cell for cell, _ in Counter(cells).most_common() if cell]
     if name == "split":
         return _coded(name, spellings, _SPLITS)
     if name in ("depressed", "mci") or {cell.lower() for cell in spellings} <= {"true", "false"}:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ....core import Instrument, Refusal, shortlist, squash
 from ..files import Note
 from .cells import TRUTHS, answer_numbers, from_serials, plain, without_grouping
-from .columns import SOURCES
+from .columns import SOURCES, standard_names
 from .sheets import Row, Sheet, is_error, is_missing, number
 from .workbooks import UNSAVED
 
@@ -23,6 +23,7 @@ _HIGH_CODES = {
     **dict.fromkeys((77, 88, 97, 98, 666, 777, 888, 996, 997, 998, 7777, 8888, 9997, 9998), 3),
 }
 _LOW_CODES = {-7, -8, -9, -66, *(-code for code in _HIGH_CODES)}
+_PLACES = re.compile("(?i)region|continent|country|market|territory|zone|area")
 _NOT_LABELS = ("participant", "ignore", "visit", *SOURCES)
 
 # The codes that mean 'missing', by column.
@@ -42,7 +43,7 @@ def decoded(
     if strange := [n for n in missing if n != EVERY_COLUMN and not any(_names(n, *pair) for pair in meanings.items())]:
         note(f"Codes for a missing value were given for {shortlist(strange)}, which is not among the columns.")
     labels = {column: set(sheet.cells(column)) for column, meaning in meanings.items() if meaning not in _NOT_LABELS}
-    changes = without_grouping(labels, note)
+    changes, standard = without_grouping(labels, note), standard_names(instruments)
     for column, meaning in meanings.items():
         if meaning == "ignore":
             continue
@@ -61,6 +62,10 @@ def decoded(
         if listed := [*errors, *gone]:
             count = sum(times[cell] for cell in set(listed))
             note(f"In the column {column}, {shortlist(listed, 4)} is read as missing ({count} of its cells).")
+        if meaning not in standard:
+            listed += _blanks(column, times, labels, "none" in map(plain, codes), note)
+        elif meaning not in ("participant", *SOURCES):
+            listed += filter(is_missing, times)
         empty = dict.fromkeys([*listed, UNSAVED] if UNSAVED in times else listed, "")
         rest = [cell for cell in times if cell not in empty]
         days = from_serials(column, rest, note) if column in labels or meaning == "visit" else {}
@@ -106,6 +111,24 @@ def ask_about(doubtful: Mapping[str, Sequence[str]]) -> Refusal:
         f"The column {held}, which may be a code for a missing value; say so under 'Means missing' on the Corpora page "
         f'or with --missing "{column}={",".join(codes)}", or give "none" for a column whose values are all real.'
     )
+
+
+def _blanks(
+    column: str, cells: Collection[str], labels: Mapping[str, Collection[str]], are_real: bool, note: Note
+) -> set[str]:
+    """The usual marks for no value, in a column of the user's own. Among classes, NA may be North America."""
+    marks = set(filter(is_missing, cells))
+    words = [cell for cell in cells if cell not in marks and number(cell) is None]
+    if not words or not marks:
+        return marks
+    if are_real:
+        return set(filter(is_error, marks))
+    if "NA" in marks and all(map(str.isupper, words)):
+        if _PLACES.search(column) and sum("NA" in own for own in labels.values()) == 1:
+            note(f"In the column {column}, NA is read as a place; if it means 'missing', name it as a code for that.")
+            return marks - {"NA"}
+        note(f"In the column {column}, NA is read as missing; if it is a class, give 'none' as the column's codes.")
+    return marks
 
 
 def _stands_apart(code: float, low: float, high: float) -> bool:

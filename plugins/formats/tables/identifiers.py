@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from ....core import UserError, shortlist, squash, visit_of
 from ..files import Note
-from .sheets import Cells, Sheet
+from .sheets import Cells, Sheet, is_missing
 
 _NAMING = re.compile(
     r"(?i)(?:^|[\W_])(?:id|pid|code|name|subject|subj|participant|patient|person|respondent|user|username|author|"
@@ -16,6 +16,23 @@ _NAMING = re.compile(
 )
 _CODE = re.compile(r"[^\W\d]+[_-]?\d+")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+_STATES = {"yes", "no", "true", "false", "checked", "unchecked"}
+_WHOSE = (
+    "first|last|given|family|middle|maiden|birth|full|legal|preferred|nick|sur|fore|user|your|participant|patient|pt|"
+    "subject|respondent|client|contact|kin|mother|father|parent|guardian|carer|caregiver|spouse|partner|child|f|l|"
+    "vor|nach|familien|voor|achter"
+)
+# Each kind of personal detail: the words of its heading, and what most of its cells then look like.
+_PERSONAL = [
+    (rf"\b({_WHOSE})( ?s)? ?names?\b|\bname (first|last|full)\b|\binitials\b|\bsignature\b", r"\D{1,60}"),
+    (r"^(name|naam|nom|pr[eé]nom|nombre|apellidos?|nome|cognome|姓名)( \d+)?$", r"\D{1,60}"),
+    (
+        r"phone|\b(tel|telefon\w*|mobile?|cell|handy|fax|contact|mrn|ssn|nhs|medical record)\b|电话",
+        r"(\D{0,5}\d){6,}\D*",
+    ),
+    (r"\b(address|adresse|street|stra(ß|ss)e|ip)\b", r"(?s)(?=.*\d).{8,}"),
+    ("", r"[^\s@]+@[^\s@]+\.\w+|(\+\d{1,3}[ -]|\(\d{2,5}\) ?)\d[\d ()-]{5,}\d|\d{3}-\d{3}-\d{4}"),
+]
 
 
 def id_key(name: str) -> str:
@@ -46,6 +63,18 @@ def possible_ids(sheet: Sheet, columns: Collection[str]) -> list[str]:
     return [c for c in columns if _NAMING.search(c) or _NAMING.search(sheet.titles.get(c, "")) or is_coded(c)]
 
 
+def is_personal(sheet: Sheet, column: str) -> bool:
+    """Whether it holds people's names, or ways to reach them. A heading alone may be 'phone' for a kind of visit."""
+    cells = [cell[:200] for cell in sheet.cells(column) if not is_missing(cell) and cell.lower() not in _STATES]
+    spaced = (re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])", " ", name) for name in (column, sheet.titles.get(column, "")))
+    headings = [name.strip().lower() for name in spaced]
+    return any(
+        any(re.search(words, name) for name in headings)
+        and 2 * sum(bool(re.fullmatch(look, c)) for c in cells) > len(cells)
+        for words, look in _PERSONAL
+    )
+
+
 def spread_over_records(sheet: Sheet, column: str) -> list[str]:
     """REDCap has a field only in the row of the event at which it was asked."""
     records = sheet.cells(sheet.key)
@@ -64,10 +93,11 @@ def invent_ids(rows: Sequence[Cells], contents: Sequence[str], note: Note) -> No
 
 
 def no_id_column(sheet: Sheet, source: str, candidates: Sequence[str]) -> UserError:
-    hint = f" (if '{candidates[0]}' is not, and each row is one person, ignore that column)" if candidates else ""
+    hint = f" (if '{candidates[0][:60]}' is not, and each row is one person, ignore that column)" if candidates else ""
+    # A survey's headings are whole questions.
+    columns = shortlist(column if len(column) <= 30 else f"{column[:29]}…" for column in sheet.columns)
     return UserError(
-        f"None of the columns of {source} ({shortlist(sheet.columns)}) is named participant; rename one, or say "
-        f"which it is{hint}."
+        f"None of the columns of {source} ({columns}) is named participant; rename one, or say which it is{hint}."
     )
 
 

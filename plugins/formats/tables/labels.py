@@ -11,7 +11,15 @@ from . import redcap
 from .cells import answer_numbers, values_of
 from .codes import Missing, ask_about, decoded, doubtful_codes
 from .columns import CONTENTS, SOURCES, meanings_of, standard_names
-from .identifiers import check_ids, invent_ids, no_id_column, possible_ids, spread_over_records, unexplained
+from .identifiers import (
+    check_ids,
+    invent_ids,
+    is_personal,
+    no_id_column,
+    possible_ids,
+    spread_over_records,
+    unexplained,
+)
 from .sheets import Cells, Sheet, is_missing, number
 from .visits import anyone_returns, place_visits, share_labels, visit_names
 
@@ -32,7 +40,19 @@ class LabelTable:
 
     @cached_property
     def meanings(self) -> dict[str, str]:
+        return self._as_named | dict.fromkeys(self._personal, "ignore")
+
+    @cached_property
+    def _as_named(self) -> dict[str, str]:
         return meanings_of(self.sheet, self.given, self.instruments)
+
+    @cached_property
+    def _unexplained(self) -> list[str]:
+        return unexplained(self._as_named, self.given, standard_names(self.instruments))
+
+    @cached_property
+    def _personal(self) -> list[str]:
+        return [column for column in self._unexplained if is_personal(self.sheet, column)]
 
     def values(self, note: Note) -> tuple[Sheet, dict[str, list[str]]]:
         """The sheet without its codes, and those that are still to be explained."""
@@ -65,12 +85,17 @@ class LabelTable:
 
     def _explain(self, note: Note) -> None:
         told = set(map(squash, self.given))
-        guessed = {c: m for c, m in self.meanings.items() if squash(c) != squash(m) and squash(c) not in told}
+        guessed = {c: m for c, m in self._as_named.items() if squash(c) != squash(m) and squash(c) not in told}
         for column, meaning in guessed.items():
             if meaning != "ignore":
                 note(f"The column '{column}' is read as {meaning}.")
         if own := [column for column, meaning in guessed.items() if meaning == "ignore"]:
             note(f"Columns that {self.sheet.program} adds for itself are not read: {shortlist(own)}.")
+        if self._personal:
+            note(
+                f"Columns that hold names or contact details are not read: {shortlist(self._personal, 20)}. To keep "
+                "one as a label, give it a meaning."
+            )
         for message in self.sheet.notes:
             note(message)
 
@@ -81,7 +106,7 @@ class LabelTable:
         if not rows:
             raise UserError(f"{self.source} has no rows under its header; check the file.")
         if not (column := next((column for column in read if read[column] == "participant"), None)):
-            candidates = possible_ids(sheet, unexplained(read, self.given, standard_names(self.instruments)))
+            candidates = possible_ids(sheet, self._unexplained)
             is_one_each = set(CONTENTS) & set(read.values()) and "visit" not in read.values()
             if candidates or not is_one_each:
                 raise no_id_column(sheet, self.source, candidates if is_one_each and not sheet.key else [])

@@ -1,11 +1,11 @@
 """Opens a table of people, whichever program saved it."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from ....core import UserError
 from ..files import TABLES, File
-from . import qualtrics, redcap
+from . import limesurvey, qualtrics, redcap
 from .packages import PACKAGES, read_package
 from .sheets import Sheet, lines_of, sheet_of
 from .workbooks import WORKBOOKS
@@ -20,17 +20,26 @@ def read_table(file: File, expected: Collection[str]) -> Sheet:
         raise UserError(f"{file.name} is not a table that can be read; save it as CSV or xlsx.")
     if suffix in PACKAGES:
         sheet = read_package(file)
-        is_qualtrics, is_redcap = qualtrics.is_qualtrics([sheet.columns]), redcap.is_redcap(sheet.columns, file.name)
+        tidy = _tidier([sheet.columns], file.name, expected)
     else:
         lines, at = lines_of(file, expected)
+        rows = [cells for _, cells in lines]
         # The row of questions may look more like a header than the row of names above it.
-        tops = (n for n in (at - 1, at) if n >= 0 and qualtrics.is_qualtrics([cells for _, cells in lines[n : n + 3]]))
-        is_qualtrics = (top := next(tops, None)) is not None
-        (line, header), *body = lines[at if top is None else top :]
-        is_redcap = redcap.is_redcap(header, file.name)
-        # Both programs let several columns have one name.
-        sheet = sheet_of([(line, _numbered(header) if is_qualtrics or is_redcap else header), *body], file.name)
-    return qualtrics.tidied(sheet) if is_qualtrics else redcap.tidied(sheet, expected) if is_redcap else sheet
+        if at and qualtrics.is_qualtrics(rows[at - 1 : at + 2]):
+            at -= 1
+        tidy, (line, header) = _tidier(rows[at:], file.name, expected), lines[at]
+        # Survey programs let several columns have one name.
+        sheet = sheet_of([(line, _numbered(header) if tidy else header), *lines[at + 1 :]], file.name)
+    return tidy(sheet) if tidy else sheet
+
+
+def _tidier(rows: Sequence[Sequence[str]], name: str, expected: Collection[str]) -> Callable[[Sheet], Sheet] | None:
+    """That of the survey program which wrote the rows, if any did."""
+    if qualtrics.is_qualtrics(rows):
+        return qualtrics.tidied
+    if redcap.is_redcap(rows[0], name):
+        return lambda sheet: redcap.tidied(sheet, expected)
+    return limesurvey.tidied if limesurvey.is_limesurvey(rows[0], rows[1:]) else None
 
 
 def _numbered(header: Sequence[str]) -> list[str]:

@@ -126,7 +126,7 @@ def sheet_of(lines: Lines, source: str) -> Sheet:
     (_, header), *body = lines
     columns = [name for name in header if name]
     if twice := [name for name, times in Counter(map(str.casefold, columns)).items() if times > 1]:
-        raise UserError(f"{source} has two columns named '{twice[0]}'; rename one.")
+        raise UserError(f"{source} has two columns named '{twice[0][:60]}'; rename one.")
     # pandas and R put row numbers in a first column with no name.
     first = header.index(columns[0])
     rows = []
@@ -173,7 +173,8 @@ def _top(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _filled(lines: Iterable[tuple[int, list[str]]], name: str) -> Lines:
     filled = []
     for line, cells in lines:
-        if any(cells := [unicodedata.normalize("NFC", cell).strip().strip("\ufeff\u200b\0") for cell in cells]):
+        spaced = (unicodedata.normalize("NFC", cell).replace("\u00a0", " ") for cell in cells)
+        if any(cells := [cell.strip().strip("\ufeff\u200b\0") for cell in spaced]):
             filled.append((line, cells))
         limits.check_rows(name, len(filled))
     return filled

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 import unicodedata
 from typing import Any
@@ -16,7 +17,15 @@ def unpacked(content: bytes, package: str, encoding: str | None, most_rows: int)
     about = read(io.BytesIO(content), metadataonly=True, output_format="dict", encoding=encoding)[1]
     if (count := about.number_rows or 0) > most_rows:
         return {"count": count}
-    data, about = read(io.BytesIO(content), output_format="dict", encoding=encoding)
+    # The library knows only the commoner formats of a date, and would give the others as counts of seconds or days.
+    forms = [form for form in about.original_variable_types.values() if form]
+    data, about = read(
+        io.BytesIO(content),
+        output_format="dict",
+        encoding=encoding,
+        extra_date_formats=[form for form in forms if re.match(r"[AEJS]?DATE\d*$|QYR|MOYR|WKYR|%-?t?d", form)],
+        extra_datetime_formats=[form for form in forms if re.match(r"DATETIME|YMDHMS|%-?t[cC](?![Hh])", form)],
+    )
     kinds = about.readstat_variable_types
     return {
         "count": about.number_rows or 0,

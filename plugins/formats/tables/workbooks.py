@@ -64,4 +64,5 @@ def _cells(content: bytes, saved_values: bool) -> Iterator[tuple[Place, Any]]:
 
 def _shown(value: object, style: str | None) -> str:
     """An ID such as 007 is stored as 7, with its zeros in the cell's format."""
+    value = int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
     return str(value).zfill(len(style)) if isinstance(value, int) and style and not style.strip("0") else str(value)

@@ -313,3 +313,58 @@ def test_a_damaged_table_is_read_or_refused_in_a_sentence(workspace, tmp_path, k
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert refused and peak < 50e6
+
+
+@pytest.mark.parametrize(
+    "table, missing, values",
+    [
+        (column("region", "NA", "EU", "APAC"), {}, ["NA", "EU", "APAC"]),
+        (column("region", "NA", "EU"), {"region": ["NA"]}, [None, "EU"]),
+        (column("arm", "NA", "HC"), {}, [None, "HC"]),
+        (column("arm", "NA", "waiting", "#N/A"), {"arm": ["none"]}, ["NA", "waiting", None]),
+        (column("weight", "NA", 999, 70), {"weight": ["999"]}, [None, None, 70]),
+        (items(["country", "age"], ["NA", "NA"], ["DE", "NA"]), {}, [None, "DE"]),
+    ],
+)
+def test_na_is_a_value_among_places_or_where_the_user_says_so(read, table, missing, values):
+    assert [next(iter(own.values()), None) for own in read(table, missing=missing).labels().values()] == values
+
+
+@pytest.mark.parametrize(
+    "suffix, value, forms",
+    [(".sav", 13_989_974_400.0, ["QYR8", "MOYR8", "WKYR10", "EDATE10"]), (".dta", 24146.0, ["%tdDD/NN/CCYY", "%-td"])],
+)
+def test_a_date_in_any_format_is_a_date(read, tmp_path, suffix, value, forms):
+    named = {f"d{n}": form for n, form in enumerate(forms)}
+    frame = pd.DataFrame({"id": ["a"], "text": ["x"], **{name: [value] for name in named}})
+    (pyreadstat.write_sav if suffix == ".sav" else pyreadstat.write_dta)(frame, tmp_path / "d", variable_format=named)
+    assert read((tmp_path / "d").read_bytes(), f"study{suffix}").labels() == {"a": dict.fromkeys(named, "2026-02-09")}
+
+
+def test_names_and_contact_details_are_left_out_unless_they_are_asked_for(read, workspace, tmp_path):
+    personal = {"first_name": "Ida", "Last Name": "Brandt", "telephone_1": 5550100123, "q7": "ida@example.org"}
+    personal |= {"q8": "(555) 010-0123", "Street, City": "4 Mill Lane, Ulm", "What is your name?": "Ida B."}
+    kept = {"drug_name": "lithium", "phone": "yes", "phone_minutes": 40, "income": 1250000, "name": 3}
+    table = delimited([["record_id", "text", *personal, *kept], [1, "x", *personal.values(), *kept.values()]])
+    assert (corpus := read(table)).labels() == {"1": kept}
+    assert all(name in corpus.problems() for name in personal) and "Ida" not in corpus.problems()
+    assert read(table, columns={"q7": "mail"}).labels()["1"]["mail"] == "ida@example.org"
+    with pytest.raises(UserError, match="if 'Name' is not"):
+        catalogue.read_corpus(workspace, write_files(tmp_path, {"a.csv": "Name,text\nIda,x\nIda,y"}) / "a.csv")
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "Response ID,Date submitted,Last page,Start language,Seed,Date started,Text,PHQ-8 total",
+        "id,submitdate,lastpage,startlanguage,seed,startdate,text,phq8",
+        "id. Response ID,submitdate. Date,lastpage. Page,startlanguage. Language,seed. Seed,startdate. Date,Q1. Text,"
+        "Q2. PHQ-8 total",
+        "Antwort ID,Datum Abgeschickt,Letzte Seite,Start-Sprache,Zufallsstartwert,Datum gestartet,Text,PHQ-8 total",
+    ],
+)
+def test_limesurvey_gives_the_answers_whatever_its_headings_are(read, own):
+    rows = [f"{n},2026-03-04 10:02:11,2,en,41000{n}7,2026-03-04 10:00:00,{SAID[n]},{4 + n},1,2,9,4" for n in (0, 1)]
+    assert said(read("\n".join([f"{own},Why?,Why?,Total time,Q1Time", *rows]))) == {
+        str(n): ([SAID[n]], {"phq8": 4 + n, "depressed": False, "why?": 1, "why? (2)": 2}) for n in (0, 1)
+    }
