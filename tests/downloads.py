@@ -89,7 +89,7 @@ def e_daic_labels(totals):
 
 class Imported:
     def __init__(self, workspace, path, name="corpus", **options):
-        self.stored = catalogue.import_corpus(workspace, path, name, options=options)
+        self.stored = catalogue.import_corpus(workspace, path, name, options=options, approve=lambda _: True)
         self.people = {person.id: person for person in catalogue.load_people(workspace, self.stored.id)}
 
     def problems(self, person=None):

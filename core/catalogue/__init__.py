@@ -11,14 +11,14 @@ from ...storage.cache import fingerprint
 from ...storage.records import StoredCorpus, StoredParticipant
 from ..data.audio import AudioFile
 from ..data.corpus import Corpus, Participant, Recording
-from ..data.targets import label_names
 from ..data.visits import by_person
 from ..stages.intake import WorkspaceIntake
 from ..stages.kinds import CorpusFormat
 from ..support.errors import UserError, shortlist, unknown
 from ..workspace import Workspace
+from .changes import Approve, RemovalError, changes_between, is_recoded
 from .readers import checked, choose_format, existing, latest_import, reader_for
-from .swapping import swapped, with_earlier_swaps
+from .swapping import WAITING, forget_swaps_of_the_withdrawn, swapped, with_earlier_swaps
 from .withdrawal import without_the_withdrawn
 
 
@@ -29,10 +29,11 @@ def import_corpus(
     format_name: str | None = None,
     options: Mapping[str, Any] | None = None,
     report: Callable[[str], None] | None = None,
+    approve: Approve | None = None,
 ) -> StoredCorpus:
     """`options` are the format's, and add to those of the last import under this name. `report` hears of progress.
 
-    Nothing is stored unless all of it succeeds.
+    Nothing is stored unless all of it succeeds, and without `approve` nothing is removed.
     """
     path, name = existing(path), name.strip()
     if not name:
@@ -41,13 +42,17 @@ def import_corpus(
     try:
         reader, options = reader_for(workspace, path, latest_import(workspace, name), format_name, options or {})
         corpus = checked(workspace, without_the_withdrawn(workspace, name, reader.within(intake).read(path)), path)
-        people, earlier = corpus.participants, latest_import(workspace, name)
-        if earlier and earlier.options is None and not options:
-            _check_nothing_vanishes(workspace, earlier, people)
-        if earlier:
-            before = {person.id: person for person in load_people(workspace, earlier.id)}
-            people = [with_earlier_swaps(person, before.get(person.id)) for person in people]
-        return _store(workspace, name, reader.name, path, people, [*map(asdict, corpus.problems)], options)
+        people, problems = corpus.participants, corpus.problems
+        if earlier := latest_import(workspace, name):
+            before = load_people(workspace, earlier.id)
+            people, waiting, doubts = with_earlier_swaps(name, people, before, earlier.options or {})
+            options, problems = options | ({WAITING: waiting} if waiting else {}), problems + doubts
+            changes = changes_between(before, people, is_recoded(earlier, path, options))
+            # A bundled corpus may differ from one release to the next.
+            is_update = earlier.synthetic and _is_bundled(workspace, path)
+            if not (approve(changes) if approve else is_update or not changes.removed):
+                raise RemovalError(name, changes)
+        return _store(workspace, name, reader.name, path, people, [*map(asdict, problems)], options)
     finally:
         intake.close(lambda: _files_in_use(workspace))
 
@@ -74,7 +79,8 @@ def name_for(workspace: Workspace, path: Path | str) -> str:
 
 
 def delete_unused_files(workspace: Workspace) -> None:
-    """The unpacked audio and the imported features of people who are no longer in any corpus."""
+    """The unpacked audio and the imported features of people who are no longer in any corpus, and their swaps."""
+    forget_swaps_of_the_withdrawn(workspace)
     _intake(workspace).close(lambda: _files_in_use(workspace))
 
 
@@ -177,7 +183,7 @@ def _store(
         name=name,
         format=format_name,
         path=str(path),
-        synthetic=path in [bundled.resolve() for bundled in workspace.registry.synthetic_corpora.values()],
+        synthetic=_is_bundled(workspace, path),
         imported=time.time(),
         digest=fingerprint(str(path), problems, contents),
         problems=problems,
@@ -186,13 +192,8 @@ def _store(
     return workspace.corpora.add(stored, rows)
 
 
-def _check_nothing_vanishes(workspace: Workspace, earlier: StoredCorpus, people: Sequence[Participant]) -> None:
-    before = label_names(row.labels for row in workspace.corpora.people(earlier.id))
-    if lost := workspace.registry.instruments.keys() & set(before) - set(label_names(p.labels for p in people)):
-        raise UserError(
-            f"{earlier.name} had the label {min(lost)}, and its columns' meanings were not kept; say once more what "
-            "each column is, or import under another name."
-        )
+def _is_bundled(workspace: Workspace, path: Path) -> bool:
+    return path in [bundled.resolve() for bundled in workspace.registry.synthetic_corpora.values()]
 
 
 def _to_row(person: Participant) -> StoredParticipant:

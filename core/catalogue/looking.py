@@ -18,8 +18,11 @@ from ..support.decoding import decode, is_older
 from ..support.errors import UserError, shortlist
 from ..support.spreadsheets import squash
 from ..workspace import Workspace
+from . import load_people
+from .changes import Changes, changes_between, is_recoded
 from .labelling import HIDDEN_PROBLEM, quotes_label
 from .readers import checked, choose_format, existing, latest_import, reader_for
+from .swapping import with_earlier_swaps
 from .withdrawal import without_the_withdrawn
 
 _SAMPLES, _TURNS_OF_EACH, _MOST_SPEAKERS, _MOST_QUOTED_FILES = 3, 2, 30, 50
@@ -67,7 +70,10 @@ class TextFile:
 
 @dataclass(frozen=True)
 class Look:
-    """`refusal` is why an import would stop. `unopened` recordings are counted, but have not been checked."""
+    """`refusal` is why an import would stop. `unopened` recordings are counted, but have not been checked.
+
+    `changes` are those to the corpus of this name, if there is one. `given_encodings` are by file name or pattern.
+    """
 
     name: str
     path: str
@@ -85,6 +91,8 @@ class Look:
     unused: list[dict[str, str]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     refusal: str | None = None
+    changes: Changes | None = None
+    given_encodings: dict[str, str] = field(default_factory=dict)
 
 
 class _PackedError(Refusal):
@@ -108,9 +116,11 @@ def look(
 ) -> Look:
     path = existing(path)
     folder = path if path.is_dir() else path.parent
-    reader, options = reader_for(workspace, path, latest_import(workspace, name), format_name, given)
+    earlier = latest_import(workspace, name)
+    reader, options = reader_for(workspace, path, earlier, format_name, given)
     table = _table(workspace, reader, path, options)
     found = Look(name, str(path), reader.name, columns=_columns(table), encodings=_encodings(table.used, folder))
+    found = replace(found, given_encodings=options.get("encodings", {}))
     try:
         read = without_the_withdrawn(workspace, name, reader.within(Glance(report)).read(path), remember=False)
         found = replace(
@@ -123,6 +133,16 @@ def look(
         return replace(found, problems=[Problem(None, str(error))])
     except UserError as error:
         return replace(found, refusal=str(error))
+    if earlier:
+        before = load_people(workspace, earlier.id)
+        people, _, _ = with_earlier_swaps(name, corpus.participants, before, earlier.options or {})
+        # Only the import itself mixes or unpacks the audio that the workspace keeps.
+        made = {
+            p.id for p in before for r in p.recordings if r.audio and workspace.folder in Path(r.audio.path).parents
+        }
+        unseen = made | {person for person, times in corpus.unopened.items() if times}
+        corpus = replace(corpus, participants=people)
+        found = replace(found, changes=changes_between(before, people, is_recoded(earlier, path, options), unseen))
     ids, unopened = [person.id for person in in_order(corpus.participants)], sum(corpus.unopened.values())
     return replace(
         found,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from ...storage.records import StoredCorpus
 from ..data.corpus import Corpus, Problem
@@ -20,6 +20,9 @@ from ..support.spreadsheets import squash
 from ..workspace import Workspace
 from .labelling import with_checked_labels
 
+# Among the remembered options, it says that the format was named although another, or none, was recognised.
+_INSISTED = "_format_named"
+
 
 class NobodyImportedError(UserError):
     def __init__(self, path: Path, cause: str) -> None:
@@ -31,33 +34,57 @@ class NobodyImportedError(UserError):
 def reader_for(
     workspace: Workspace, path: Path, earlier: StoredCorpus | None, format_name: str | None, given: Mapping[str, Any]
 ) -> tuple[CorpusFormat, dict[str, Any]]:
-    """The format with its options: those that are given, over those of the `earlier` import."""
-    if earlier and earlier.path == str(path) and earlier.format in workspace.registry.named(CorpusFormat):
-        format_name = format_name or earlier.format
-    format_name = format_name or choose_format(workspace, path, None, {}).name
-    kept = dict(earlier.options or {}) if earlier and earlier.format == format_name else {}
-    unmapped = {**kept, **given, "columns": {}}
-    if kept.get("columns") and (shown := choose_format(workspace, path, format_name, unmapped).preview(path)):
-        present, taken = set(map(squash, shown.columns)), {*given.get("columns", {}).values()} - {"ignore"}
-        present -= set(map(squash, given.get("columns", {})))
-        kept["columns"] = {c: m for c, m in kept["columns"].items() if squash(c) in present and m not in taken}
-    merged = {
-        key: kept[key] | value
-        for key, value in given.items()
-        if isinstance(value, dict) and isinstance(kept.get(key), dict)
-    }
-    options = to_plain({**kept, **given, **merged})
-    return choose_format(workspace, path, format_name, options), options
+    """The format, and what to remember: the options that are given, over those of the `earlier` import.
+
+    An empty entry, such as a speaker with no role, is forgotten, and so is as found.
+    """
+    format_name, is_insisted_on = _format_for(workspace, path, earlier, format_name)
+    accepted = workspace.registry.stage(CorpusFormat, format_name).model_fields
+    kept = {key: value for key, value in ((earlier and earlier.options) or {}).items() if key in accepted}
+    options = kept | dict(given)
+    for key, entries in given.items():
+        if isinstance(entries, dict) and key in accepted and get_origin(accepted[key].annotation) is dict:
+            named = {str(name).casefold() for name in entries}
+            others = {name: own for name, own in kept.get(key, {}).items() if name.casefold() not in named}
+            options[key] = others | {name: own for name, own in entries.items() if own not in (None, "")}
+    if kept.get("columns") and isinstance(fresh := given.get("columns", {}), dict):
+        shown = choose_format(workspace, path, format_name, options | {"columns": {}}).preview(path)
+        present, taken = set(map(squash, shown.columns if shown else kept["columns"])), {*fresh.values()} - {"ignore"}
+        present -= set(map(squash, fresh))
+        options["columns"] = {
+            column: meaning
+            for column, meaning in options["columns"].items()
+            if column in fresh or (squash(column) in present and meaning not in taken)
+        }
+    options = to_plain(options)
+    return choose_format(workspace, path, format_name, options), options | ({_INSISTED: True} if is_insisted_on else {})
+
+
+def _format_for(workspace: Workspace, path: Path, earlier: StoredCorpus | None, named: str | None) -> tuple[str, bool]:
+    """Its name, and whether that goes against what is recognised. A corpus keeps its format, until it gains labels."""
+    if not named and earlier and earlier.path == str(path) and earlier.format in workspace.registry.named(CorpusFormat):
+        has_labels = any(person.labels for person in workspace.corpora.people(earlier.id))
+        if has_labels or _INSISTED in (earlier.options or {}) or not _recognised(workspace.registry, path):
+            named = earlier.format
+    if not named:
+        return choose_format(workspace, path, None, {}).name, False
+    return named, named != _recognised(workspace.registry, path)
+
+
+def _recognised(registry: Registry, path: Path) -> str | None:
+    layouts = _transcript_readers(registry)
+    readers = (validate(kind, {}, registry).reading_with(layouts) for kind in registry.named(CorpusFormat).values())
+    return next((reader.name for reader in readers if reader.recognises(path)), None)
 
 
 def choose_format(workspace: Workspace, path: Path, name: str | None, options: Mapping[str, Any]) -> CorpusFormat:
     registry = workspace.registry
     formats, layouts = registry.named(CorpusFormat), _transcript_readers(registry)
-    readers = (validate(kind, {}, registry).reading_with(layouts) for kind in formats.values())
-    name = name or next((reader.name for reader in readers if reader.recognises(path)), None)
+    name = name or _recognised(registry, path)
     if not name:
         raise UserError(f"{path} is in none of the known formats ({', '.join(formats)}); check the path, or name one.")
-    chosen = validate(registry.stage(CorpusFormat, name), dict(options), registry)
+    own = {key: value for key, value in options.items() if key != _INSISTED}
+    chosen = validate(registry.stage(CorpusFormat, name), own, registry)
     return chosen.knowing(registry.instruments.values()).reading_with(layouts)
 
 

@@ -14,6 +14,7 @@ from ..analysis.raters import SETTLED
 from ..analysis.review import FILTERS, ORDERS, Reading
 from ..analysis.sample_size import Detectable
 from ..analysis.validity import Validity
+from ..catalogue.changes import Changes, RemovalError
 from ..catalogue.looking import Look
 from ..contracts import Outcome
 from ..recipes.form import Form
@@ -36,6 +37,7 @@ __all__ = [
     "VERDICTS",
     "Case",
     "Change",
+    "Changes",
     "ClinicalFigures",
     "Cohort",
     "Comparison",
@@ -51,6 +53,7 @@ __all__ = [
     "Person",
     "Prediction",
     "Reading",
+    "RemovalError",
     "Review",
     "Run",
     "Scorer",

@@ -8,6 +8,7 @@ from typing import Any
 from ...storage.records import Person, StoredCorpus
 from .. import catalogue
 from ..catalogue import withdrawal
+from ..catalogue.changes import Approve
 from ..catalogue.labelling import HIDDEN_PROBLEM, quotes_label
 from ..catalogue.looking import Look, look
 from ..data.corpus import Participant, Problem
@@ -42,9 +43,13 @@ class Corpora(Housekeeping):
         format: str | None = None,
         options: Mapping[str, Any] | None = None,
         report: Callable[[str], None] | None = None,
+        approve: Approve | None = None,
     ) -> StoredCorpus:
-        """`options` are the format's, such as `columns` and `speakers`. `report` hears of progress."""
-        return catalogue.import_corpus(self.workspace, path, name, format, options, report)
+        """`options` are the format's, such as `columns` and `speakers`. `report` hears of progress.
+
+        `approve` is asked about the changes to a corpus of this name. Without it, a removal is refused.
+        """
+        return catalogue.import_corpus(self.workspace, path, name, format, options, report, approve)
 
     def corpora(self) -> list[StoredCorpus]:
         return self.workspace.corpora.latest()

@@ -26,9 +26,12 @@ def _frame(data: Any, **layout: Any) -> "DataFrame":
 
 
 class Frames(Clinical, Marking, Reviewing):
-    def import_corpus(self, path: Path | str, name: str, format: str | None = None, **options: Any) -> "DataFrame":
+    def import_corpus(
+        self, path: Path | str, name: str, format: str | None = None, *, allow_removal: bool = False, **options: Any
+    ) -> "DataFrame":
         """Gives the problems that were found. `options` are the format's, such as `columns` and `speakers`."""
-        return _frame(self.problems(self.add_corpus(path, name, format, options)), columns=["participant", "message"])
+        corpus = self.add_corpus(path, name, format, options, approve=(lambda _: True) if allow_removal else None)
+        return _frame(self.problems(corpus), columns=["participant", "message"])
 
     def people(self, corpus: str) -> "DataFrame":
         people = self.roster(corpus)

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..catalogue.changes import Changes
 from ..catalogue.looking import Column, Look, Speaker
 from ..support.decoding import ENCODINGS
 from ..support.errors import shortlist
 from .wording import count, participants_in
+
+UNCHANGED = "The people, labels and recordings are the same as before."
 
 
 def headline(look: Look) -> str:
@@ -23,6 +26,17 @@ def left_to_the_import(look: Look) -> str:
     return f"To be quick, {count(look.unopened, 'recording')} stayed closed, so the import may find further problems."
 
 
+def changes(found: Changes | None) -> dict[str, list[str]]:
+    kinds = {"Adds": found.added, "Changes": found.changed, "Removes": found.removed} if found else {}
+    return {verb: own for verb, own in kinds.items() if own}
+
+
+def change_lines(found: Changes | None) -> list[str]:
+    """Nothing for a new corpus."""
+    said = [f"{verb} {'; '.join(own)}." for verb, own in changes(found).items()]
+    return said or ([UNCHANGED] if found else [])
+
+
 def meaning(column: Column) -> str:
     return column.meaning or "another label"
 
@@ -33,6 +47,12 @@ def roles(speaker: Speaker) -> str:
 
 def encoding(name: str) -> str:
     return ENCODINGS.get(name, name)
+
+
+def encodings_to_choose(look: Look) -> dict[str, tuple[str, list[str]]]:
+    """By file or pattern: each encoding that was given or guessed, with words that show whether it is right."""
+    given = {pattern: (name, []) for pattern, name in look.given_encodings.items()}
+    return given | {text.file: (text.encoding, text.words) for text in look.encodings if text.words}
 
 
 def files_by_encoding(look: Look) -> dict[str, list[str]]:
@@ -62,6 +82,7 @@ def lines(look: Look) -> Iterator[str]:
     if look.ids:
         yield from (f"People: {shortlist(look.ids)}", f"Labels: {', '.join(look.targets) or 'none'}")
     sections = {
+        f"What it does to the corpus {look.name}": change_lines(look.changes),
         "Columns": [f"{c.name}: {meaning(c)}, {c.filled} filled ({c.holds or 'nothing'})" for c in look.columns],
         "Speakers": [f"{speaker.name}: {roles(speaker)}" for speaker in look.speakers],
         **{

@@ -1,7 +1,7 @@
 from downloads import write_files
 from playwright.sync_api import expect
 
-from ablatory.core.catalogue import find_corpus, load_person
+from ablatory.core.catalogue import find_corpus, import_corpus, load_person
 from helpers import DEMO, ablatory, ablatory_json
 
 
@@ -125,3 +125,73 @@ def test_look_correct_and_import(workspace, tmp_path, dashboard, screenshot):
     person = load_person(workspace, find_corpus(workspace, "export").id, "1")
     assert person.labels == {"phq9": 17, "depressed": True}
     assert [turn.role for turn in person.turns[:2]] == ["interviewer", "participant"]
+
+
+MOODS = "participant,text,phq9\np1,I sleep badly.,16\np2,A good fortnight.,3\n"
+
+
+def test_the_command_asks_before_it_removes_and_sets_a_role_back(workspace, tmp_path):
+    folder = write_files(tmp_path / "study", {"labels.csv": MOODS})
+    assert ablatory_json(workspace, "import", folder, "--speaker", "Ann=ignore").get("changes") is None
+    write_files(folder, {"labels.csv": MOODS.replace("phq9", "mood")})
+    refused = ablatory(workspace, "import", folder, "--json")
+    assert refused.returncode == 1 and "the labels phq9, depressed. If that is meant, add --allow" in refused.stderr
+    done = ablatory(workspace, "import", folder, "--allow-removal", "--speaker", "Ann=")
+    assert "Adds the label mood.\nRemoves the labels phq9, depressed." in done.stdout
+    assert find_corpus(workspace, "study").options == {"speakers": {}}
+
+
+def test_the_page_removes_only_what_was_agreed_to(workspace, tmp_path, dashboard, screenshot):
+    folder = write_files(tmp_path / "study", {"labels.csv": MOODS})
+    stored = import_corpus(workspace, folder, "study")
+    write_files(folder, {"labels.csv": MOODS.replace("phq9", "mood")})
+    with dashboard(workspace, f"#corpus?corpus={stored.id}") as page:
+        page.get_by_role("button", name="Import again").click()
+        expect(page.get_by_text("Removes the labels phq9, depressed.")).to_be_visible()
+        screenshot(page, "look-removal")
+        write_files(folder, {"labels.csv": MOODS.replace("phq9", "mood").replace("p2", "p3")})
+        agree = page.get_by_role("button", name="Remove these and import")
+        agree.dblclick()
+        expect(page.get_by_text("Removes 1 person (p2); the labels")).to_be_visible()
+        assert find_corpus(workspace, "study").digest == stored.digest
+        page.reload()
+        page.get_by_label("Meaning of mood").select_option("phq9")
+        page.get_by_role("button", name="Look again").click()
+        expect(page.get_by_text("Removes 1 person (p2).")).to_be_visible()
+        agree.click()
+        expect(page.locator(".toast")).to_have_text("Adds 1 person (p3). Removes 1 person (p2).")
+        expect(page.locator("#page-corpus h1")).to_have_text("study")
+        screenshot(page, "imported-again")
+    assert load_person(workspace, find_corpus(workspace, "study").id, "p3").labels["phq9"] == 3
+
+
+def test_import_again_finds_a_table_that_was_added(workspace, tmp_path, dashboard):
+    folder = write_files(tmp_path / "study", {"a.txt": "Fine.", "b.txt": "Bad."})
+    with dashboard(workspace, f"#corpus?corpus={import_corpus(workspace, folder, 'study').id}") as page:
+        expect(page.get_by_text("add a labels.csv")).to_be_visible()
+        write_files(folder, {"labels.csv": "participant,phq9\na,1\nb,12"})
+        page.get_by_role("button", name="Import again").click()
+        expect(page.get_by_text("2 participants, 2 recordings, text only, in the table format")).to_be_visible()
+
+
+def test_the_page_sets_a_role_and_an_encoding_back_to_as_found(workspace, tmp_path, dashboard, screenshot):
+    talk = "Ann: Tell me all about the week that you have had.\nBo: Café.\n".encode("cp1252")
+    folder = write_files(tmp_path / "study", {"a.txt": talk})
+    import_corpus(workspace, folder, "study", options={"speakers": {"Bo": "participant"}, "encodings": {"*": "cp1251"}})
+    with dashboard(workspace, "#corpora") as page:
+        page.get_by_role("textbox", name="Path").fill(str(folder))
+        page.get_by_text("Speakers and other options").click()
+        page.get_by_label("Interviewers in the transcripts").fill("Ann")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("participant Bo: Cafй.")).to_be_visible()
+        screenshot(page, "look-given")
+        for name in ("Ann", "Bo"):
+            page.get_by_label(f"Role of {name}").select_option("")
+        page.get_by_role("button", name="Look again").click()
+        expect(page.get_by_text("interviewer Bo: Cafй.")).to_be_visible()
+        expect(page.get_by_label("Interviewers in the transcripts")).to_have_value("")
+        page.locator(".look").get_by_label("Encoding of all text files").select_option("")
+        page.get_by_role("button", name="Import", exact=True).click()
+        expect(page.locator("#page-corpus h1")).to_have_text("study")
+    turn = load_person(workspace, find_corpus(workspace, "study").id, "a").turns[-1]
+    assert (turn.role, turn.text) == ("interviewer", "Café.")

@@ -1,5 +1,6 @@
 """Commands on corpora."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,11 +10,11 @@ import typer
 from ...core import Participant, Recording, UserError
 from ...core.data.targets import label_names, show_label
 from ...core.data.visits import by_person, common_labels, count_people, count_visits, id_columns, visit_of
-from ...core.lab import Look
+from ...core.lab import Changes, Look, RemovalError
 from ...core.recipes.settings import parse_assignment
 from ...core.reporting import looking
 from ...core.reporting.wording import count, participants_in
-from .app import Invocation, columns, command
+from .app import Invocation, columns, command, say
 
 
 @command("import")
@@ -27,7 +28,8 @@ def import_corpus(
         typer.Option(metavar="NAME=MEANING", help="What a table's column is, such as Code=participant."),
     ] = None,
     speaker: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=ROLE", help="A speaker's role, such as Anna=interviewer.")
+        list[str] | None,
+        typer.Option(metavar="NAME=ROLE", help="A speaker's role, such as Anna=interviewer. Anna= is as found."),
     ] = None,
     missing: Annotated[
         list[str] | None,
@@ -35,12 +37,15 @@ def import_corpus(
     ] = None,
     encoding: Annotated[
         list[str] | None,
-        typer.Option(metavar="[FILE=]NAME", help="A text file's encoding, such as labels.csv=cp1250, or that of all."),
+        typer.Option(metavar="[FILE=]NAME", help="An encoding, such as labels.csv=cp1250. No NAME is as found."),
     ] = None,
     assignments: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Another option of the format.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what was understood.")] = False,
+    allow_removal: Annotated[
+        bool, typer.Option("--allow-removal", help="Do not ask before removing people, labels or recordings.")
+    ] = False,
 ) -> None:
     """Import a corpus. Its files are only read, and stay where they are."""
     from rich.console import Console
@@ -56,8 +61,21 @@ def import_corpus(
     name = name or call.lab.name_for(path)
     if dry_run:
         return _show_look(call, call.lab.preview(path, name, format_name, options))
+    changes: Changes | None = None
+
+    def approve(found: Changes) -> bool:
+        nonlocal changes
+        changes = found
+        if allow_removal or not found.removed:
+            return True
+        if call.as_json or not sys.stdin.isatty():
+            raise RemovalError(name, found, "add --allow-removal")
+        status.stop()
+        say(f"There is already a corpus named {name}.", *looking.change_lines(found))
+        return typer.confirm("Remove these, and import?", abort=True, err=True)
+
     with Console(stderr=True).status("Importing") as status:
-        corpus = call.lab.add_corpus(path, name, format_name, options, status.update)
+        corpus = call.lab.add_corpus(path, name, format_name, options, status.update, approve)
     people, problems = call.lab.roster(corpus), call.lab.problems(corpus)
     recordings, targets = sum(person.recording_count for person in people), label_names(p.labels for p in people)
     participants, visits = count_people(ids := [person.id for person in people]), count_visits(ids)
@@ -70,10 +88,12 @@ def import_corpus(
             "recordings": recordings,
             "targets": targets,
             "problems": problems,
+            "changes": changes and asdict(changes),
         },
         f"Imported {corpus.name} in the {corpus.format} format.",
         f"{participants_in(ids)}, {count(recordings, 'recording')}.",
         f"Labels: {', '.join(targets) or 'none'}",
+        *looking.change_lines(changes),
         *(f"{problem['participant'] or 'Corpus'}: {problem['message']}" for problem in problems),
     )
 

@@ -1,17 +1,30 @@
 """Looking at a corpus and importing it, behind the page, since a large one takes minutes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 from ...core import UserError
-from ...core.lab import Lab, Look, StoredCorpus
+from ...core.lab import Changes, Lab, Look, RemovalError, StoredCorpus
+from ...core.reporting.looking import change_lines
 from .errand import Errand, Report
 from .rendering import link
+from .view import Done
 
 # What ends within this time is shown at once. Anything longer shows its progress.
 _SECONDS_TO_IMPORT, _SECONDS_TO_LOOK = 8, 2
+
+
+@dataclass(frozen=True)
+class Imported:
+    corpus: StoredCorpus
+    changes: list[str]
+
+
+def removal_of(name: str, changes: Changes) -> str:
+    """What a button agrees to, so that it never agrees to more than was shown beside it."""
+    return "; ".join([name, *changes.removed])
 
 
 class Imports:
@@ -19,7 +32,7 @@ class Imports:
 
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
-        self.errand: Errand[Look | StoredCorpus] = Errand(lab)
+        self.errand: Errand[Look | Imported] = Errand(lab)
         self.form: Mapping[str, str] = {}
         self.is_import = False
 
@@ -28,23 +41,30 @@ class Imports:
         self.form, self.is_import = form, False
         attempt.ended.wait(_SECONDS_TO_LOOK)
 
-    def add(self, form: Mapping[str, str], options: Mapping[str, Any]) -> str:
-        """Gives the page to go to. A refusal comes with a look, in which to correct its cause."""
+    def add(self, form: Mapping[str, str], options: Mapping[str, Any], agreed: str = "") -> Done:
+        """A refusal comes with a look, in which to correct its cause, or to agree to a removal."""
         path, name = form["path"], form["name"].strip() or self._lab.name_for(form["path"])
+        said: list[str] = []
 
-        def work(report: Report) -> Look | StoredCorpus:
+        def approve(changes: Changes) -> bool:
+            said.extend(change_lines(changes))
+            return not changes.removed or removal_of(name, changes) == agreed
+
+        def work(report: Report) -> Look | Imported:
             try:
-                return self._lab.add_corpus(path, name, form["format"], options, report)
+                return Imported(self._lab.add_corpus(path, name, form["format"], options, report, approve), said)
+            except RemovalError as error:
+                return replace(self._look(form, options, report), changes=error.changes)
             except UserError as error:
                 return replace(self._look(form, options, report), refusal=str(error))
 
         attempt = self.errand.start(work, outlasts_deletions=True)
         self.form, self.is_import = form, True
         attempt.ended.wait(_SECONDS_TO_IMPORT)
-        if not isinstance(attempt.result, StoredCorpus):
-            return link("corpora")
+        if not isinstance(attempt.result, Imported):
+            return Done(go=link("corpora"))
         self.errand.drop()
-        return link("corpus", corpus=attempt.result.id)
+        return Done(" ".join(said), link("corpus", corpus=attempt.result.corpus.id))
 
     def _look(self, form: Mapping[str, str], options: Mapping[str, Any], report: Report) -> Look:
         return self._lab.preview(form["path"], form["name"], form["format"], options, report)

@@ -79,7 +79,8 @@ def test_swapped_roles_outlive_another_separators_turns():
         return Participant("a", (Recording(AudioFile("", None, "same", 30), tuple(turns), roles=roles),))
 
     before = Participant("a", (person("guessed", 0, 18, 30).recordings[0].with_roles_swapped(),))
-    assert with_earlier_swaps(person("guessed", 0, 17, 29), before).turns[0].role == "interviewer"
+    (after,), _, _ = with_earlier_swaps("corpus", [person("guessed", 0, 17, 29)], [before], {})
+    assert after.turns[0].role == "interviewer"
 
 
 def test_a_second_import_keeps_the_columns_meanings_and_a_blank_name_takes_nobody_elses(workspace, tmp_path):

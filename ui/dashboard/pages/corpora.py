@@ -1,6 +1,7 @@
 """The list of corpora, and the form that looks at one and imports it."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from ....core import CorpusFormat, UserError
@@ -10,7 +11,7 @@ from ....core.recipes.settings import parse_assignment
 from ....core.reporting import looking
 from ....core.support.decoding import ENCODINGS
 from ....core.support.errors import shortlist
-from ..importing import imports_of
+from ..importing import imports_of, removal_of
 from ..rendering import render
 from ..view import Query, view
 
@@ -39,6 +40,7 @@ def build(lab: Lab) -> None:
             look=look,
             imported=None if look else result,
             looking=looking,
+            removal_of=removal_of,
             shortlist=shortlist,
         )
 
@@ -46,7 +48,7 @@ def build(lab: Lab) -> None:
         show,
         {
             "look": lambda query: imports.look(*_entered(query)),
-            "import": lambda query: imports.add(*_entered(query)),
+            "import": lambda query: imports.add(*_entered(query), query.get("agreed", "")),
             "close": lambda _: imports.errand.drop(),
             "stop": lambda _: imports.errand.stop(),
         },
@@ -63,33 +65,39 @@ def typed_path(query: Query, what: str = "a corpus's folder or table") -> str:
 def _entered(query: Query) -> tuple[dict[str, str], dict[str, Any]]:
     """The form, to be shown again, and the format's options."""
     path = typed_path(query)
-    corrections = _corrections(query) if query.get("looked") == path else {}
     options = dict(parse_assignment(part) for part in query["options"].split(";") if part.strip())
     general = {
         "speakers": dict.fromkeys(_listed(query["interviewers"]), "interviewer"),
         "encodings": {"*": query["encoding"]} if query["encoding"] else {},
     }
+    corrections = _corrections(query, general) if query.get("looked") == path else {}
     for option, own in (*general.items(), *corrections.items()):
         if own and isinstance(typed := options.get(option, {}), dict):
             options[option] = typed | own
-    return {field: query[field] for field in _FIELDS} | {"path": path, "corrected": json.dumps(corrections)}, options
+    # The general fields give up what has been corrected in the look.
+    left = {option: [key for key in own if key not in corrections.get(option, {})] for option, own in general.items()}
+    return {field: query[field] for field in _FIELDS} | {
+        "path": path,
+        "interviewers": ", ".join(left["speakers"]),
+        "encoding": query["encoding"] if left["encodings"] else "",
+        "corrected": json.dumps(corrections),
+    }, options
 
 
-def _corrections(query: Query) -> dict[str, dict[str, Any]]:
-    """Those that the look was made with, and the controls that have been changed since it was drawn."""
-    corrections = json.loads(query["corrected"])
+def _corrections(query: Query, general: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, Any]]:
+    """The look's own, unless a `general` field has since named the same, and the controls that have been changed."""
+    corrections = {
+        option: {key: value for key, value in own.items() if key not in general.get(option, {})}
+        for option, own in json.loads(query["corrected"]).items()
+    }
     for control, value in query.items():
         if f"shown:{control}" not in query:
             continue
         option, (key, shown) = control.partition(":")[0], json.loads(query[f"shown:{control}"])
-        if value == shown:
-            continue
-        own = corrections.setdefault(option, {})
-        if option == "speakers" and not value:
-            own.pop(key, None)
-        else:
-            # A column that is changed to a plain label keeps its own name.
-            own[key] = _listed(value) if option == "missing" else value or key
+        if value != shown:
+            # A column that is changed to a plain label keeps its own name. Anything else that is empty is as found.
+            plain = key if option == "columns" else ""
+            corrections.setdefault(option, {})[key] = _listed(value) if option == "missing" else value or plain
     return corrections
 
 

@@ -95,9 +95,9 @@ def build(lab: Lab) -> None:
         lab.readmit(corpus_of(query).name, query["participant"])
         return Done("The next import brings them back.")
 
-    def again(query: Query) -> str:
+    def again(query: Query) -> Done:
         corpus = corpus_of(query)
-        return importing.add({"path": corpus.path, "name": corpus.name, "format": corpus.format}, {})
+        return importing.add({"path": corpus.path, "name": corpus.name, "format": ""}, {})
 
     def features(query: Query) -> str:
         file = {"feature-table:model.encoder.file": typed_path(query, "the table of features")}
