@@ -49,9 +49,9 @@ def import_corpus(
             options, problems = options | ({WAITING: waiting} if waiting else {}), problems + doubts
             changes = changes_between(before, people, is_recoded(earlier, path, options))
             # A bundled corpus may differ from one release to the next.
-            is_update = earlier.synthetic and _is_bundled(workspace, path)
-            if not (approve(changes) if approve else is_update or not changes.removed):
-                raise RemovalError(name, changes)
+            is_bundled = _is_bundled(workspace, path)
+            if not (approve(changes) if approve else (is_bundled and earlier.synthetic) or not changes.removed):
+                raise RemovalError(name, changes, f"delete {name} first" if is_bundled else "give allow_removal=True")
         return _store(workspace, name, reader.name, path, people, [*map(asdict, problems)], options)
     finally:
         intake.close(lambda: _files_in_use(workspace))

@@ -15,7 +15,7 @@ from .likeness import is_same_text, sketch
 
 @dataclass(frozen=True)
 class Changes:
-    """Each entry is a phrase, such as `the label phq9`."""
+    """Each entry is a phrase, such as `the label age`."""
 
     added: list[str]
     changed: list[str]
@@ -27,7 +27,7 @@ Approve = Callable[[Changes], bool]
 
 
 class RemovalError(UserError):
-    def __init__(self, name: str, changes: Changes, remedy: str = "give allow_removal=True") -> None:
+    def __init__(self, name: str, changes: Changes, remedy: str) -> None:
         super().__init__(
             f"This import would remove from {name} {'; '.join(changes.removed)}. If that is meant, {remedy}; "
             "otherwise correct the files, or import under another name."
@@ -75,8 +75,10 @@ def _lives_on(old: Recording, new: Recording, recoded: bool) -> bool:
     """Whether `new` has the same sound, or else much the same answers. Interviewers ask everyone the same."""
     if old.audio:
         return old.digest == new.digest and _has_words(new) >= _has_words(old)
+    if recoded or old.digest == new.digest:
+        return True
     answers = sketch(old.turns, "participant")
-    return recoded or old.digest == new.digest or not answers or is_same_text(answers, sketch(new.turns, "both"))
+    return not answers or is_same_text(answers, sketch(new.turns, "both"))
 
 
 def _has_words(recording: Recording) -> bool:

@@ -22,7 +22,10 @@ def lab(tmp_path):
 
 @pytest.fixture
 def add(lab, tmp_path):
-    return lambda rows, name="study": lab.add_corpus(write_table(tmp_path / name / "labels.csv", rows), name)
+    def add(rows, name="study"):
+        return lab.add_corpus(write_table(tmp_path / name / "labels.csv", rows), name, approve=lambda _: True)
+
+    return add
 
 
 def run_on(lab, tmp_path, mode, changes=None):

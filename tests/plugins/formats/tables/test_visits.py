@@ -13,7 +13,8 @@ from helpers import write_table
 def read(workspace, tmp_path):
     def read(header, *lines, **options):
         rows = [dict(zip(header.split(","), line.split(","), strict=True)) for line in lines]
-        corpus = import_corpus(workspace, write_table(tmp_path / "t" / "labels.csv", rows), "c", None, options)
+        table = write_table(tmp_path / "t" / "labels.csv", rows)
+        corpus = import_corpus(workspace, table, "c", None, options, approve=lambda _: True)
         people = by_person(load_people(workspace, corpus.id))
         return people, " ".join(problem["message"] for problem in corpus.problems)
 
