@@ -136,6 +136,140 @@ def highlighted():
     return srt("[{name}]: {text}", ("SPEAKER_00", "SPEAKER_01"), cues)
 
 
+def page(body):
+    """As noScribe saves it."""
+    head = "<html><head><style>p {margin: 0}</style></head><body>"
+    return (
+        f"{head}<p>visit</p><p><span>{'<br />'.join(NOSCRIBE.splitlines()[2:])}</span></p><p>{body}</p></body></html>"
+    )
+
+
+def workbook(cells):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for row in cells:
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def words(shape, mark=None, only=None):
+    """Every word, or those of one turn. With `mark`, punctuation is an item of its own."""
+    items = []
+    for start, end, who, _ in [only] if only else TURNS:
+        for a, b, word in (own for own in tier(who, words=True) if start <= own[0] < end):
+            bare = word.rstrip(",.?") if mark else word
+            items += [shape(a, b, who, bare), *([mark(word[-1])] if bare != word else [])]
+    return items
+
+
+def said_as(key, text, **more):
+    return {"alternatives": [{key: text, **more}]}
+
+
+def _google(a, b, _, word):
+    return {"startTime": f"{a}s", "endTime": {"seconds": int(b), "nanos": round(b % 1 * 1e9)}, "word": word}
+
+
+def _deepgram(a, b, who, word):
+    return {"start": a, "end": b, "word": word.lower().strip(",.?"), "punctuated_word": word, "speaker": who}
+
+
+def _in_turn(shape, mark=None):
+    return [(turn[2], words(shape, mark, turn)) for turn in TURNS]
+
+
+_SERVICES = {
+    "aws": {
+        "results": {
+            "transcripts": [{"transcript": f"{Q1} {A1} {Q2} {A2}"}],
+            "speaker_labels": {
+                "segments": segments(
+                    lambda a, b, who, _: {"start_time": f"{a}", "end_time": f"{b}", "speaker_label": f"spk_{who}"}
+                )
+            },
+            "items": words(
+                lambda a, b, _, word: {"start_time": f"{a}", "end_time": f"{b}", **said_as("content", word)},
+                lambda mark: {"type": "punctuation", **said_as("content", mark)},
+            ),
+        }
+    },
+    "google": {
+        "results": [
+            *(said_as("transcript", turn[3], words=words(_google, only=turn)) for turn in TURNS),
+            said_as("words", words(lambda *own: _google(*own) | {"speakerTag": own[2] + 1})),
+        ]
+    },
+    "azure": {
+        "combinedRecognizedPhrases": [{"channel": 0, "display": f"{Q1} {A1} {Q2} {A2}"}],
+        "recognizedPhrases": segments(
+            lambda a, b, who, text: {
+                **{"channel": 0, "speaker": who + 1, "offset": f"PT{a}S", "duration": f"PT{b - a}S"},
+                **{
+                    "offsetInTicks": a * 1e7,
+                    "durationInTicks": (b - a) * 1e7,
+                    "nBest": [{"display": text}, {"display": "No."}],
+                },
+            }
+        ),
+    },
+    "deepgram": {
+        "results": {
+            "channels": [said_as("transcript", f"{Q1} {A1} {Q2} {A2}", words=words(_deepgram))],
+            "utterances": segments(lambda a, b, who, text: {"start": a, "end": b, "speaker": who, "transcript": text}),
+        }
+    },
+    "deepgram, channels": {
+        "results": {
+            "channels": [
+                said_as("words", [_deepgram(a, b, 0, word) for a, b, word in tier(who, words=True)]) for who in (0, 1)
+            ]
+        }
+    },
+    "assemblyai": {
+        "text": f"{Q1} {A1} {Q2} {A2}",
+        "utterances": None,
+        "words": words(
+            lambda a, b, who, word: {
+                "text": word,
+                "start": round(a * 1000),
+                "end": round(b * 1000),
+                "speaker": "AB"[who],
+            }
+        ),
+    },
+    "rev": {
+        "speakers": [{"id": who, "name": name} for who, name in enumerate(NAMES)],
+        "monologues": [
+            {"speaker": who, "spans": [item for word in own for item in (word, {"value": " "})]}
+            for who, own in _in_turn(lambda a, b, _, word: {"value": word, "ts": a, "endTs": b})
+        ],
+        "segments": [],
+    },
+    "speechmatics": {
+        "results": words(
+            lambda a, b, who, word: {
+                "type": "word",
+                "start_time": a,
+                "end_time": b,
+                **said_as("content", word, speaker=f"S{who + 1}"),
+            },
+            lambda mark: {"type": "punctuation", **said_as("content", mark)},
+        )
+    },
+    "amberscript": {
+        "speakers": [{"spkid": f"spk{who}", "name": name} for who, name in enumerate(NAMES)],
+        "segments": [
+            {"speaker": f"spk{who}", "words": own}
+            for who, own in _in_turn(lambda a, b, _, word: {"start": a, "end": b, "text": word})
+        ],
+    },
+}
+NOSCRIBE = (
+    "visit\n\nTranscribed with noScribe vers. 0.7\nAudio file: ./visit.wav\n(Language: English (en) | Timestamps: 1)\n"
+)
+ANCHOR = '<a name="ts_{a}000_{b}000_{name}" >{text}</a>'
 _OTTER_HEADER = (
     "Kitchen study 7\nWed, Mar 04, 2026 10:02AM • 0:40\n\nSUMMARY KEYWORDS\nsoup, balcony, appetite\n\nSPEAKERS\n"
     "Ilse Marten, Ravi Okafor\n\n"
@@ -148,6 +282,13 @@ _CHAT = "@UTF8\n@Begin\n@Participants:\tILS Ilse Investigator, RAV Participant\n
 
 # Every turn has a start and an end.
 TIMED = {
+    **{f"{name}.json": json.dumps(written) for name, written in _SERVICES.items()},
+    "noscribe.html": page(each(ANCHOR.replace("{text}", "{name}: <span>[00:00:{a:02}]</span> {text}") + "</p><p>")),
+    "short headings.txt": "Line\tSpkr\tStTime\tContent\tEnTime\n"
+    + each("{n}\t{name}\t{a}.0\t{text}\t{b}.0\n", ("int_01", "p07"))
+    + "5\tp07\t31.0\t(pause 0.35)\t31.35\n",
+    "unknown headings.csv": "rad;till;vem;från;yttrande\n" + each("{n};{b},0;{name};{a},0;{text}\n", "AB"),
+    "no headings.xlsx": workbook(rows("{name}|{text}|0:{a:02}.0|0:{b:02}.0")),
     "zoom.vtt": vtt(),
     "teams.vtt": vtt("<v {name}>{text}</v>", identifier="5a1c-77/{n}-0"),
     "webex.vtt": vtt("{text}", identifier='{n} "{name}" (4021)'),
@@ -260,6 +401,10 @@ STARTED = {
     "descript.txt": "Kitchen study\n\n" + each("[00:00:{a:02}] **{name}:** {text}\n\n"),
     "happy scribe.txt": each("[00:00:{a:02}.000] - {name}\n{text}\n\n"),
     "time, name.txt": each("0:{a:02} {name}: {text}\n"),
+    "teams, pasted.txt": each(
+        "{name[0]}\n\n{name}\n0 minutes {a} seconds0:{a:02}\n{name} 0 minutes {a} seconds\n{text}\n"
+    ),
+    "no headings.csv": each('0:{a:02},{name},"{text}"\n'),
     "time below.txt": each("{name}\n00:{a:02}\n{text}\n"),
     "word.docx": docx("Audio file\nvisit.wav\nTranscript\n" + each("00:00:{a:02} Speaker {name}\n{text}\n", "12")),
     "teams.docx": docx(
@@ -318,6 +463,11 @@ UNTIMED = {
     "dashes.txt": each("{name} – {text}\n", ROLES),
     "questions.txt": each("{name}. {text}\n", "QA"),
     "brackets.txt": each("[{name}] {text}\n"),
+    "qualcoder.txt": each("[{name}] {text}\n\n", ("id1", "id2")).replace(", ", ",\n"),
+    "no headings.xlsx": workbook(rows("{name}:|{text}", ROLES)),
+    "no headings.tsv": each("{name}\t{text}\n"),
+    "one column.xlsx": workbook(rows("{name}: {text}")),
+    "table.html": "<table>" + each("<tr><td><p>{name}</p></td><td>\n{text}</td></tr>") + "</table>",
     "a slip.txt": each("{name}: {text}\n", ROLES).replace(f": {Q2}", f"; {Q2}"),
     "one row.txt": each("{name}: {text} ", ROLES),
     "french.txt": each("{name}\u00a0: {text}\n", ("Enquêtrice", "Mme Roux")),

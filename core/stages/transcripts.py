@@ -47,7 +47,7 @@ class Transcript:
 
     @cached_property
     def text(self) -> str:
-        """A Word or RTF file gives a line for each paragraph, and for each row of a table, with tabs between cells."""
+        """Word, RTF and HTML give a line for each paragraph, and for each row of a table, with tabs between cells."""
         return self.read_text()
 
 

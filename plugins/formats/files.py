@@ -19,9 +19,9 @@ MEDIA = tuple(f"{_SOUND} .mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mts .3gp".spl
 PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 # Those that hold most come first.
 _ANNOTATED = ".csv .xlsx .textgrid .eaf .cha .json .tsv .vtt .srt"
-TRANSCRIPTS = tuple(f"{_ANNOTATED} .docx .rtf .txt .rttm".split())
+TRANSCRIPTS = tuple(f"{_ANNOTATED} .docx .rtf .html .htm .txt .rttm".split())
 # A study keeps much else in files of these kinds.
-DOCUMENTS = (".docx", ".rtf", ".json")
+DOCUMENTS = (".docx", ".rtf", ".html", ".htm", ".json")
 _PAPERWORK = re.compile(
     r"(?i)consent|einwilligung|toestemming|notiz|(?<![a-z])(?:icf|(?:field|case|session)?note|form|memo|letter|report|"
     r"summary|protocol|protokoll|questionnaire|demographic|debrief(?:ing)?|referral|intake|screening|info(?:rmation)?|"

@@ -1,4 +1,4 @@
-"""The text of a word processor's file."""
+"""The text of a word processor's file or a web page."""
 
 import io
 import re
@@ -12,18 +12,19 @@ from ....core import UserError, limits
 from ..files import File
 
 # The suffixes of running text, which many layouts share.
-TEXTS = (".txt", ".docx", ".rtf")
+TEXTS = (".txt", ".docx", ".rtf", ".html", ".htm")
 # A six-hour interview takes a tenth of this, and XML takes many times its size once it is parsed.
 XML_BYTES = 30_000_000
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _LONGEST_FONT = 1000
+_BLOCKS = ("p", "div", "br", "li", "tr", "dt", "dd", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
+# noScribe names each stretch of speech by its start and its end, in milliseconds.
+_ANCHOR = re.compile(r"ts_(\d{1,9})_(\d{1,9})")
 
 
 def text_in(file: File) -> str:
-    suffix = file.place.suffix.lower()
-    if suffix not in (".docx", ".rtf"):
-        return file.text()
-    return unicodedata.normalize("NFC", _word(file) if suffix == ".docx" else _rtf(file))
+    read = {".docx": _word, ".rtf": _rtf, ".html": _page, ".htm": _page}.get(file.place.suffix.lower())
+    return unicodedata.normalize("NFC", read(file)) if read else file.text()
 
 
 def trimmed(text: str) -> str:
@@ -65,6 +66,21 @@ def _rows(container: Any) -> Iterator[str]:
             yield cells[0] if len(cells) == 1 else "\t".join(" ".join(cell.split()) for cell in cells)
         else:
             yield from _rows(element)
+
+
+def _page(file: File) -> str:
+    from bs4 import BeautifulSoup
+
+    limits.check_size(file.name, len(text := file.text()), XML_BYTES)
+    page = BeautifulSoup(f"<html>{' '.join(text.split())}", "lxml")
+    for tag in page(True):
+        if tag.name in _BLOCKS and not (tag.name == "p" and tag.parent and tag.parent.name in ("td", "th")):
+            tag.insert(0, "\n")
+        elif tag.name in ("td", "th"):
+            tag.append("\t")
+        elif times := _ANCHOR.match(str(tag.get("name"))):
+            tag.insert(0, f"\n[{int(times[1]) / 1000:.3f} -> {int(times[2]) / 1000:.3f}] ")
+    return "\n".join(filter(None, map(str.strip, (page.body or page).get_text().split("\n"))))
 
 
 def _rtf(file: File) -> str:

@@ -9,13 +9,17 @@ from typing import TypeVar
 from ....core import Line, Transcript, TranscriptReader, UserError, limits
 from ..files import TRANSCRIPTS, File, Note
 from .documents import text_in
+from .interruptions import with_interruptions_apart
 from .names import MOST_SPEAKERS
 from .readers import READERS
 from .times import completed
 
 # What Whisper's programs and transcription services put where they heard no words.
-_NO_WORDS = re.compile(r"\[(?:BLANK_AUDIO|SPEAKER_TURN|_\w{1,12})\]|\[(?i:inaudible|crosstalk) [\d:]{4,8}\]|\x00")
-_SILENCE = re.compile(r"\s*\[BLANK_AUDIO\]\s*")
+_NO_WORDS = re.compile(
+    r"\[(?:BLANK_AUDIO|SPEAKER_TURN|_\w{1,12})\]|\[(?i:inaudible|crosstalk) [\d:]{4,8}\]|\x00|"
+    r"\[\d\d:\d\d:\d\d\]|(?i:\(\d+ (?:se[ck]|min)\w+ pause\))"
+)
+_SILENCE = re.compile(r"(?i)\[BLANK_AUDIO\]|\((?:\.+|pause [\d.]+|\d+ \w+ pause)\)")
 _HALF_CHARACTERS = re.compile("[\ud800-\udfff]+")
 _LONGEST_NAME = 200
 
@@ -59,6 +63,7 @@ class Readers:
                 raise UserError(f"{file.name} is in no known layout of transcript; export it as SRT, VTT or CSV.")
             raise UserError(f"{file.name} is not a known kind of transcript ({', '.join(self.suffixes)}).")
         lines = _asked(reader, transcript, lambda: [*_tidied(reader.read(transcript))])
+        lines = with_interruptions_apart(lines, transcript)
         limits.check_rows(file.name, len(lines))
         if not lines:
             raise UserError(f"{file.name} holds no turns.")
@@ -89,7 +94,7 @@ def _asked(reader: TranscriptReader, transcript: Transcript, question: Callable[
 def _tidied(lines: Iterable[Line]) -> Iterator[Line]:
     for line in lines:
         start, end = (None if time is None else float(time) for time in (line.start, line.end))
-        if not _SILENCE.fullmatch(line.text):
+        if not _SILENCE.fullmatch(line.text.strip()):
             yield Line(start, end, _tidy(line.speaker[:_LONGEST_NAME]), _tidy(line.text), line.role)
 
 

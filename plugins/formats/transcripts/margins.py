@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ....core import Role, Transcript, limits
 from .names import could_be_name, ends_a_sentence, forms_of, is_field, is_stock, key_of, looks_like_name, usual_role
 from .speakers import TAB, label_of, separator_of
-from .times import CLOCK
+from .times import CLOCK, with_zeros
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202c\u2066-\u2069]")
 _SPACES = re.compile("[\u00a0\u2002\u2003\u2009\u202f\u3000]")
@@ -24,8 +24,11 @@ _LAST_WORDS = re.compile(
     r"tape|session)s?\b[^a-z]*|(?:interview|transcript|recording|audio) end(?:s|ed)\W*)|[\[(] ?ende? ?[\])]|(?-i:ENDE?)"
 )
 _STAMPED = re.compile(rf"[\[#]{CLOCK}[\]#]$")
-_SPELT = r"(?:\d hours? )?\d\d? minutes?(?: \d\d? seconds?)?"
-_COPIED = re.compile(rf"(?m)^(?:[A-Z]{{1,2}}\r?\n)?([^\r\n]{{1,80}})\r?\n{_SPELT}\s?({CLOCK})\r?$")
+# Such as `1 minute 5 seconds`, in any language.
+_SPELT = r"\d\d? [^\W\d]{1,12}(?: \d\d? [^\W\d]{1,12}){0,2}"
+_COPIED = re.compile(rf"(?m)^(?:([^\W\d]{{1,3}})\n{{1,4}})?(.{{1,80}})\n{{1,4}}{_SPELT}\s{{0,2}}({CLOCK})$")
+# noScribe's title, version, audio file and settings.
+_NOSCRIBE = re.compile(r"\A(?:.*\n){0,6}?.{0,60}\bnoScribe\b.*\n(?:.*\n){0,2}?\(.*\)$", re.M)
 _LONGEST_HEADER = 60
 _LONGEST_ENTRY = 100
 
@@ -39,8 +42,9 @@ class Row:
 
 def rows_of(transcript: Transcript) -> list[Row]:
     rows, opens = [], True
-    for text in _without_spelt_times(_SPACES.sub(" ", _INVISIBLE.sub("", transcript.text))).splitlines():
-        if text := text.strip():
+    whole = "\n".join(map(str.strip, _SPACES.sub(" ", _INVISIBLE.sub("", transcript.text)).strip().splitlines()))
+    for text in _without_spelt_times(with_zeros(_NOSCRIBE.sub("", whole))).splitlines():
+        if text:
             rows.append(Row(text, opens))
             limits.check_rows(transcript.name, len(rows))
         opens = not text
@@ -49,10 +53,16 @@ def rows_of(transcript: Transcript) -> list[Row]:
 
 def _without_spelt_times(text: str) -> str:
     """Text that is copied from Teams' page has each name and time twice, once for screen readers."""
-    if " second" not in text or not (names := {name for name, _ in _COPIED.findall(text)}):
+    if not (names := {name for _, name, _ in _COPIED.findall(text)}):
         return text
-    again = rf"(?m)^(?:{'|'.join(map(re.escape, names))}) {_SPELT}\r?$"
-    return re.sub(again, "", _COPIED.sub(r"\1  \2", text))
+
+    def heading(copied: re.Match[str]) -> str:
+        """Someone with no photo has their initials above their name, where otherwise the last words stand."""
+        above, name, time = copied.groups("")
+        is_initials = above.isupper() and set(above) <= set(re.findall(r"\b\w", name.upper()))
+        return f"{'' if is_initials else above}\n{name}  {time}"
+
+    return re.sub(rf"(?m)^(?:{'|'.join(map(re.escape, names))}) {_SPELT}$", "", _COPIED.sub(heading, text))
 
 
 def without_footer(rows: Sequence[Row], transcript: Transcript) -> list[Row]:
@@ -61,6 +71,9 @@ def without_footer(rows: Sequence[Row], transcript: Transcript) -> list[Row]:
     counts = Counter(labels)
     end, all_entries = len(rows), True
     for at in range(len(rows) - 1, max(0, len(rows) - _LONGEST_HEADER), -1):
+        # `Transcribed by` may as well stand in a header.
+        if at < len(rows) - at and not any(ends_a_sentence(row.text) for row in rows[:at]):
+            break
         is_alone = labels[at] and counts[labels[at]] == 1 and not transcript.is_speaker(labels[at])
         all_entries &= bool(is_alone) and not ends_a_sentence(rows[at].text)
         if _LAST_WORDS.fullmatch(rows[at].text[:300]) or (all_entries and is_field(labels[at])):

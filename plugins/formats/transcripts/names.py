@@ -49,7 +49,8 @@ _NO_NAMES = re.compile(
     r"today|yesterday|(?:good)?(?:morning|afternoon|evening|night)s?|first|second|third|one|two|three|example|problem|"
     r"reason|result|anyway|also|plus|and|but|so|well|look|listen|ps|hello|hi|hey|yes|yeah|no|ok|okay|right|sure|fine|"
     r"yep|yup|nope|(?:al|all)right|sorry|oh+|ah+|exactly|maybe|really|please|bye|good|thanks|"
-    r"m+h?m*|u[hm]|hallo|ja|nein|oui|non|bonjour|hola|sí"
+    r"m+h?m*|u[hm]|hallo|ja|nein|oui|non|bonjour|hola|sí|"
+    r"laugh\w*|sighs?|coughs?|crying|(?:long)?pause|silence|inaudible|unclear|crosstalk|noise|music|applause|lacht"
 )
 _PARTICLES = re.compile(r"d[aeiou]s?|de[lnr]|della|v[ao]n|te[nr]?|l[aeo]s?|[ae]l|bint?i?|ibn|zu|of|[ye]")
 _BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]{0,60})[)\]）]")

@@ -14,7 +14,7 @@ from .names import UNKNOWN, could_be_name, is_field, is_stock, key_of, looks_lik
 _COLON = re.compile(r"((?:\([^()]{0,60}\)|[^:：\t\n]){1,80}+)(?:(?<!\d):(?!//)|:(?!//|\d)|：)\**")
 TAB = re.compile(r"([^\t\n]{1,80}?)(?:\t| {3})")
 _ROW = re.compile(r"(.{1,80})\n")
-_BRACKETS = re.compile(r"[\[(【<]((?:\([^()]{0,30}\)|[^\[\]()【】<>]){1,80}+)[\])】>]")
+_BRACKETS = re.compile(r"[\[({【<]((?:\([^()]{0,30}\)|[^\[\](){}【】<>]){1,80}+)[\])}】>]")
 _DASH = re.compile(r"(.{1,40}?)(?: [-–—] |(?<=^[A-Z])[.)] )")
 # What a typist may put in place of the colon.
 _SLIP = re.compile(r"([^;\t]{2,60}?)(?:[;\t]| [-–—] |$)")
@@ -26,6 +26,7 @@ _SURE_NAME = re.compile(r"\b(?:Interviewer|INTERVIEWER|Participant|PARTICIPANT|(
 # With a label on this share of the lines, it seems that every turn has one.
 _NEARLY_ALL = 0.8
 _MOST = 0.5
+_SOME = 0.2
 
 
 class Labelled(NamedTuple):
@@ -35,7 +36,7 @@ class Labelled(NamedTuple):
 
 def label_of(text: str, separator: re.Pattern[str] = _COLON) -> Labelled | None:
     """What may be a name, and what follows it."""
-    if not (match := separator.match(text := text.lstrip(">*-– "))):
+    if text.startswith("//") or not (match := separator.match(text := text.lstrip(">*-– "))):
         return None
     label = match[1].strip("* ")
     label = whole[1] if (whole := _BRACKETS.fullmatch(label)) else label
@@ -51,6 +52,8 @@ def separator_of(texts: Sequence[str], transcript: Transcript) -> re.Pattern[str
         counts = Counter(own.label for own in labels if own.rest or separator is not _BRACKETS)
         firm = _firm(counts, transcript)
         known = {label for label in firm if transcript.is_speaker(label) or is_stock(label)}
+        if separator is _BRACKETS and len(tags := _tags(texts)) > 1:
+            return tags.total()
         count = sum(counts[label] for label in firm)
         is_clear = count >= _MOST * len(texts) or len(firm if separator is TAB else known) > 1
         return count if separator is _COLON or is_clear else 0
@@ -58,6 +61,15 @@ def separator_of(texts: Sequence[str], transcript: Transcript) -> re.Pattern[str
     if sure(_COLON) > _MOST * len(texts):
         return _COLON
     return max((_COLON, TAB, _BRACKETS, _DASH, _ROW), key=sure)
+
+
+def _tags(texts: Sequence[str]) -> Counter[str]:
+    """The labels in square or curly brackets, if they head too much of the text to be remarks such as `[laughs]`."""
+    labels = [own.label for text in texts if text.startswith(("[", "{")) and (own := label_of(text, _BRACKETS))]
+    tags = Counter(label for label in labels if could_be_name(label) and ":" not in label)
+    recurring = [count for count in tags.values() if count > 1]
+    take_turns = len(recurring) > 1 and sum(recurring) >= _SOME * len(texts)
+    return tags if take_turns or tags.total() == len(texts) else Counter()
 
 
 def named(lines: Sequence[Line], transcript: Transcript, *, are_cues: bool = True) -> list[Line]:
@@ -144,6 +156,8 @@ def _with_speaker(line: Line, own: Labelled | None, names: dict[str, str]) -> Li
         for found in chain([own], (label_of(line.text, separator) for separator in (_COLON, _SLIP))):
             if found and (name := names.get(key_of(found.label))) and (found.rest or found is own or name == line.text):
                 return Line(line.start, line.end, name, found.rest, line.role)
+    elif line.text.startswith(f"{line.speaker}:") and not line.speaker.startswith("//"):
+        return replace(line, text=line.text.removeprefix(f"{line.speaker}:"))
     return line
 
 
@@ -153,7 +167,7 @@ def _continued(lines: Sequence[Line], names: dict[str, str], transcript: Transcr
     names_all = are_cues and repeats and sum(bool(line.speaker) for line in lines) >= _NEARLY_ALL * len(lines)
     done, speaker, waiting = [], "", None
     for line in lines:
-        if not (speaker := line.speaker or (UNKNOWN if names_all else speaker)):
+        if not (speaker := line.speaker or (UNKNOWN if names_all else speaker)) and not line.text.startswith("//"):
             transcript.note("The text above the first speaker's name is left out.")
         elif not line.text:
             waiting = line
@@ -177,6 +191,8 @@ def _parts(line: Line, names: dict[str, str], transcript: Transcript) -> Iterato
     """Another speaker may start in a later row of a cue or after a sentence, or put a word in, as in `(I: mhm)`."""
 
     def name_in(label: str) -> str | None:
+        if "//" in label:
+            return None
         if len(names) < 2 and transcript.is_speaker(label) and not label.islower():
             return label.strip()
         name = names.get(key_of(label))

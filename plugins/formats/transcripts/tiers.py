@@ -1,7 +1,6 @@
 """Picks the speech out of an annotation file's tiers, which may also hold phones, notes and translations."""
 
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from dataclasses import dataclass, replace
 from ....core import Line, Transcript, UserError, shortlist
 from .names import could_be_name, ends_a_sentence, is_stock, key_of, usual_role
 from .speakers import named
+from .words import attributed, joined
 
 _UTTERANCES = re.compile(
     r"utt(?:erance)?s?|sentences?|phrases?|trans(?:cri|kri)pt\w*|te?xt|tx|trn|ortho?(?:graph\w+)?|speech|ipus?|default"
@@ -18,15 +18,16 @@ _OTHER = re.compile(
     r"phones?|phon(?:e[mt]\w+|s)?|phn|ipa|mau|kan|syll\w*|vowels?|tones?|pitch|prosod\w+|morph\w*|gloss\w*|pos|mb|ge|ft|"
     r"ref|translation\w*|notes?|notas?|notiz\w*|[ck]omm?ent\w*|remar[kq]\w*|(?:an|be)merkung\w*|observations?|memos?|"
     r"misc|info|events?|noises?|sounds?|background|laugh\w*|non(?:verbal|speech)|gestur\w+|gaze|actions?|behaviou?rs?|"
-    r"emotions?|affect|codes?|coding|tasks?|topics?|sections?|phases?|pauses?|overlaps?|errors?|disfluenc\w+"
+    r"emotions?|affect|codes?|coding|tasks?|topics?|sections?|phases?|pauses?|overlaps?|errors?|disfluenc\w+|"
+    r"stress\w*|accents?|intonation|breaks?|tobi"
 )
 _PAUSE = re.compile(r"(?i)[<\[({]?(?:sil|sp|spn)[>\])}]?|<(?:p:?|eps|/?s)>|\{\w\w\}|[#_*+.…-]+|\([\d.]+\)")
 # On a tier of words, these are a pause only in brackets.
 _PAUSE_IN_WORDS = re.compile(r"(?i)[<\[({]?(?:pause|silence|silent|noise)[>\])}]?")
+_SPELT_OUT = re.compile(r"[^\W\d_]{3}|[a-z]{2}|[^\W\0-\u03ff]")
 _TAG = re.compile(r"</?[A-Za-z_]+/?>|^sounding$")
 _MOST_SPEAKERS = 8
-# Words further apart than this many seconds are separate turns.
-_LONGEST_PAUSE = 1.0
+_NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True)
@@ -97,14 +98,14 @@ def speech_in(tiers: Sequence[Tier], transcript: Transcript, passed_over: Sequen
         speaker = speaker or (tier.name if len(kept) > 1 else "")
         lines += [(replace(line, speaker=speaker), tier.holds(_WORDS)) for line in tier.lines]
     if turns:
-        lines = _attributed(lines, turns)
-    joined = _joined(sorted(lines, key=lambda pair: pair[0].start or 0))
+        lines = attributed(lines, turns.lines)
+    said = joined(sorted(lines, key=lambda pair: pair[0].start or 0))
     if len(kept) != 1 or turns:
-        return joined
+        return said
     # One tier may hold everyone's words, each turn under a name.
-    within = named([replace(line, speaker="") for line in joined], replace(transcript, note=lambda _: None))
-    is_shared = len({line.speaker for line in within}) > 1
-    return named([replace(line, speaker="") for line in joined], transcript) if is_shared else joined
+    bare = [replace(line, speaker="") for line in said]
+    is_shared = len({line.speaker for line in named(bare, replace(transcript, note=lambda _: None))}) > 1
+    return named(bare, transcript) if is_shared else said
 
 
 def _without_pauses(tier: Tier) -> Tier:
@@ -126,9 +127,20 @@ def _names_speakers(tier: Tier, among: int) -> bool:
     return is_called_so or (len(labels) > 1 and all(usual_role(label) or is_stock(label) for label in labels))
 
 
+def _holds_marks(tier: Tier, tiers: Sequence[Tier]) -> bool:
+    """Whatever its name: labels such as `T`, `H*` and `AH0`, or single ones that keep another tier's boundaries."""
+    if len(tiers) < 2 or tier.is_transcription or any(" " in line.text for line in tier.lines):
+        return False
+    fuller = (own for own in tiers if own.is_transcription or len(own.lines) > len(tier.lines))
+    starts = {line.start for own in fuller for line in own.lines}
+    marks = sum(line.start in starts or not _SPELT_OUT.search(line.text) for line in tier.lines)
+    return marks >= _NEARLY_ALL * len(tier.lines)
+
+
 def _spoken(tiers: Sequence[Tier], transcript: Transcript) -> list[Tier]:
     """One tier for each speaker: of utterances if there is one, or else of words."""
     tiers = [tier for tier in tiers if tier.is_a_speaker(transcript) or not tier.holds(_OTHER)]
+    tiers = [tier for tier in tiers if tier.is_a_speaker(transcript) or not _holds_marks(tier, tiers)]
     whole = {(key_of(tier.speaker), tier.owner) for tier in tiers if not tier.holds(_WORDS)}
     tiers = [tier for tier in tiers if not (tier.holds(_WORDS) and (key_of(tier.speaker), tier.owner) in whole)]
     if any(tier.speaker or tier.owner for tier in tiers if not tier.holds(_WORDS)):
@@ -156,30 +168,3 @@ def _spoken(tiers: Sequence[Tier], transcript: Transcript) -> list[Tier]:
         names = {tier.name for tier in known}
         return [tier for tier in tiers if tier.name in names or is_stock(tier.speaker)]
     return tiers
-
-
-def _attributed(lines: list[tuple[Line, bool]], turns: Tier) -> list[tuple[Line, bool]]:
-    """Each line is theirs in whose turn its middle lies."""
-    spans = sorted(turns.lines, key=lambda turn: turn.start or 0)
-    if not lines:
-        return [(Line(turn.start, turn.end, turn.text, ""), False) for turn in spans]
-    starts = [turn.start or 0 for turn in spans]
-
-    def speaker(line: Line) -> str:
-        middle = ((line.start or 0) + (line.end or 0)) / 2
-        turn = spans[bisect_right(starts, middle) - 1]
-        return turn.text if (turn.start or 0) <= middle <= (turn.end or 0) else ""
-
-    return [(replace(line, speaker=speaker(line)), is_word) for line, is_word in lines]
-
-
-def _joined(lines: Iterable[tuple[Line, bool]]) -> list[Line]:
-    """Words make up a turn until a pause, or until someone else speaks."""
-    turns: list[list[Line]] = []
-    for line, is_word in lines:
-        last = turns[-1][-1] if turns else None
-        if is_word and last and last.speaker == line.speaker and (line.start or 0) - (last.end or 0) <= _LONGEST_PAUSE:
-            turns[-1].append(line)
-        else:
-            turns.append([line])
-    return [replace(own[0], end=own[-1].end, text=" ".join(word.text for word in own)) for own in turns]

@@ -18,6 +18,7 @@ STAMP = (
 )
 # Nearly every time is of this kind, which is quick to read.
 _PLAIN = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+)?)")
+_CUE = re.compile(r"\b(\d\d?):(\d\d?):(\d\d?)\.(\d{1,3}) --> (\d\d?):(\d\d?):(\d\d?)\.(\d{1,3})\b")
 _FRAMES_A_SECOND = 30
 # No interview's turns usually last this many seconds, and few last so few milliseconds.
 _TOO_LONG = 300
@@ -36,6 +37,13 @@ def seconds(cell: str) -> float | None:
         return None
     whole = sum(float(part or 0) * 60**place for place, part in enumerate(reversed(parts[:3])))
     return round(whole + sum(float(frames or 0) / _FRAMES_A_SECOND for frames in parts[3:]), 6)
+
+
+def with_zeros(text: str) -> str:
+    """Teams used to drop the leading zeros of each field, also of the milliseconds, so that 0:0:2.90 is 2.090 s."""
+    if not any(len(cue[at]) == 1 for cue in _CUE.finditer(text) for at in (2, 3, 6, 7)):
+        return text
+    return _CUE.sub(lambda cue: " --> ".join(["{:0>2}:{:0>2}:{:0>2}.{:0>3}"] * 2).format(*cue.groups()), text)
 
 
 def span_of(stamp: re.Match[str]) -> tuple[float | None, float | None]:

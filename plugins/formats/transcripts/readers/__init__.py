@@ -8,8 +8,8 @@ from .rttm import Rttm
 from .subtitles import Subtitles
 from .tabular import Tabular
 from .textgrid import TextGrid
+from .timed_json import TimedJson
 from .typed import Typed
-from .whisper import WhisperJson
 
 # The first that recognises a file reads it, so the most particular come first.
 READERS: list[type[TranscriptReader]] = [
@@ -17,7 +17,7 @@ READERS: list[type[TranscriptReader]] = [
     Elan,
     Chat,
     Rttm,
-    WhisperJson,
+    TimedJson,
     Subtitles,
     ElanText,
     Tabular,

@@ -3,61 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
-from .....core import Line, Transcript, TranscriptReader, UserError, squash
+from .....core import Line, Transcript, TranscriptReader, UserError, shortlist, squash
 from ...files import File, Note
-from ...tables.sheets import Row, Sheet, is_missing, read_sheet
+from ...tables.sheets import Row, Sheet, is_missing, lines_of, sheet_of, split_lines
 from ..documents import TEXTS
 from ..names import usual_role
 from ..owning import of_this_recording
 from ..speakers import named
 from ..tiers import speech_in, tiers_of
 from ..times import STAMP, fits, in_seconds, scaled, seconds, without_times_of_day
+from .headings import NAMES, UNHEADED, Columns, is_headed, is_unknown
 
-# Each is also known with a unit after it, as in `start_ms` or ELAN's `Begin Time - ss.msec`.
-_START = "start starttime begin begintime onset tmin from time timestamp timecode timespan zeit beginn"
-_END = "end endtime stoptime stop offset tmax to ende"
-_DURATION = "duration dur length"
-_SPEAKER = "speaker role speakerid speakername speakerlabel who tier name person sprecher locuteur hablante"
-_TEXT = (
-    "text value utterance transcript transcription words content annotation dialogue speech transkript texte texto "
-    "sentence said whatwassaid spokentext transcripttext"
-)
-_RECORDING = "file filename recording recordingid uri audio audiofile participantid"
-_UNITS = ("", "s", "sec", "secs", "seconds", "hhmmssms", "hhmmss", "mmss", "ssmsec", "ms", "msec", "milliseconds")
-# For each of `_Columns`, how far down its list each name stands.
-_RANKS = [
-    {name + unit: at for at, (name, unit) in enumerate(product(names.split(), _UNITS if place < 3 else [""]))}
-    for place, names in enumerate((_START, _END, _DURATION, _SPEAKER, _TEXT, _RECORDING))
-]
-_UNNEEDED = {"", "confidence", "no", "nr", "number", "line", "turn", "index", "id", "filepath"}
-_REMARKS = re.compile(r"(?:note|comment|code|memo|remark)s?")
 _TOP_ROWS = 30
 _LONGEST_COLUMN = 60
 # How Excel stores 25:10, which it takes for more than a day.
 _DAYS = re.compile(r"(?:(\d{1,2}) days?,|1900-01-(\d\d)) (\d\d?:\d\d:\d\d)|1900-01-(\d\d)")
-
-
-class _Columns(NamedTuple):
-    start: str
-    end: str
-    duration: str
-    speaker: str
-    text: str
-    recording: str
-
-    @classmethod
-    def among(cls, columns: Sequence[str]) -> "_Columns":
-        own = {squash(column): column for column in reversed(columns)}
-        return cls(
-            *(own.get(min(own.keys() & ranks.keys(), key=ranks.__getitem__, default="?"), "") for ranks in _RANKS)
-        )
-
-
-_NAMES = {*(name + unit for name in f"{_START} {_END}".split() for unit in _UNITS), *f"{_SPEAKER} {_TEXT}".split()}
 
 
 class Tabular(TranscriptReader):
@@ -72,17 +35,21 @@ class Tabular(TranscriptReader):
 
     def read(self, transcript: Transcript) -> list[Line]:
         sheet = _sheet(transcript)
-        columns = _Columns.among(sheet.columns)
+        columns = Columns.among(sheet.columns)
         # In ELAN's tables it says whose a tier is, and with times and no other column it says who speaks.
         owner = sheet.column_named(["participant"])
         if columns.start and columns.text and not columns.speaker:
             columns = columns._replace(speaker=owner)
-        others = [own for own in sheet.columns if _is_unknown(own) and own != columns.speaker]
+        others = [own for own in sheet.columns if is_unknown(own) and own != columns.speaker]
         # ELAN can give each tier a column, and so do some typists.
         by_speaker = not (columns.speaker or columns.text) and (
             squash(columns.start).startswith("begintime") or sum(map(transcript.is_speaker, others)) > 1
         )
         has_all = columns.start and columns.speaker and columns.text
+        if others and not (by_speaker or has_all) and (placed := columns.completed(sheet, others, transcript)):
+            taken = shortlist(f"'{own}' as the {kind}" for kind, own in placed._asdict().items() if own in others)
+            transcript.note(f"Columns are taken by what they hold: {taken or 'none is needed'}.")
+            columns, others = placed, []
         is_timed = columns.end or columns.duration
         # A column under another name may be the one that is missing, and reading on would lose it in silence.
         if not by_speaker and (
@@ -90,10 +57,8 @@ class Tabular(TranscriptReader):
             or (columns.end and not columns.start)
             or not (columns.text or (columns.start and is_timed))
         ):
-            raise UserError(
-                f"{transcript.name} has the columns {', '.join(sheet.columns)[:200]}; name them start, end, speaker "
-                "and text."
-            )
+            listed = shortlist(column[:30] for column in sheet.columns)
+            raise UserError(f"{transcript.name} has the columns {listed}; head them start, end, speaker and text.")
         rows, files = sheet.rows, sheet.cells(columns.recording)
         # A file for each row is a clip of one turn.
         if len(set(files)) < len(files) or not columns.text:
@@ -114,10 +79,6 @@ class Tabular(TranscriptReader):
         return lines if any(line.speaker for line in lines) else named(lines, transcript)
 
 
-def _is_unknown(column: str) -> bool:
-    return not (squash(column) in _UNNEEDED or _REMARKS.fullmatch(squash(column)) or any(_Columns.among([column])))
-
-
 def _header_in(transcript: Transcript) -> int | None:
     """The position of the row that names the columns, in running text."""
     for at, row in enumerate(transcript.text[:100_000].splitlines()[: 2 * _TOP_ROWS]):
@@ -125,10 +86,10 @@ def _header_in(transcript: Transcript) -> int | None:
         cells = [cell for cell in cells if len(cell.strip()) <= _LONGEST_COLUMN]
         if "\t" in row and len({usual_role(cell) for cell in cells if len(cell) > 2} - {None}) > 1:
             return at
-        if len(cells) < 2 or _NAMES.isdisjoint(map(squash, cells)):
+        if len(cells) < 2 or NAMES.isdisjoint(map(squash, cells)):
             continue
-        found = _Columns.among(cells)
-        if (found.text and (found.start or found.speaker)) or (
+        found = Columns.among(cells)
+        if (found.text and (found.start or found.speaker or (not at and row.count("\t") > 1 and "." not in row))) or (
             found.start and found.end and (found.speaker or "\t" in row)
         ):
             return at
@@ -136,8 +97,23 @@ def _header_in(transcript: Transcript) -> int | None:
 
 
 def _sheet(transcript: Transcript) -> Sheet:
-    if transcript.suffix == ".xlsx":
-        return read_sheet(File(PurePosixPath(transcript.name), Path(), content=transcript.read_bytes()), _NAMES)
+    text = "" if transcript.suffix == ".xlsx" else _table_in(transcript)
+    content = transcript.read_bytes() if transcript.suffix == ".xlsx" else text.encode(errors="replace")
+    # With no headings to go by, the commas in speech would pass for the separator.
+    if text.strip() and all("\t" in row for row in text.splitlines() if row.strip()):
+        lines = split_lines(text, "\t", transcript.name)
+        at = next(
+            (at for at, (_, cells) in enumerate(lines[:_TOP_ROWS]) if sum(map(bool, Columns.among(cells))) > 1), 0
+        )
+    else:
+        lines, at = lines_of(File(PurePosixPath(transcript.name), Path(), content=content, encoding="utf-8"), NAMES)
+    if lines and is_headed(lines[at:], transcript):
+        return sheet_of(lines[at:], transcript.name)
+    width = max((len(cells) for _, cells in lines), default=1)
+    return sheet_of([(0, [f"{UNHEADED} {n + 1}" for n in range(width)]), *lines], transcript.name)
+
+
+def _table_in(transcript: Transcript) -> str:
     text = transcript.text
     if transcript.suffix in TEXTS:
         rows, header = text.splitlines(), _header_in(transcript) or 0
@@ -150,12 +126,10 @@ def _sheet(transcript: Transcript) -> Sheet:
     elif re.match(r"start,end,(?:speaker,)?text\s", text):
         # whisper.cpp used to put a backslash before a quotation mark.
         text = re.sub(r'\\"(?!\r?$)', '""', text, flags=re.M)
-    return read_sheet(
-        File(PurePosixPath(transcript.name), Path(), content=text.encode(errors="replace"), encoding="utf-8"), _NAMES
-    )
+    return text
 
 
-def _timed(rows: Sequence[Row], columns: _Columns, transcript: Transcript) -> list[Line]:
+def _timed(rows: Sequence[Row], columns: Columns, transcript: Transcript) -> list[Line]:
     """Each row's times, in seconds."""
     lines, cells = [], []
     for row in rows:
@@ -214,7 +188,7 @@ def _with_hours_as_minutes(lines: list[Line], transcript: Transcript) -> list[Li
     return shorter if is_inflated else lines
 
 
-def _with_words(lines: Sequence[Line], rows: Sequence[Row], columns: _Columns, name: str) -> Iterator[Line]:
+def _with_words(lines: Sequence[Line], rows: Sequence[Row], columns: Columns, name: str) -> Iterator[Line]:
     has_speakers = any(row.cells.get(columns.speaker) for row in rows)
     for line, row in zip(lines, rows, strict=True):
         speaker, text = row.cells.get(columns.speaker, "").rstrip(":"), row.cells.get(columns.text, "")

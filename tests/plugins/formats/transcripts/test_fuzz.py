@@ -39,11 +39,14 @@ def damaged(content, draw):
 
 
 def changed(content, change):
-    """A Word file is changed inside, where its text is."""
+    """A Word file or a workbook is changed inside, where its text is."""
     if isinstance(content, str):
         return change(content.encode())
     with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        archive.writestr("word/document.xml", change(source.read("word/document.xml")))
+        for name in source.namelist():
+            is_text = name in ("word/document.xml", "xl/worksheets/sheet1.xml")
+            if is_text or "xl/workbook.xml" in source.namelist():
+                archive.writestr(name, change(source.read(name)) if is_text else source.read(name))
     return file.getvalue()
 
 

@@ -1,6 +1,7 @@
 import datetime
 import io
 import json
+import re
 import zipfile
 
 import openpyxl
@@ -8,9 +9,11 @@ import pytest
 from transcript_files import (
     A1,
     A2,
+    ANCHOR,
     ASKED,
     ENDED,
     NAMES,
+    NOSCRIBE,
     Q1,
     Q2,
     ROLES,
@@ -22,6 +25,7 @@ from transcript_files import (
     Read,
     docx,
     each,
+    page,
     rtf,
     srt,
     textgrid,
@@ -205,6 +209,7 @@ def test_first_answers_of_one_word_are_no_header():
         "1. I am tired.\n2. I am cold.\n3. I am bored.",
         "I went to see my GP (doctor) and he said: rest.",
         "so I went home\nSorry\nand then\nas well\nSorry\nI slept\nas well\nI think",
+        "[laughs] Well.\n[sighs] No.\n[laughs] Yes.\n[sighs] Long.",
         "(laughs) Well.\nNo.\nIt was long.",
         "好的\n我睡不着\n好的\n嗯\n就这样\n嗯\n没了",
     ],
@@ -239,6 +244,70 @@ def test_a_sentence_said_twice_is_kept_twice_in_highlighted_subtitles():
 def test_rolling_captions_are_read_once():
     cues = [(1, 2, 0, "I<00:01.500><c> sat</c>"), (2, 2, 0, "I sat"), (2, 4, 0, "I sat\ndown<c> there</c>")]
     assert Read("a.vtt", vtt("{text}", turns=cues)).said == "I sat down there"
+
+
+_SAYS, _GOES_ON = A1.split(", ")
+_CUT_IN = [
+    (2, 5, "S00", f"S00: [00:00:02] {Q1}"),
+    (6, 8, "S01", f"S01: [00:00:06] {_SAYS},"),
+    (8, 9, "//S00", " //S00: Right."),
+    (9, 10, "//S00", " Go on."),
+    (10, 15, "S01", f"// {_GOES_ON}"),
+    (15, 16, "S01", " (.)"),
+    (16, 19, "S00", f"S00: [00:00:16] {Q2}"),
+    (20, 31, "S01", f"S01: [00:00:20] {A2}"),
+    (31, 32, "//S00", " //S00: Thanks.//"),
+]
+_RUNNING = re.sub(r"(?<!/)(S0\d:)", r"\n\n\1", "".join(text for *_, text in _CUT_IN).replace(" (.)", ""))
+_AS_CUES = [(a, b, at, text) for at, (a, b, _, text) in enumerate(_CUT_IN)], [who for _, _, who, _ in _CUT_IN]
+
+
+@pytest.mark.parametrize(
+    "name, content, spans",
+    [
+        ("a.txt", NOSCRIBE + _RUNNING, [(6, 16), (20, 40)]),
+        ("a.txt", NOSCRIBE + re.sub(r" \[.*?\]", "", _RUNNING), [(None, None)] * 3),
+        ("a.vtt", vtt("<v {name}>{text}", *_AS_CUES[::-1]), [(6, 8), (10, 15), (20, 31)]),
+        ("a.srt", srt("{text}", *_AS_CUES[::-1]), [(6, 8), (10, 15), (20, 31)]),
+        ("a.html", page(each(ANCHOR, *_AS_CUES[::-1])), [(6, 8), (10, 15), (20, 31)]),
+    ],
+    ids=["text", "untimed", "vtt", "srt", "html"],
+)
+def test_after_noscribes_interruption_the_first_speaker_goes_on(name, content, spans):
+    read = Read(name, content, 40)
+    assert (read.said, read.asked, read.spans) == (SAID, f"{Q1} Right. Go on. {Q2} Thanks.", spans)
+
+
+def test_slashes_that_name_nobody_stay_in_the_text():
+    said = "I read //on and on// at https://example.org:80 then."
+    assert Read("a.txt", f"Interviewer: Why?\nParticipant: {said}").said == said
+
+
+@pytest.mark.parametrize("header", [NOSCRIBE, "Diary\nTranscribed by Ida\n\n"])
+def test_a_notice_above_one_persons_words_does_not_end_them(header):
+    assert Read("a.txt", f"{header}{A1}\n{A2}").said.endswith(SAID)
+    assert Read("a.txt", f"{NOSCRIBE}{A1}").said == A1
+
+
+@pytest.mark.parametrize("name, layout", [("a.docx", "{name}\v{text}\n"), ("a.vtt", "<v {name}>{text}</v>\n\n")])
+def test_teams_dropped_the_zeros_of_its_milliseconds(name, layout):
+    text = each("0:0:{a}.90 --> 0:0:{b}.5\n" + layout)
+    assert Read(name, docx(text) if name == "a.docx" else f"WEBVTT\n\n{text}").spans == [
+        (6.09, 15.005),
+        (20.09, 31.005),
+    ]
+
+
+def test_a_last_word_in_capitals_is_not_the_next_speakers_initials():
+    text = each("{name}\n{a} seconds0:{a:02}\n{name} {a} seconds\n{text}\nOK\n")
+    assert Read("a.txt", text).said == f"{A1} OK {A2} OK"
+
+
+@pytest.mark.parametrize("name, label", [("stressedSyllable", "T"), ("tier 2", "L+H*"), ("focus", "narrow")])
+def test_a_tier_of_marks_is_nobodys_speech(name, label):
+    marks = [(start, end, label) for start, end, _ in tier(1, words=True)[::4]]
+    read = Read("a.TextGrid", textgrid({"words": tier(1, words=True), name: marks}))
+    assert (read.said, read.asked, read.spans) == (SAID, "", SPANS)
 
 
 def test_a_whisperx_segment_is_cut_where_its_words_change_speaker():
@@ -330,8 +399,11 @@ _DOCTYPE = f'<!DOCTYPE a [<!ENTITY e0 "ha">{_ENTITIES}]>'
         ("a.srt", lambda: srt().replace("16,000 -->", "16,000 ->"), "broken time"),
         ("a.txt", lambda: each("{a}.0 {b}.0 SPEAKER_0{name} {text}\n", "01"), "in a layout that is not known"),
         ("a.csv", lambda: "speaker,text\n" + "".join(f"N{n},No.\n" for n in range(60)), "over 50 speakers"),
+        ("a.json", lambda: '{"segments": [], "talk": [{"line": "No."}]}', "no known layout"),
+        ("a.json", lambda: '{"items": [{"value": "on"}]}', "no known layout"),
+        ("a.csv", lambda: "text,tone\n" + each('"{text}",{name}\n', ("Warm", "Flat")), "has the columns text, tone;"),
         ("a.json", lambda: '{"gain": 3}', "no known layout"),
-        ("a.json", lambda: '[{"start": NaN, "end": 2, "text": "No."}]', "without its text or its times"),
+        ("a.json", lambda: '[{"start": NaN, "end": 2, "text": "No."}]', "a broken text or time"),
         ("a.json", lambda: "[" * 100_000, "not well-formed JSON"),
     ],
 )

@@ -96,7 +96,7 @@ def test_unknown_speakers_are_guessed_aloud_or_mapped(folder):
     "name, content, cause",
     [
         ("a.csv", "start,end,text\n0,soon,x", "Line 2 of a.csv runs from '0' to 'soon'"),
-        ("a.csv", "start,end,talker,text\n0,1,Doctor,x", "has the columns start, end, talker, text"),
+        ("a.csv", "start,end,talker,text\n0,1,Maren,x", "has the columns start, end, talker, text"),
         ("a.csv", "start,end,speaker,text\n0,1,Doctor,x\n1,2,,y", "Line 3 of a.csv names no speaker"),
         ("a.csv", "start,end,text\n100,200,x\n300,400,y", "times are in seconds"),
         ("a.srt", "1\n00:00:00,100 --> 00:00:00,200\nx\n\n2\n0:1 --> 0:2\ny\n", "not well-formed SRT"),
