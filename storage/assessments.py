@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import func, select
 
 from .database import Store
-from .records import Score, Scorer, StoredAssessment, Transcript
+from .records import Run, Score, Scorer, StoredAssessment, Transcript
 from .tables import assessments, participants, scorers, transcripts
 
 
@@ -27,6 +27,11 @@ class AssessmentStore(Store):
 
     def outlines(self, corpus_id: int, scorer: str | None) -> list[Score]:
         return self.all(Score, corpus_id=corpus_id, scorer=scorer)
+
+    def scores_in(self, run: Run) -> dict[str, float | None]:
+        """As the run had them."""
+        read = self.outlines(run.scored_corpus_id, run.scorer)
+        return {one.participant: None if run.id in one.unscored_in else one.score for one in read}
 
     def scores_of(self, corpus_id: int, people: Collection[str]) -> list[Score]:
         return self.all(Score, assessments.c.participant.in_(people), corpus_id=corpus_id)

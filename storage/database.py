@@ -19,7 +19,7 @@ from .records import Record
 from .tables import TABLES
 
 R = TypeVar("R", bound=Record)
-FORMAT_VERSION = "2"
+FORMAT_VERSION = "3"
 BUSY_SECONDS = 120
 _NO_ROOM = 1 << 20
 

@@ -82,13 +82,18 @@ class Scorer(Record):
 
 
 class Score(Record):
-    """An assessment without its prompts and replies."""
+    """An assessment without its prompts and replies, of which `reading` is a digest.
+
+    `unscored_in` are the runs that had finished before a failed score was asked for again, and given.
+    """
 
     corpus_id: int
     scorer: str
     participant: str
     score: float | None
     outline: Document
+    reading: str
+    unscored_in: list[Any] = field(default_factory=list)
 
 
 class StoredAssessment(Score):
@@ -96,11 +101,12 @@ class StoredAssessment(Score):
 
 
 class OfAReview(Record):
-    """It hangs on the corpus's name, so it outlives runs, caches and new imports."""
+    """It hangs on the corpus's name and on what the scorer said, so it outlives runs, caches and new imports."""
 
     corpus: str
     participant: str
     scorer: str
+    reading: str
     reviewer: str
 
 
@@ -136,7 +142,7 @@ class Blinding(Record):
 
 
 class Reveal(Record):
-    """When a reviewer was first shown a person's `labels`, or other raters' `reviews of` a scorer on them."""
+    """When a reviewer was first shown a person's `labels`, or other raters' `reviews of` a scorer's reading of them."""
 
     corpus: str
     participant: str

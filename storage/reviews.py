@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from sqlalchemy import select, update
 
 from .database import Database, Store
-from .records import Blinding, Reveal, Review, ReviewChange
+from .records import Blinding, Reveal, Review, ReviewChange, Score
 from .tables import blindings, corpora, participants, reveals, review_changes, reviews
 
 _REVIEWS_OF = "reviews of "
@@ -39,12 +39,25 @@ class ReviewStore(Store):
     def history(self, corpus: str, **wanted: str) -> list[ReviewChange]:
         return self.everyones_history(corpus, reviewer=self.reviewer, **wanted)
 
+    def latest(self) -> list[Review]:
+        """Of every corpus, newest first."""
+        return self.all(Review, order=[reviews.c.saved.desc()], reviewer=self.reviewer)
+
     def put(self, review: Review) -> None:
         """One that says nothing is not kept."""
         if review.verdict or review.items or review.note:
             self.save(review)
         else:
             self.remove(reviews, **{column.name: getattr(review, column.name) for column in reviews.primary_key})
+
+    def attach(self, corpus: str, read: Score) -> None:
+        """Reviews from format 2 whose reading was not stored at the upgrade are of the next one with their score."""
+        whose = {"corpus": corpus, "participant": read.participant, "scorer": read.scorer, "reading": ""}
+        with self.database.writing() as connection:
+            for review in self.all(Review, **whose, score=read.score):
+                for table in (reviews, review_changes):
+                    attaching = update(table).filter_by(**whose, reviewer=review.reviewer).values(reading=read.reading)
+                    connection.execute(attaching.prefix_with("OR IGNORE"))
 
     def names(self) -> list[str]:
         return sorted({*self.column(select(reviews.c.reviewer).union(select(blindings.c.reviewer)))} - {""})
@@ -67,16 +80,22 @@ class ReviewStore(Store):
         whose = {"corpus": corpus, "reviewer": self.reviewer, "what": what}
         if new := set(people) - set(self.column(select(reveals.c.participant).filter_by(**whose))):
             with self.database.writing():
-                new &= set(self.column(select(participants.c.id).join(corpora).where(corpora.c.name == corpus)))
+                known = select(participants.c.id).join(corpora).where(corpora.c.name == corpus)
+                new &= set(self.column(known.where(participants.c.id.in_(new)) if len(new) == 1 else known))
                 self.save(*(Reveal(**whose, participant=person, shown=time.time()) for person in new))
 
-    def reveal_reviews(self, corpus: str, scorer: str, people: Iterable[str]) -> None:
-        self.reveal(corpus, people, _REVIEWS_OF + scorer)
+    def reveal_reviews(self, corpus: str, scorer: str, readings: Iterable[tuple[str, str]]) -> None:
+        """Each is a person, and a reading of them."""
+        seen = self.reviews_seen(corpus, scorer)
+        if new := {one for one in readings if (self.reviewer, *one) not in seen}:
+            with self.database.writing():
+                for person, reading in new:
+                    self.reveal(corpus, [person], f"{_REVIEWS_OF}{scorer} {reading}")
 
-    def reviews_seen(self, corpus: str, scorer: str) -> dict[tuple[str, str], float]:
-        """When each reviewer was first shown others' reviews of a person, by reviewer and person."""
-        shown = self.all(Reveal, corpus=corpus, what=_REVIEWS_OF + scorer)
-        return {(reveal.reviewer, reveal.participant): reveal.shown for reveal in shown}
+    def reviews_seen(self, corpus: str, scorer: str) -> dict[tuple[str, str, str], float]:
+        """When each reviewer was first shown others' reviews of a reading, by reviewer, person and reading."""
+        shown = self.all(Reveal, reveals.c.what.startswith(f"{_REVIEWS_OF}{scorer} "), corpus=corpus)
+        return {(one.reviewer, one.participant, one.what.rpartition(" ")[2]): one.shown for one in shown}
 
     def has_unnamed(self, corpus: str) -> bool:
         unnamed = {"corpus": corpus, "reviewer": ""}

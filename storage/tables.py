@@ -42,7 +42,7 @@ participants = _table("participants", records.StoredParticipant, "corpus_id id",
 transcripts = _table("transcripts", records.Transcript, "corpus_id participant transcriber", parents=_PERSON)
 scorers = _table("scorers", records.Scorer, "key")
 assessments = _table("assessments", records.StoredAssessment, "corpus_id scorer participant", "", _PERSON | _SCORER)
-reviews = _table("reviews", records.Review, "corpus participant scorer reviewer", parents=_SCORER)
+reviews = _table("reviews", records.Review, "corpus participant scorer reading reviewer", parents=_SCORER)
 review_changes = _table("review_changes", records.ReviewChange, "id", "participant", _SCORER)
 blindings = _table("blindings", records.Blinding, "corpus reviewer")
 reveals = _table("reveals", records.Reveal, "corpus participant reviewer what")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...storage.records import Review, ReviewChange, Run, Scorer, StoredCorpus
+from ...storage.records import Review, ReviewChange, Run, Score, Scorer, StoredCorpus
 from ..catalogue import alias_of, load_person
 from ..data.corpus import Label, Participant, Turn
 from ..data.instrument import Instrument, instrument_for
@@ -28,6 +28,7 @@ class Case:
     """While it is `hidden`, it has no labels, predictions or other reviews, and a blind one has an alias for an ID.
 
     `scorers` are those that have read the person, and `alike` those of them with the same instrument as `scorer`.
+    `earlier_reviews` are of what `scorer` said before the person's words or roles changed.
     Of a visit that is not hidden, `course` has the person's visits, less the `hidden_visits`.
     """
 
@@ -42,9 +43,11 @@ class Case:
     scorers: dict[str, str]
     alike: dict[str, str]
     readings: list[Reading]
+    reading: str
     review: Review | None
     history: list[ReviewChange]
     other_reviews: list[Review]
+    earlier_reviews: list[Review]
     predictions: list[Predicted]
     course: Course | None
     hidden_visits: int
@@ -60,14 +63,19 @@ def open_case(workspace: Workspace, corpus: StoredCorpus, participant: str, scor
     # Two readings share one table of items, so they must be of one instrument.
     alike = {key: other.title for key, other in scorers.items() if other.instrument["name"] == instrument.name}
     chosen = dict.fromkeys(key for key in (scorer and scorer.key, beside) if key and key in alike)
-    reviews = {review.scorer: review for review in store.of(corpus.name, participant=person.id)}
-    own = reviews.pop(scorer.key, None) if scorer else None
+
+    def reading_of(one: str) -> dict[str, str]:
+        read = scorer and workspace.assessments.one(Score, corpus_id=corpus.id, scorer=scorer.key, participant=one)
+        return {"participant": one, "scorer": read.scorer if read else "", "reading": read.reading if read else ""}
+
+    whose = reading_of(person.id)
+    own = next(iter(store.of(corpus.name, **whose)), None)
+    others = [one for one in store.of(corpus.name, participant=person.id) if one != own]
     blind, shown = store.is_blind(corpus.name), store.revealed(corpus.name)
 
     def hides(one: str) -> bool:
         if blind:
-            verdicts = store.of(corpus.name, participant=one, scorer=scorer.key) if scorer else []
-            return is_hidden(one in shown, next(iter(verdicts), None))
+            return is_hidden(one in shown, next(iter(store.of(corpus.name, **reading_of(one))), None))
         return (blind is None or person.split == "test") and one not in shown
 
     if not (hidden := hides(person.id)):
@@ -90,9 +98,11 @@ def open_case(workspace: Workspace, corpus: StoredCorpus, participant: str, scor
         scorers={key: one.title for key, one in scorers.items()},
         alike=alike,
         readings=[load_reading(workspace, corpus, person, scorers[key]) for key in chosen],
+        reading=whose["reading"],
         review=own,
-        history=store.history(corpus.name, participant=person.id, scorer=scorer.key) if scorer else [],
-        other_reviews=[] if hidden else [*reviews.values()],
+        history=store.history(corpus.name, **whose),
+        other_reviews=[] if hidden else [one for one in others if one.scorer != whose["scorer"]],
+        earlier_reviews=[one for one in others if one.scorer == whose["scorer"]],
         predictions=[] if hidden else predictions,
         course=course_of(workspace, corpus, open_visits) if open_visits else None,
         hidden_visits=len(visits) - len(open_visits),
@@ -101,8 +111,9 @@ def open_case(workspace: Workspace, corpus: StoredCorpus, participant: str, scor
 
 def _predictions(workspace: Workspace, corpus: StoredCorpus, participant: str) -> list[Predicted]:
     found = []
-    unscored = {one.scorer for one in workspace.assessments.scores_of(corpus.id, [participant]) if one.score is None}
+    scores = workspace.assessments.scores_of(corpus.id, [participant])
     for run, outputs in workspace.runs.predictions_for(corpus.id, participant, MOST_RUNS):
         views = [view for row in workspace.runs.views(run.id, participant) for view in row.views]
-        found.append(Predicted(run, decision(run, outputs), views, run.scorer in unscored))
+        lacks = any(one.scorer == run.scorer and (one.score is None or run.id in one.unscored_in) for one in scores)
+        found.append(Predicted(run, decision(run, outputs), views, lacks))
     return found

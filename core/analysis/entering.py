@@ -20,6 +20,7 @@ class Change:
     """`field` is `verdict`, `note`, `item KEY` or `undo`. An empty `value` clears it.
 
     A browser's tab numbers its changes, so that one which it sends twice counts once. `was` is the note as it knew it.
+    `reading` is what the scorer had said on the page where the change was made.
     """
 
     field: str
@@ -27,17 +28,20 @@ class Change:
     was: str | None = None
     tab: str = ""
     number: int = 0
+    reading: str = ""
 
 
 def enter(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, participant: str, *changes: Change) -> None:
     """All of the changes, or none."""
-    read = workspace.assessments.get(corpus.id, scorer.key, participant)
-    if read is None:
-        raise UserError(f"{scorer.title} has not read this person, so there is nothing to review.")
-    store, whose = workspace.reviews, {"participant": participant, "scorer": scorer.key}
     with workspace.database.writing():
+        read = workspace.assessments.get(corpus.id, scorer.key, participant)
+        if read is None:
+            raise UserError(f"{scorer.title} has not read this person, so there is nothing to review.")
+        if any(change.reading not in ("", read.reading) for change in changes):
+            raise UserError("A reply that had failed has just been given; read it, and then enter yours again.")
+        store, whose = workspace.reviews, {"participant": participant, "scorer": scorer.key, "reading": read.reading}
         blind = bool(store.is_blind(corpus.name)) and participant not in store.revealed(corpus.name)
-        empty = empty_review(corpus.name, participant, scorer.key, store.reviewer, blind)
+        empty = empty_review(corpus.name, participant, scorer.key, read.reading, store.reviewer, blind)
         for change in changes:
             _check(change, instrument_of(scorer))
             (review,), history = store.of(corpus.name, **whose) or [empty], store.history(corpus.name, **whose)
@@ -53,8 +57,8 @@ def enter(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, participan
                 )
 
 
-def empty_review(corpus: str, participant: str, scorer: str, reviewer: str, blind: bool) -> Review:
-    whose = {"corpus": corpus, "participant": participant, "scorer": scorer, "reviewer": reviewer}
+def empty_review(corpus: str, participant: str, scorer: str, reading: str, reviewer: str, blind: bool) -> Review:
+    whose = {"corpus": corpus, "participant": participant, "scorer": scorer, "reading": reading, "reviewer": reviewer}
     return Review(**whose, verdict="", items={}, note="", score=None, blind=blind, saved=0)
 
 
@@ -88,7 +92,7 @@ def _as_made(change: Change, review: Review, history: list[ReviewChange], blind:
     if not undone and (field == "undo" or after == before):
         return None
     made = ReviewChange(
-        **{key: getattr(review, key) for key in ("corpus", "participant", "scorer", "reviewer")},
+        **{key: getattr(review, key) for key in ("corpus", "participant", "scorer", "reading", "reviewer")},
         field=field,
         before=before,
         after=after,

@@ -1,13 +1,14 @@
 """How far reviewers agree with each other and with a language model, and where they do not."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 
-from ...storage.records import Review, Scorer, StoredCorpus
+from ...storage.records import OfAReview, Review, Scorer, StoredCorpus
 from ..data.visits import person_of
 from ..statistics.metrics import Estimate
 from ..statistics.raters import Agreement, agreement
@@ -18,6 +19,9 @@ from .review import Entry, entries
 # The reviewer under whose name disagreements are settled, so that each rater's own review stays as it was.
 SETTLED = "settled"
 Ratings = Mapping[str, Review]
+# A person, and a reading of them.
+About = tuple[str, str]
+Entered = TypeVar("Entered", bound=OfAReview)
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,12 @@ class WithModel:
 
 @dataclass(frozen=True)
 class Raters:
+    """`uncounted` says how many verdicts each rater gave only after being shown the others'."""
+
     scorer: str
     pairs: list[Pair]
     with_model: list[WithModel]
+    uncounted: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,8 @@ def measure_raters(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer) -
         }
         return _agreement(pairs, read, ordered=False)
 
+    given = (own for own in _of_these(workspace.reviews.everyones(corpus.name, scorer=scorer.key), read) if own.verdict)
+    late = Counter(own.reviewer for own in given if own.participant not in ratings.get(own.reviewer, ()))
     return Raters(
         scorer.title,
         [
@@ -91,6 +100,7 @@ def measure_raters(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer) -
             WithModel(rater, (verdicts := on_verdicts(own, None)).people, verdicts.same, on_items(own, None))
             for rater, own in ratings.items()
         ],
+        {rater: count for rater, count in late.items() if rater != SETTLED},
     )
 
 
@@ -99,9 +109,9 @@ def disagreements(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer) ->
     store, found = workspace.reviews, {}
     read = entries(workspace, corpus, scorer, blind=store.is_blind(corpus.name) is not False)
     ratings = _independent_ratings(workspace, corpus, scorer, read)
-    settled = {own.participant: own for own in store.everyones(corpus.name, scorer=scorer.key, reviewer=SETTLED)}
-    # Someone who has entered nothing in this corpus is no rater, and may settle any of them.
-    for unit in _open_to_rater(workspace, corpus, scorer.key, read) if store.of(corpus.name) else read:
+    agreed_on = _of_these(store.everyones(corpus.name, scorer=scorer.key, reviewer=SETTLED), read)
+    settled = {own.participant: own for own in agreed_on}
+    for unit, _ in _open_to_rater(workspace, corpus, scorer.key, {(unit, own.reading) for unit, own in read.items()}):
         entry, theirs = read[unit], {rater: own[unit] for rater, own in ratings.items() if unit in own}
         said = {rater: _fields(review.verdict, _answers(entry, review)) for rater, review in theirs.items()}
         fields = ["verdict", *(f"item {item.key}" for item in entry.instrument.items)]
@@ -110,7 +120,7 @@ def disagreements(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer) ->
             agreed = _fields(settled[unit].verdict, settled[unit].items) if unit in settled else {}
             notes = {rater: review.note for rater, review in theirs.items() if review.note}
             found[unit] = Disagreement(entry.participant, differing, {f: agreed.get(f, "") for f in differing}, notes)
-    store.reveal_reviews(corpus.name, scorer.key, found)
+    store.reveal_reviews(corpus.name, scorer.key, [(unit, read[unit].reading) for unit in found])
     return sorted(found.values(), key=lambda one: one.participant)
 
 
@@ -119,21 +129,30 @@ def reviews_to_export(workspace: Workspace, corpus: StoredCorpus) -> list[Review
     store, withheld = workspace.reviews, set()
     reviews = store.everyones(corpus.name)
     for scorer in {review.scorer for review in reviews}:
-        others = {one.participant for one in reviews if one.scorer == scorer and one.reviewer != store.reviewer}
+        others = {_about(one) for one in reviews if one.scorer == scorer and one.reviewer != store.reviewer}
         shown = _open_to_rater(workspace, corpus, scorer, others) if store.reviewer else others
         store.reveal_reviews(corpus.name, scorer, shown)
-        withheld |= {(scorer, person) for person in others - shown}
-    return [one for one in reviews if one.reviewer == store.reviewer or (one.scorer, one.participant) not in withheld]
+        withheld |= {(scorer, about) for about in others - shown}
+    return [one for one in reviews if one.reviewer == store.reviewer or (one.scorer, _about(one)) not in withheld]
 
 
-def _open_to_rater(workspace: Workspace, corpus: StoredCorpus, scorer: str, people: Collection[str]) -> set[str]:
+def _about(entered: OfAReview) -> About:
+    return entered.participant, entered.reading
+
+
+def _of_these(entered: Sequence[Entered], read: Mapping[str, Entry]) -> list[Entered]:
+    """Without those of earlier readings."""
+    return [one for one in entered if one.participant in read and read[one.participant].reading == one.reading]
+
+
+def _open_to_rater(workspace: Workspace, corpus: StoredCorpus, scorer: str, readings: set[About]) -> set[About]:
     """Those of whom others' reviews may be shown."""
     store = workspace.reviews
     if store.reviewer == SETTLED:
-        return set(people)
-    rated = {review.participant for review in store.of(corpus.name, scorer=scorer) if review.verdict}
+        return readings
+    rated = {_about(review) for review in store.of(corpus.name, scorer=scorer) if review.verdict}
     seen = store.reviews_seen(corpus.name, scorer)
-    return {person for person in people if person in rated or (store.reviewer, person) in seen}
+    return {about for about in readings if about in rated or (store.reviewer, *about) in seen}
 
 
 def _independent_ratings(
@@ -142,15 +161,18 @@ def _independent_ratings(
     """Each rater's reviews that have a verdict, as they stood before that rater was shown anyone else's."""
     store = workspace.reviews
     seen = store.reviews_seen(corpus.name, scorer.key)
-    reviews = {(own.reviewer, own.participant): own for own in store.everyones(corpus.name, scorer=scorer.key)}
-    for change in reversed(store.everyones_history(corpus.name, scorer=scorer.key)):
-        if change.saved > seen.get(key := (change.reviewer, change.participant), np.inf):
+    current = _of_these(store.everyones(corpus.name, scorer=scorer.key), read)
+    reviews = {(own.reviewer, *_about(own)): own for own in current}
+    for change in reversed(_of_these(store.everyones_history(corpus.name, scorer=scorer.key), read)):
+        if change.saved > seen.get(key := (change.reviewer, *_about(change)), np.inf):
             # A review that has since been cleared is no longer stored.
-            cleared = empty_review(corpus.name, change.participant, scorer.key, change.reviewer, change.blind)
+            cleared = empty_review(
+                corpus.name, change.participant, scorer.key, change.reading, change.reviewer, change.blind
+            )
             reviews[key] = with_value(reviews.get(key, cleared), change.field, change.before)
     ratings = defaultdict(dict)
-    for (rater, unit), review in sorted(reviews.items()):
-        if rater != SETTLED and review.verdict and unit in read:
+    for (rater, unit, _), review in sorted(reviews.items()):
+        if rater != SETTLED and review.verdict:
             ratings[rater][unit] = review
     return dict(ratings)
 

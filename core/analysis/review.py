@@ -1,9 +1,11 @@
 """The queue of people whom a language model has read, and what it said of each."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any
 
 from ...storage.records import Review, Scorer
@@ -29,6 +31,7 @@ class Entry:
     score: float | None
     truth: float | None
     outline: Outline
+    reading: str
     review: Review | None
     instrument: Instrument
 
@@ -111,6 +114,7 @@ class Place:
     total: int
     earlier: str | None
     later: str | None
+    since: float
 
 
 @dataclass(frozen=True)
@@ -131,10 +135,10 @@ def is_hidden(revealed: bool, review: Review | None) -> bool:
 def entries(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, *, blind: bool = False) -> dict[str, Entry]:
     """By ID. The labels of an official test split are always hidden, so that no prompt is tuned on them."""
     people, instrument = {person.id: person for person in workspace.corpora.people(corpus.id)}, instrument_of(scorer)
-    reviews = {review.participant: review for review in workspace.reviews.of(corpus.name, scorer=scorer.key)}
+    reviews = {(own.participant, own.reading): own for own in workspace.reviews.of(corpus.name, scorer=scorer.key)}
     revealed, found = workspace.reviews.revealed(corpus.name), {}
     for read in sorted(workspace.assessments.outlines(corpus.id, scorer.key), key=lambda read: read.participant):
-        person, review = people[read.participant], reviews.get(read.participant)
+        person, review = people[read.participant], reviews.get((read.participant, read.reading))
         veiled = blind and is_hidden(person.id in revealed, review)
         hidden, truth = veiled or person.split == "test", person.labels.get(instrument.name)
         found[person.id] = Entry(
@@ -145,6 +149,7 @@ def entries(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, *, blind
             # A column of that name may have been imported before there was such an instrument.
             None if hidden or isinstance(truth, str) else truth,
             Outline.model_validate(read.outline),
+            read.reading,
             review,
             instrument,
         )
@@ -165,15 +170,29 @@ def place_in_queue(
     order: str = "",
     only: str = "all",
     search: str = "",
+    since: float | None = None,
 ) -> Place:
-    """They keep their place although a verdict has taken them out of the unreviewed."""
-    found, people = _queue(workspace, corpus, scorer, order, only, search, person)
+    """They keep their place although a verdict has taken them out of the unreviewed, as do all reviewed `since`.
+
+    Without that time, the pass through the queue begins with this person, and the place says when that was.
+    """
+    if since is None:
+        own = workspace.reviews.of(corpus.name, participant=person, scorer=scorer.key)
+        since = max((review.saved for review in own), default=time.time())
+    found, people = _queue(workspace, corpus, scorer, order, only, search, person, since)
     names, at = [None, *(entry.participant for entry in found.entries), None], people.index(person) + 1
-    return Place(at, len(people), names[at - 1], names[at + 1])
+    return Place(at, len(people), names[at - 1], names[at + 1], since)
 
 
 def _queue(
-    workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, order: str, only: str, search: str, kept: str | None
+    workspace: Workspace,
+    corpus: StoredCorpus,
+    scorer: Scorer,
+    order: str,
+    only: str,
+    search: str,
+    kept: str | None,
+    since: float = math.inf,
 ) -> tuple[Queue, list[str]]:
     """With its people's IDs. In a blind review nothing goes by error, which would betray the labels."""
     for what, name, known in (("order", order or "id", ORDERS), ("filter", only, FILTERS)):
@@ -192,7 +211,9 @@ def _queue(
 
     def is_wanted(person: str, entry: Entry) -> bool:
         in_note = entry.review and search.casefold() in entry.review.note.casefold()
-        return bool((person in found or search == entry.participant or in_note) and FILTERS[only][1](entry))
+        just_left = only == "unreviewed" and entry.review and entry.review.saved >= since
+        passes = just_left or FILTERS[only][1](entry)
+        return bool((person in found or search == entry.participant or in_note) and passes)
 
     people = [person for person, entry in everyone.items() if person == kept or is_wanted(person, entry)]
     people.sort(key=lambda person: (-ORDERS[order][1](everyone[person]), alias_of(person) if blind else person))
@@ -255,7 +276,13 @@ def review_table(
     instruments = {key: instrument_of(scorer) for key, scorer in scorers.items()}
     items = list(dict.fromkeys(label for instrument in instruments.values() for label in instrument.item_labels))
     changes = workspace.reviews.everyones_history(corpus.name, field="verdict")
-    blind_verdicts = {(change.participant, change.scorer, change.reviewer): change.blind for change in changes}
+    whose = attrgetter("participant", "scorer", "reading", "reviewer")
+    blind_verdicts = {whose(change): change.blind for change in changes}
+    latest = {
+        (own.participant, own.scorer, own.reading)
+        for key in scorers
+        for own in workspace.assessments.outlines(corpus.id, key)
+    }
     names = id_columns([review.participant for review in reviews])
     for review, name in zip(reviews, names, strict=True):
         instrument = instruments[review.scorer]
@@ -270,8 +297,9 @@ def review_table(
                 "note": review.note,
                 "blind": review.blind,
                 "saved": datetime.fromtimestamp(review.saved, UTC).isoformat(timespec="seconds"),
-                "verdict_blind": blind_verdicts.get((review.participant, review.scorer, review.reviewer), review.blind),
+                "verdict_blind": blind_verdicts.get(whose(review), review.blind),
                 "reviewer": review.reviewer,
+                "current": whose(review)[:3] in latest,
             }
         )
     return records, [
@@ -285,4 +313,5 @@ def review_table(
         "saved",
         "verdict_blind",
         "reviewer",
+        "current",
     ]

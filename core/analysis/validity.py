@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -15,13 +15,15 @@ from ..stages.views import SUMMARY_SIMILARITY
 from ..statistics import psychometrics
 from ..statistics.metrics import Estimate, estimate, weights_for
 from ..statistics.predictions import Predictions
-from ..statistics.psychometrics import FEWEST_PEOPLE
+from ..statistics.psychometrics import FEWEST_PEOPLE, UNDEFINED
 from ..statistics.splits import Splitter
 from ..statistics.subgroups import Breakdown, break_down, thirds_of_length
 from ..workspace import Workspace
 from . import review
 
 _FOLDS = 5
+# With fewer people, the ends of an interval are single people's errors, and so give their labels away.
+FEWEST_UNNAMED = 10
 Labels = Mapping[str, Mapping[str, Label]]
 
 
@@ -58,13 +60,15 @@ class Validity:
     """`points` has each labelled person's true total and score. A rate is None where nothing was counted.
 
     `metrics` are of the raw score. `calibrated` and `groups` are of the score once it is calibrated inside folds.
-    Where there are visits, `read` and `points` are of visits, and `p` cautiously counts each person once.
+    Where there are visits, `read`, `labelled` and `points` are of visits, and `p` cautiously counts each person once.
+    It is `withheld` where it rests on so few people that it would tell their labels, and then has no figures of those.
     """
 
     scorer: str
     title: str
     instrument: Instrument
     read: int
+    labelled: int
     people: int
     visits: int | None
     points: dict[str, tuple[float, float]]
@@ -80,6 +84,7 @@ class Validity:
     failure_rate: float | None
     invented_rate: float | None
     bertscore: dict[str, Estimate]
+    withheld: bool = False
 
     def to_document(self) -> dict[str, object]:
         others = {name: {**asdict(other), "follows": other.follows} for name, other in self.others.items()}
@@ -91,6 +96,28 @@ def validities(workspace: Workspace, corpus: StoredCorpus) -> list[Validity]:
     people = workspace.corpora.people(corpus.id)
     labels = {person.id: person.labels for person in people if person.split != "test"}
     return [_validity(workspace, corpus, scorer, labels) for scorer in workspace.assessments.scorers(corpus.id)]
+
+
+def discreet(validity: Validity, revealed: Collection[str]) -> Validity:
+    """Without any figure from which a reviewer could read labels that they have not been shown."""
+    if not (unseen := validity.points.keys() - revealed):
+        return validity
+    withheld = count_people(unseen) < FEWEST_UNNAMED
+
+    def tells(people: int) -> bool:
+        return withheld or people < FEWEST_UNNAMED
+
+    items = {key: replace(own, kappa=UNDEFINED) if tells(own.people) else own for key, own in validity.items.items()}
+    validity = replace(
+        validity,
+        groups=[own for own in validity.groups if not tells(min(own.people.values()))],
+        others={name: own for name, own in validity.others.items() if not tells(own.people)},
+        items=items,
+    )
+    if not withheld:
+        return validity
+    metrics = dict.fromkeys(validity.metrics, UNDEFINED)
+    return replace(validity, points={}, metrics=metrics, calibrated={}, guessing_mae=None, p=None, withheld=True)
 
 
 def _validity(workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer, labels: Labels) -> Validity:
@@ -108,6 +135,7 @@ def _validity(workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer,
         title=scorer.title,
         instrument=instrument,
         read=len(entries),
+        labelled=sum(entry.truth is not None for entry in entries),
         people=count_people(points),
         visits=count_visits(points),
         points=points,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ...storage.cache import Cache, fingerprint
 from ..data.audio import SAMPLE_RATE
 from ..data.corpus import Participant, Recording, Turn, pack_turns, text_of
 from ..data.stream import Samples, Stream, slices
+from ..stages.asking_again import Remembering
 from ..stages.assessment import Assessment
 from ..stages.kinds import (
     AudioEncoder,
@@ -33,6 +34,8 @@ from .progress import Progress
 
 # One encoder's features for each of a person's recordings. None means that there was nothing to encode.
 Pieces = list[np.ndarray | None]
+# Marks a cached assessment that someone has reviewed, and that therefore stays as it is.
+REVIEWED = "reviewed"
 _RECORDINGS_BETWEEN_SWEEPS = 20
 _AUGMENTED_AT_ONCE = 120 * SAMPLE_RATE
 
@@ -61,7 +64,7 @@ class Extraction:
     """Takes people whose labels have been removed. Each method loads its models only on a cache miss."""
 
     def __init__(self, cache: Cache, progress: Progress, *, retry: bool = False) -> None:
-        """`retry` asks a language model again wherever its cached reply failed."""
+        """`retry` asks a language model again wherever a failed reply left someone without a score or a summary."""
         self._retry = retry
         self._cache = cache
         self._progress = progress
@@ -98,20 +101,20 @@ class Extraction:
             yield from self.fetch("llm", llm, people).items()
             return
         step, identity = self._step("llm"), llm.identity()
-        places = [(person.recordings[0].digest, fingerprint(identity, pack_turns(person.turns))) for person in people]
+        places = [place_of_assessment(identity, person, person.turns) for person in people]
         with step.timed():
-            known = [self._assessment(*place) for place in places]
-            if self._retry and not llm.repeats_itself:
-                known = [None if assessment and assessment.has_failures() else assessment for assessment in known]
-            unread = [person for person, assessment in zip(people, known, strict=True) if assessment is None]
+            # People with the same words have one place, and so one assessment.
+            known = {place: self._assessment(llm, *place) for place in places}
+            unread = [person for person, place in zip(people, places, strict=True) if not known[place][1]]
             if dialogues := [as_shown(llm, person.turns) for person in unread if text_of(person.turns)]:
                 llm.strategy.prepare(self._progress.through("Preparing the dialogues", dialogues))
         self._progress.begin("The language model is reading", len(people))
-        for person, place, assessment in zip(people, places, known, strict=True):
-            cached = assessment is not None
-            if assessment is None:
+        for person, place in zip(people, places, strict=True):
+            assessment, cached = known[place]
+            if not (assessment and cached):
                 with step.timed():
-                    self._keep(*place, assessment := assess(llm, person.turns))
+                    self._keep(*place, assessment := _completed(llm, person.turns, assessment))
+                    known[place] = assessment, True
                     # Texts of many lengths leave freed memory scattered, which would otherwise add up.
                     if step.computed % _RECORDINGS_BETWEEN_SWEEPS == 0:
                         return_freed_pages()
@@ -120,13 +123,16 @@ class Extraction:
             yield person.id, assessment
         llm.release()
 
-    def _assessment(self, owner: str, key: str) -> Assessment | None:
+    def _assessment(self, llm: LanguageModel, owner: str, key: str) -> tuple[Assessment | None, bool]:
+        """What is cached, and whether the model need not be asked."""
         if (document := self._cache.read_document(owner, key)) is None:
-            return None
+            return None, False
         assessment = Assessment.model_validate(document)
         if assessment.passages:
             assessment.states = self._cache.read_array(owner, key)
-        return None if assessment.passages and assessment.states is None else assessment
+            return assessment, assessment.states is not None
+        may_ask = self._retry and not llm.repeats_itself and REVIEWED not in document
+        return assessment, not (may_ask and assessment.is_incomplete())
 
     def _keep(self, owner: str, key: str, assessment: Assessment) -> None:
         if assessment.states is not None:
@@ -269,6 +275,22 @@ def assess(llm: LanguageModel, turns: Sequence[Turn]) -> Assessment:
     if not text_of(turns):
         return Assessment(failure="The transcript has none of the participant's words.")
     return llm.strategy.assess(as_shown(llm, turns), llm).model_copy(update={"concessions": llm.concessions()})
+
+
+def _completed(llm: LanguageModel, turns: Sequence[Turn], earlier: Assessment | None) -> Assessment:
+    """Only what the `earlier` one lacks is new. A strategy that does not record its replies cannot change its score."""
+    if not earlier:
+        return assess(llm, turns)
+    if earlier.passages:
+        return earlier.model_copy(update={"states": assess(llm, turns).states})
+    later = assess(cast(LanguageModel, Remembering(llm, earlier)), turns)
+    later.concessions = [*dict.fromkeys(earlier.concessions + later.concessions)]
+    return later if later.completes(earlier) else earlier
+
+
+def place_of_assessment(identity: Any, person: Participant, turns: Sequence[Turn]) -> tuple[str, str]:
+    """In the cache. `identity` is the language model's."""
+    return person.recordings[0].digest, fingerprint(identity, pack_turns(turns))
 
 
 def as_shown(llm: LanguageModel, turns: Sequence[Turn]) -> Sequence[Turn]:

@@ -9,7 +9,7 @@ from ..analysis.case import Case, open_case
 from ..analysis.course import Course, course_of, visits_of
 from ..analysis.entering import Change
 from ..analysis.raters import reviews_to_export
-from ..analysis.validity import Validity, validities
+from ..analysis.validity import Validity, discreet, validities
 from ..support.errors import UserError
 from ..support.saving import save
 from ..support.spreadsheets import to_csv
@@ -22,8 +22,20 @@ class Reviewing(Corpora):
     def scorers(self, corpus: WhichCorpus) -> list[Scorer]:
         return self.workspace.assessments.scorers(self.corpus(corpus).id)
 
-    def validities(self, corpus: WhichCorpus) -> list[Validity]:
-        return validities(self.workspace, self.corpus(corpus))
+    def validities(self, corpus: WhichCorpus, *, ask: bool = False) -> list[Validity]:
+        """With `ask`, figures that would give a few people's labels away are withheld unless labels may be shown."""
+        found = validities(self.workspace, stored := self.corpus(corpus))
+        if not ask or self.is_blind(stored) is False:
+            return found
+        revealed = self.workspace.reviews.revealed(stored.name)
+        return [discreet(validity, revealed) for validity in found]
+
+    def last_reviewed(self) -> dict[str, list[str]]:
+        """The corpora in which this reviewer has worked, each with the keys of those scorers, the latest first."""
+        worked: dict[str, list[str]] = {}
+        for corpus, scorer in dict.fromkeys((own.corpus, own.scorer) for own in self.workspace.reviews.latest()):
+            worked.setdefault(corpus, []).append(scorer)
+        return worked
 
     def choose_blind(self, corpus: WhichCorpus, blind: bool = True) -> None:
         """The choice is kept. While it is blind, the pages and the queue hide people's labels."""
@@ -37,11 +49,13 @@ class Reviewing(Corpora):
         self.record_shown(stored, [entry.participant for entry in found.entries if entry.truth is not None])
         return found
 
-    def neighbours(self, corpus: WhichCorpus, participant: str, scorer: str = "", **queue: str) -> review.Place:
-        """Where someone stands in a queue. This shows no label."""
+    def neighbours(
+        self, corpus: WhichCorpus, participant: str, scorer: str = "", since: float | None = None, **queue: str
+    ) -> review.Place:
+        """Where someone stands in a queue, which still holds those reviewed `since`. This shows no label."""
         stored = self.corpus(corpus)
         person = self.participant(stored, participant).id
-        return review.place_in_queue(self.workspace, stored, self._scorer(stored, scorer), person, **queue)
+        return review.place_in_queue(self.workspace, stored, self._scorer(stored, scorer), person, since=since, **queue)
 
     def case(self, corpus: WhichCorpus, participant: str, scorer: str = "", beside: str = "") -> Case:
         return open_case(self.workspace, self.corpus(corpus), participant, scorer, beside)

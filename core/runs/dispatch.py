@@ -17,6 +17,8 @@ from ..jobs.runners import IsAlive, LocalRunner, SlurmRunner, clear_tasks, task_
 from ..support.devices import Hardware, assume
 from ..support.errors import UserError
 from ..workspace import Workspace
+from ..workspace.results import find_run
+from .stored_replies import restore_replies
 from .task import BRIEF, perform, person_document, result_file
 
 
@@ -26,6 +28,7 @@ class Dispatcher:
     ) -> None:
         """`people` are those of the corpus and of the test corpus, from which each task makes the same plan again."""
         clear_tasks(workspace, run_id)
+        self._workspace, self._run = workspace, find_run(workspace, run_id)
         self._folder, self._plan, self._progress = task_folder(workspace, run_id), plan, progress
         self._folder.mkdir(mode=0o700, parents=True)
         shutil.copytree(workspace.subfolder("plugins"), self._folder / "plugins")
@@ -36,6 +39,7 @@ class Dispatcher:
         self._runner = (SlurmRunner if execution.where == "slurm" else LocalRunner)(execution, self._folder, perform)
 
     def extract(self, copies: Mapping[str, int], *, retry: bool) -> list[Step]:
+        restore_replies(self._workspace, self._run, self._plan)
         recipe, people = self._plan.recipe, [person.id for person in self._plan.people]
         has_work = recipe.encoders() or recipe.llm or recipe.transcriber_for(self._plan.people)
         shares = min(self._runner.slots, len(people)) if has_work else 0

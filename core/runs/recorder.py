@@ -3,12 +3,23 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...storage.cache import fingerprint
-from ...storage.records import FittedFold, MarkerNames, Measurement, Output, Scorer, StoredAssessment, Transcript, Views
+from ...storage.records import (
+    FittedFold,
+    MarkerNames,
+    Measurement,
+    Output,
+    Score,
+    Scorer,
+    StoredAssessment,
+    Transcript,
+    Views,
+)
 from ...storage.states import write_state
 from ..data.corpus import Participant, pack_turns, words_of
 from ..experiment.examples import Examples, Listener
@@ -18,6 +29,7 @@ from ..statistics.splits import Fold
 from ..support.errors import shortlist
 from ..workspace import Workspace
 from ..workspace.results import Run
+from .stored_replies import keys_of, restore_replies
 
 _STAND_IN = "where it is used, the training mean stands in."
 
@@ -30,11 +42,12 @@ class Recorder(Listener):
         self._assessments: dict[str, Assessment] = {}
         self._gaps: list[str] = []
         self._turns = {person.id: person.turns for person in plan.people}
-        transcriber, llm = plan.recipe.transcriber_for(plan.people), plan.recipe.llm
-        self.transcriber = fingerprint(transcriber.identity()) if transcriber else ""
-        self.scorer = fingerprint(llm.identity(), self.transcriber) if llm else None
+        self._reviewed: list[str] = []
+        self._corpora = workspace.corpora.names()
+        (self.transcriber, self.scorer), llm = keys_of(plan), plan.recipe.llm
+        restore_replies(workspace, run, plan)
         if llm and self.scorer and not workspace.assessments.scorer(self.scorer):
-            title, settings = llm.title + (", transcribed" if transcriber else ""), llm.settings()
+            title, settings = llm.title + (", transcribed" if self.transcriber else ""), llm.settings()
             instrument = llm.strategy.questionnaire
             title = f"{instrument.title}: {title}"
             known = {s.title for s in workspace.assessments.scorers(run.scored_corpus_id)}
@@ -60,8 +73,27 @@ class Recorder(Listener):
         self._assessments[participant] = assessment
         outline = assessment.outline().model_dump() | {"words": len(words_of(self._turns[participant]))}
         contents = {"outline": outline, "document": assessment.model_dump()}
-        row = StoredAssessment(**self._owner(participant), scorer=self.scorer, score=assessment.score, **contents)
-        self._workspace.assessments.save(row)
+        owner, workspace = self._owner(participant), self._workspace
+        row = StoredAssessment(
+            **owner, scorer=self.scorer, score=assessment.score, reading=assessment.reading(), **contents
+        )
+        with workspace.database.writing():
+            old = workspace.assessments.one(Score, **owner, scorer=self.scorer)
+            if old and (old.reading != row.reading or assessment.is_incomplete()) and self._is_reviewed(old):
+                self._reviewed += [participant] * assessment.is_incomplete()
+                # They may have been reviewed while the model was being asked again.
+                if self.plan.recipe.llm and self.plan.recipe.llm.computes:
+                    return
+            if not old:
+                workspace.reviews.attach(self._corpora[row.corpus_id], row)
+            unscored_in = old.unscored_in if old else []
+            if old and old.score is None and row.score is not None:
+                unscored_in = [run.id for run in workspace.runs.newest(scorer=self.scorer, status="finished")]
+            workspace.assessments.save(replace(row, unscored_in=unscored_in))
+
+    def _is_reviewed(self, score: Score) -> bool:
+        whose = {"participant": score.participant, "scorer": score.scorer, "reading": score.reading}
+        return bool(self._workspace.reviews.everyones(self._corpora[score.corpus_id], **whose))
 
     def measured(self, examples: Examples) -> None:
         """Keeps the features that have names, as each person's mean, for the people of the run's own corpus."""
@@ -91,7 +123,7 @@ class Recorder(Listener):
     def could_do_better(self) -> bool:
         """Whether a reply failed that a later run would ask for again."""
         llm = self.plan.recipe.llm
-        return bool(llm and not llm.repeats_itself and any(map(Assessment.has_failures, self._assessments.values())))
+        return bool(llm and not llm.repeats_itself and any(map(Assessment.is_incomplete, self._assessments.values())))
 
     def filtered(self) -> list[str]:
         """Those whom a server's content filter refused, where the model has nothing else to predict from."""
@@ -118,6 +150,11 @@ class Recorder(Listener):
             )
         if people := [person for person, assessment in read if assessment.summary is None]:
             notices.append(f"The language model gave no summary for {shortlist(people)}; {_STAND_IN}")
+        if self._reviewed and self.could_do_better():
+            notices.append(
+                f"The failed replies about {shortlist(self._reviewed)} have been reviewed, so they were not asked for "
+                "again; clear those reviews to have that done."
+            )
         if people := [person for person, assessment in read if assessment.is_reluctant()]:
             notices.append(
                 f"For {shortlist(people)}, the choices that the language model was offered held under half of its "

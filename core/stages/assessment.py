@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
+from ...storage.cache import fingerprint
 from ..data.instrument import Instrument
 
 
@@ -132,8 +133,19 @@ class Assessment(BaseModel):
         asked = [*self.questions, *(one for finding in self.findings for one in finding.questions)]
         return statistics.fmean([one.held for one in asked if one.held is not None] or [1]) < 0.5
 
-    def has_failures(self) -> bool:
-        return self.outline().failures > 0
+    def is_incomplete(self) -> bool:
+        """Whether a failed reply left it without its score or its summary."""
+        no_summary = self.summary is None and any(one.failure and one.task == "summary" for one in self.samples)
+        return no_summary or (self.score is None and self.outline().failures > 0)
+
+    def completes(self, earlier: "Assessment") -> bool:
+        """Whether it may take the place of that one, whose score it must keep."""
+        return earlier.is_incomplete() and earlier.score in (None, self.score)
+
+    def reading(self) -> str:
+        """A digest of what was asked and answered. Reviews are stored under it, so a change needs a migration."""
+        replies, answers = [one.reply for one in self.samples], [one.answer for one in self.findings]
+        return fingerprint(self.score, self.summary, self.prompts, replies, answers)
 
     def outline(self) -> Outline:
         scores = [sample.score for sample in self.samples if sample.score is not None]

@@ -8,13 +8,17 @@ from pathlib import Path
 
 import pytest
 
+from ablatory.core import Assessment
 from ablatory.core.analysis import review
 from ablatory.core.analysis.comparison import compare_study
 from ablatory.core.analysis.predicting import predict_person
 from ablatory.core.analysis.validity import validities
 from ablatory.core.catalogue import find_corpus, load_person
+from ablatory.core.lab import Lab
 from ablatory.core.recipes.recipe import Recipe
 from ablatory.core.recipes.settings import validate
+from ablatory.core.runs.recorder import Recorder
+from ablatory.core.runs.replanning import plan_of
 from ablatory.core.runs.trained import load_trained
 from ablatory.core.workspace import Workspace
 from ablatory.core.workspace.results import find_run, load_predictions
@@ -77,5 +81,27 @@ def test_its_runs_studies_models_replies_and_reviews_are_all_there(stored, tmp_p
     made = predict_person(workspace, load_trained(workspace, 2), person, record["fold"])
     assert made.prediction == pytest.approx(record["prediction"])
     assert len(review.load_reading(workspace, corpus, person, scorer).assessment.samples) == 2
-    rows, _ = review.review_table(workspace, corpus, workspace.reviews.everyones("stored"))
+    rows, _ = review.review_table(workspace, corpus, workspace.reviews.everyones("stored", reviewer=""))
     assert [(row["verdict"], row["phq8_tired"]) for row in rows] == [("too low", 3)]
+    assert Lab(workspace.folder).case("stored", "p1").review.note == "Says so plainly."
+
+
+def test_format_2_keeps_its_raters_and_withdrawals_and_a_review_is_not_of_a_score_that_replaced_its_own(tmp_path):
+    lab = Lab(unpacked(Path(__file__).with_name("workspaces") / "format-2", tmp_path), reviewer="first")
+    kept, replaced = (lab.case("stored", person) for person in ("p2", "p3"))
+    assert (kept.blind, kept.review.verdict, len(kept.history)) == (True, "agree", 1)
+    assert (replaced.review, replaced.history) == (None, [])
+    assert [(own.verdict, own.score) for own in replaced.earlier_reviews] == [("too low", 0.25)]
+    # The second rater came round only after seeing the first's verdict.
+    assert lab.disagreements("stored")[0].differing == {"verdict": {"first": "agree", "second": "too high"}}
+    lab.readmit("stored", "p8")
+
+
+def test_a_format_2_review_whose_runs_were_deleted_returns_with_its_score(tmp_path):
+    stored = Path(__file__).with_name("workspaces") / "format-2"
+    lab = Lab(unpacked(stored, tmp_path, "DELETE FROM assessments;"))
+    run = find_run(lab.workspace, 3)
+    recorder = Recorder(lab.workspace, run, plan_of(lab.workspace, run))
+    recorder.scorer = run.scorer
+    recorder.assessed("p1", Assessment(score=0.25))
+    assert lab.case("stored", "p1").review.verdict == "too low"

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ...core import Instrument
+from ...core.analysis.validity import FEWEST_UNNAMED
 from ...core.data.targets import show_label
 from ...core.lab import FILTERS, ORDERS, VERDICTS, Reading, Validity
 from ...core.recipes import settings
@@ -25,8 +26,9 @@ ScorerKey = Annotated[str, typer.Option(help="A key that `validity` lists. Other
 @command("validity")
 def validity(call: Invocation, corpus: str) -> None:
     """Show how each language model's scores agree with a corpus's own answers to an instrument."""
-    results = call.lab.validities(corpus)
-    call.lab.record_shown(corpus, [person for result in results for person in result.points if call.as_json])
+    results = call.lab.validities(corpus, ask=bool(call.lab.is_blind(corpus)) and not call.as_json)
+    telling = (result for result in results if call.as_json or result.people < FEWEST_UNNAMED)
+    call.lab.record_shown(corpus, [person for result in telling for person in result.points])
     header = ["Scorer", "Key", "People", "r", "p", "MAE", "Guessing", "CCC", "Coverage", "Failed", "Invented"]
     rows = [
         [
@@ -149,7 +151,13 @@ def raters(
         for field, said in one.differing.items()
         if not one.settled[field]
     )
-    call.answer(asdict(found) | {"disagreements": [*map(asdict, differences)]}, columns(rows), "", columns(unsettled))
+    late = (
+        f"Verdicts that {rater or 'Unnamed'} gave after being shown the others', and that are left out: {count}."
+        for rater, count in found.uncounted.items()
+    )
+    call.answer(
+        asdict(found) | {"disagreements": [*map(asdict, differences)]}, columns(rows), *late, "", columns(unsettled)
+    )
 
 
 @command("try-prompt")
@@ -199,7 +207,7 @@ def _in_detail(result: Validity) -> Iterator[str]:
         ),
     ]
     yield f"\n{result.title}"
-    yield columns(rows)
+    yield "Its figures rest on so few people that they would give labels away." if result.withheld else columns(rows)
 
 
 def _show(call: Invocation, assessment: Assessment, instrument: Instrument) -> None:

@@ -8,6 +8,7 @@ from ...experiment.extraction import Extraction
 from ...experiment.fitting import labelled
 from ...experiment.progress import Progress
 from ...runs.replanning import plan_of
+from ...runs.stored_replies import restore_replies
 from ...runs.trained import load_trained
 from ...support.devices import giving_back_the_gpu
 from ...workspace import Workspace
@@ -42,6 +43,7 @@ def explain(workspace: Workspace, run: Run, *, importance: bool) -> Explanation:
     models = [trained.restore(place, workspace.registry)[0] for place in range(len(folds))]
     # The features come from the cache, unless that has been emptied since.
     require_consent(workspace, plan.recipe)
+    restore_replies(workspace, run, plan)
     examples = make_examples(Extraction(workspace.cache, Progress(lambda _: None)), plan.recipe, plan.people, {})
     learners = labelled(plan, examples, sorted({one for fold in folds for one in fold.train + fold.validation}), {})
     sites = [fold.test for fold in folds if plan.recipe.leave_out]

@@ -100,3 +100,25 @@ def test_a_rater_who_has_only_begun_is_shown_no_other_review_in_the_list_or_the_
     second.review("planted", "p01", "too low")
     assert first.disagreements("planted")[0].differing["verdict"] == {"first": "too low", "second": "too high"}
     assert (len(exported(Lab(first.folder))), first.can_claim_reviews("planted")) == (5, False)
+
+
+@pytest.mark.parametrize("name", ["third", ""])
+def test_a_new_rater_who_opens_the_agreement_first_sees_no_verdict_and_is_counted_in_full(first, second, name):
+    for person in PEOPLE[:10]:
+        first.review("planted", person, "agree")
+        second.review("planted", person, "too low")
+    new = Lab(first.folder, reviewer=name)
+    assert (new.disagreements("planted"), len(Lab(first.folder, reviewer="settled").disagreements("planted"))) == (
+        [],
+        10,
+    )
+    for person in PEOPLE[:10]:
+        new.review("planted", person, "agree")
+    assert [own.people for own in new.raters("planted").with_model] == [10, 10, 10]
+
+
+def test_verdicts_that_follow_an_export_of_the_others_are_said_to_be_left_out(first, tmp_path):
+    first.review("planted", "p01", "agree")
+    (unnamed := Lab(first.folder)).export_reviews("planted", tmp_path / "reviews.csv")
+    unnamed.review("planted", "p01", "agree")
+    assert first.raters("planted").uncounted == {"": 1}

@@ -1,6 +1,7 @@
 """The review queue: everyone whom a language model has read, the most doubtful first."""
 
 from functools import partial
+from itertools import chain
 
 from ....core import Instrument
 from ....core.lab import SETTLED, VERDICTS, Lab, StoredCorpus
@@ -20,11 +21,20 @@ def blind_choice(lab: Lab) -> dict[str, Action]:
 
 
 def assessed_corpora(lab: Lab, query: Query) -> tuple[dict[int, str], StoredCorpus | None]:
-    """The corpora that a language model has read, and the one that the address names, or else the first."""
+    """The corpora that a language model has read, and the one that the address names, or else the last reviewed."""
     read = {corpus.id: corpus.name for corpus in lab.corpora() if lab.scorers(corpus)}
-    wanted = query.get("corpus") or next(iter(read), None)
+    worked_on = (number for name in lab.last_reviewed() for number in read if read[number] == name)
+    wanted = query.get("corpus") or next(chain(worked_on, read), None)
     corpus = lab.corpus_numbered(wanted) if wanted else None
     return (read | {corpus.id: corpus.name} if corpus else read), corpus
+
+
+def scorer_of(lab: Lab, corpus: StoredCorpus, query: Query) -> str:
+    """The one that the address names, or else the one last reviewed, or else the newest."""
+    known = [scorer.key for scorer in lab.scorers(corpus)]
+    # The address may still name a scorer of the corpus that was shown before.
+    wanted = (query.get("scorer"), *lab.last_reviewed().get(corpus.name, ()), *known)
+    return next((key for key in wanted if key in known), "")
 
 
 def build(lab: Lab) -> None:
@@ -33,8 +43,7 @@ def build(lab: Lab) -> None:
         if not corpus:
             return render("nothing_read")
         scorers = {scorer.key: scorer for scorer in lab.scorers(corpus)}
-        # The address may still name a scorer of the corpus that was shown before.
-        scorer = query["scorer"] if query.get("scorer") in scorers else next(iter(scorers), "")
+        scorer = scorer_of(lab, corpus, query)
         page = partial(
             render,
             corpus=corpus,

@@ -13,7 +13,7 @@ def build(lab: Lab) -> None:
         corpora, corpus = assessed_corpora(lab, query)
         if not corpus:
             return render("nothing_read")
-        results = lab.validities(corpus)
+        results = lab.validities(corpus, ask=True)
         shown = lab.may_show_labels(corpus, [person for result in results for person in result.points])
 
         def person_link(scorer: str, person: str) -> str:

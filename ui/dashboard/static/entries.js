@@ -1,4 +1,4 @@
-// Saves each change to a review as it is made. A change is bound to the person and the scorer of the form that it was
+// Saves each change to a review as it is made. A change is bound to the person and the reading of the form that it was
 // made in, and waits in the tab's outbox until the server has it. The server passes over one that it is sent twice.
 window.entries = (() => {
   const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -37,12 +37,12 @@ window.entries = (() => {
   }
 
   function enter(control) {
-    const [{ review }, field] = [control.closest("[data-review]").dataset, control.dataset.entry];
+    const [{ review, reading }, field] = [control.closest("[data-review]").dataset, control.dataset.entry];
     const last = outbox.at(-1);
     const isUnsent = last?.review === review && last.change.tab === tab && last.change.number > sent;
     // What a note was before lets the server keep whatever another tab has added to it since.
     const was = isUnsent && field === "note" && last.change.field === field ? outbox.pop().change.was : control.known;
-    outbox.push({ review, change: { field, value: control.value, was, tab, number: ++made } });
+    outbox.push({ review, change: { field, value: control.value, was, tab, number: ++made, reading } });
     control.known = control.value;
     keep("Saving…");
     clearTimeout(timer);

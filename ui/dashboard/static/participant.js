@@ -53,8 +53,27 @@
   // Media events do not bubble, so they are caught on the way down.
   addEventListener("timeupdate", follow, true);
 
+  // A list that kept the focus would take the next key for itself, and save it. It keeps it only if Tab led there.
+  const isInReview = (control) => control.closest?.("#page-participant, [data-review]");
+  let pointedAt;
+  addEventListener("pointerdown", ({ target }) => (pointedAt = (target.closest?.("label")?.control ?? target).closest?.("select")));
+  addEventListener("focusout", ({ target }) => target === pointedAt && (pointedAt = null));
+  addEventListener("change", ({ target }) => target.matches("select") && isInReview(target) && target.blur());
+
+  function letsGo(control, key) {
+    if (!isInReview(control) || key === "Tab") return false;
+    const isOpen = CSS.supports("selector(:open)") && control.matches("select:open");
+    const isVerdict = control.matches("[type=radio]") && key.startsWith("Arrow");
+    return key === "Escape" || isVerdict || (control === pointedAt && !isOpen);
+  }
+
   addEventListener("keydown", (event) => {
-    const typing = event.target.matches("textarea, select, audio, input:not([type=radio], [type=checkbox])");
+    const left = !event.isComposing && !event.ctrlKey && !event.metaKey && !event.altKey && letsGo(event.target, event.key);
+    if (left) {
+      event.target.blur();
+      event.preventDefault();
+    }
+    const typing = !left && event.target.matches("textarea, select, audio, input:not([type=radio], [type=checkbox])");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Enter" && event.target.matches(".evidence")) return event.target.click();
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
