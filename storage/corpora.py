@@ -67,6 +67,9 @@ class CorpusStore(Store):
     def names(self) -> dict[int, str]:
         return dict(self.rows(select(corpora.c.id, corpora.c.name)))
 
+    def ids(self, corpus_id: int) -> list[str]:
+        return self.column(select(participants.c.id).filter_by(corpus_id=corpus_id))
+
     def people(self, corpus_id: int) -> list[Person]:
         return self.all(Person, corpus_id=corpus_id, order=[participants.c.id])
 

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, func, or_, select, update
 
 from .database import Store
-from .records import VISIT_MARK, Run, StoredCorpus, StoredParticipant
+from .records import VISIT_MARK, Run, StoredCorpus
 from .tables import blindings, corpora, measurements, participants, reveals, review_changes, reviews, runs, views
 
 
@@ -27,9 +27,13 @@ def _theirs(column: ColumnElement[str], person: str) -> ColumnElement[bool]:
 class Eraser(Store):
     """Every import under the corpus's name is affected. SQLite overwrites what is deleted."""
 
-    def people(self, corpus: str, person: str | None = None) -> list[StoredParticipant]:
-        wanted = [] if person is None else [_theirs(participants.c.id, person)]
-        return self.all(StoredParticipant, participants.c.corpus_id.in_(_versions(corpus)), *wanted)
+    def has_reviewed(self, corpus: str, person: str) -> bool:
+        """Whether a review names them, or the record of what a reviewer was shown."""
+        tables = (reviews, review_changes, reveals)
+        return any(
+            self.rows(select(own).filter_by(corpus=corpus).where(_theirs(own.c.participant, person)).limit(1))
+            for own in tables
+        )
 
     def runs(self, corpus: str) -> list[Run]:
         return self.all(Run, _on(corpus))
@@ -39,10 +43,9 @@ class Eraser(Store):
             for table in (reviews, review_changes, reveals, blindings):
                 self.remove(table, corpus=corpus)
             self.remove(corpora, name=corpus)
-        self._drop_backups()
 
-    def erase_person(self, corpus: str, participant: str, is_theirs: Callable[[Any], bool]) -> None:
-        """`is_theirs` says whether one of a corpus's problems is about the person."""
+    def erase_person(self, corpus: str, participant: str, unnamed: Callable[[StoredCorpus], StoredCorpus]) -> None:
+        """`unnamed` takes the person out of an import's problems and options."""
         with self.database.writing() as connection:
             for table in (views, measurements):
                 in_runs = table.c.run_id.in_(select(runs.c.id).where(_on(corpus)))
@@ -54,9 +57,8 @@ class Eraser(Store):
             # No earlier run may answer for a new one, now that the people differ.
             connection.execute(update(runs).where(_on(corpus)).values(fingerprint=None))
             for version in self.all(StoredCorpus, name=corpus):
-                self.save(replace(version, digest="", problems=[p for p in version.problems if not is_theirs(p)]))
-        self._drop_backups()
+                self.save(replace(unnamed(version), digest=""))
 
-    def _drop_backups(self) -> None:
+    def drop_backups(self) -> None:
         for backup in self.database.path.parent.glob(f"{self.database.path.stem}.format-*.backup"):
             backup.unlink()

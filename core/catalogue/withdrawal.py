@@ -1,20 +1,42 @@
 """Keeps people who were deleted out of later imports, by marks that hold neither their ID nor their words."""
 
+import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from ...storage.cache import fingerprint
-from ..data.corpus import Corpus, Participant, Problem
-from ..data.twins import SAME_AS
+from ..data.corpus import Corpus, Participant, Problem, words_of
+from ..data.matching import id_key
+from ..data.twins import FEWEST_WORDS, SAME_AS
 from ..data.visits import by_person, person_of
 from ..support.errors import UserError
 from ..workspace import Workspace
+from .naming import Naming
+
+_MOST_DIGITS = 12
 
 
 def marks_of(corpus: str, participant: str, digests: Collection[str]) -> set[str]:
     """They are known again by their ID, in a corpus of this name or beside any of their recordings."""
     return {fingerprint(participant.casefold(), context) for context in (corpus, *digests)}
+
+
+def marks_of_recordings(corpus: str, digests: Collection[str]) -> set[str]:
+    """In a corpus of this name, they are also known under any other ID, by recordings that were theirs alone."""
+    return {fingerprint("recording", corpus, digest) for digest in digests}
+
+
+def telling_digests(people: Iterable[Participant]) -> set[str]:
+    """Short answers coincide by chance."""
+    recordings = (recording for person in people for recording in person.recordings)
+    return {own.digest for own in recordings if own.audio or len(words_of(own.turns)) >= FEWEST_WORDS}
+
+
+def digests_of(people: Iterable[Participant]) -> set[str]:
+    return {recording.digest for person in people for recording in person.recordings}
 
 
 def is_about(problem: Problem, participant: str) -> bool:
@@ -26,30 +48,69 @@ def is_about(problem: Problem, participant: str) -> bool:
 
 
 def without_the_withdrawn(workspace: Workspace, name: str, corpus: Corpus, *, remember: bool = True) -> Corpus:
-    if not (marks := workspace.corpora.withdrawn()):
+    if not (gone := _withdrawn(workspace, name, corpus)):
         return corpus
-    digests = {person: set().union(*map(_digests, own)) for person, own in by_person(corpus.participants).items()}
-    named = {person_of(problem.participant) for problem in corpus.problems if problem.participant} | digests.keys()
-    if not (gone := {person for person in named if marks & marks_of(name, person, digests.get(person, ()))}):
-        return corpus
-    kept = [person for person in corpus.participants if person_of(person.id) not in gone]
+    theirs, kept = _parted(corpus.participants, gone)
     if remember:
-        for person in gone:
-            workspace.corpora.withdraw(marks_of(name, person, digests.get(person, ())))
+        for person, marks in gone.items():
+            own = digests_of(one for one in theirs if person_of(one.id) == person)
+            workspace.corpora.withdraw(marks | marks_of(name, person, own))
         # Reading their files may have cached who speaks when.
-        workspace.cache.forget({d for one in gone for d in digests.get(one, ())}.difference(*map(_digests, kept)))
+        workspace.cache.forget(digests_of(theirs) - digests_of(kept))
     problems = [problem for problem in corpus.problems if not any(is_about(problem, person) for person in gone)]
     notice = f"People who were deleted from this workspace, and so are left out until they are readmitted: {len(gone)}."
     unopened = {person: count for person, count in corpus.unopened.items() if person_of(person) not in gone}
-    return replace(corpus, participants=kept, problems=[Problem(None, notice), *problems], unopened=unopened)
+    corpus = replace(corpus, participants=kept, problems=[Problem(None, notice), *problems], unopened=unopened)
+    return corpus if remember else _without_files(corpus, Naming(gone, theirs, kept))
+
+
+def options_to_remember(
+    workspace: Workspace, name: str, corpus: Corpus, path: Path, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A script that imports again may still name the speakers and the files of the withdrawn."""
+    gone = _withdrawn(workspace, name, corpus)
+    return Naming(gone, *_parted(corpus.participants, gone)).without_theirs(options, path) if gone else dict(options)
 
 
 def readmit(workspace: Workspace, corpus: str, participant: str) -> None:
     """The next import brings them back."""
-    (mark,) = marks_of(corpus, participant.strip(), ())
-    if not workspace.corpora.readmit(mark):
+    marks = (mark for one in _spellings(participant.strip()) for mark in marks_of(corpus, one, ()))
+    if not any(map(workspace.corpora.readmit, marks)):
         raise UserError(f"Nobody with the ID '{participant}' was deleted from {corpus}; check the ID.")
 
 
-def _digests(person: Participant) -> set[str]:
-    return {recording.digest for recording in person.recordings}
+def _withdrawn(workspace: Workspace, name: str, corpus: Corpus) -> dict[str, set[str]]:
+    """Each with the marks by which they are known."""
+    if not (marks := workspace.corpora.withdrawn()):
+        return {}
+    latest = (stored.id for stored in workspace.corpora.latest() if stored.name == name)
+    members = {person_of(one) for number in latest for one in workspace.corpora.ids(number)}
+    people, found = by_person(corpus.participants), {}
+    for person in {person_of(problem.participant) for problem in corpus.problems if problem.participant} | {*people}:
+        digests = digests_of(people.get(person, ()))
+        # Someone who stayed in the corpus is not the one who left, however alike their IDs or recordings are.
+        spellings, telling = ([person], ()) if person in members else (_spellings(person), digests)
+        own = marks_of_recordings(name, telling).union(*(marks_of(name, one, digests) for one in spellings))
+        if own & marks:
+            found[person] = own & marks
+    return found
+
+
+def _spellings(participant: str) -> list[str]:
+    """A spreadsheet turns 002 into 2 or 2.0, and someone may turn it back."""
+    number = id_key(participant)
+    padded = (number.zfill(width) for width in range(len(number), _MOST_DIGITS + 1))
+    return [participant, *([*padded, f"{number}.0"] if number.isdecimal() else [])]
+
+
+def _parted(people: Sequence[Participant], gone: Collection[str]) -> tuple[list[Participant], list[Participant]]:
+    return [p for p in people if person_of(p.id) in gone], [p for p in people if person_of(p.id) not in gone]
+
+
+def _without_files(corpus: Corpus, naming: Naming) -> Corpus:
+    """A look before importing lists the files by name."""
+    files = [*corpus.used, *corpus.unused]
+    folder = Path(os.path.commonpath([file.parent for file in files]) if len({f.anchor for f in files}) == 1 else "")
+    theirs = {file for file in files if naming.fits_file(file, folder, corpus.used.get(file))}
+    used = {file: encoding for file, encoding in corpus.used.items() if file not in theirs}
+    return replace(corpus, used=used, unused={file: why for file, why in corpus.unused.items() if file not in theirs})

@@ -48,24 +48,24 @@ class RowIndex:
         self._by_id: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         self._by_file: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for (name, visit), positions in spellings.items():
-            self._by_id[_key(person_of(name))][_key(visit_of(name) or visit)] += positions
+            self._by_id[id_key(person_of(name))][id_key(visit_of(name) or visit)] += positions
             path = _path(name)
-            self._by_file[_key(path.stem if re.fullmatch(r"\.[a-z]\w{1,3}", path.suffix) else path.name)][
+            self._by_file[id_key(path.stem if re.fullmatch(r"\.[a-z]\w{1,3}", path.suffix) else path.name)][
                 path.parent.name
             ] += positions
 
     def rows_of(self, person: Participant) -> list[int]:
         """Rows that name no visit are those of all the person's visits."""
-        visit, own = visit_of(person.id), _key(person_of(person.id))
+        visit, own = visit_of(person.id), id_key(person_of(person.id))
         named = self._by_id.get(own, {})
         if visit and any(named):
-            return named.get(_key(self._as_typed.get(visit, visit)), [])
+            return named.get(id_key(self._as_typed.get(visit, visit)), [])
         if named:
             return sorted(at for positions in named.values() for at in positions)
         found = set()
         for audio in (recording.audio for recording in person.recordings if recording.audio):
             path = _path(audio.member or audio.path)
-            folders = self._by_file.get(_key(path.stem), {})
+            folders = self._by_file.get(id_key(path.stem), {})
             # Files with one name are told apart by their folders.
             found.update(*folders.values() if len(folders) == 1 else [folders.get(path.parent.name, [])])
         return sorted(found or {at for positions in self._by_file.get(own, {}).values() for at in positions})
@@ -90,7 +90,7 @@ class RowIndex:
         return [f"These lines of {self.source} name nobody in the corpus, and are not used: {listed}."] * bool(left)
 
 
-def _key(name: str) -> str:
+def id_key(name: str) -> str:
     """openSMILE quotes a name, and spreadsheets turn 007 into 7 or 7.0, and give a date a time."""
     key = name.strip("' ").casefold().removesuffix(" 00:00:00")
     return str(int(key.partition(".")[0])) if re.fullmatch(r"\d{1,40}(\.0+)?", key) else key

@@ -76,6 +76,7 @@ def delete(workspace: Workspace, run_id: int | str) -> None:
     for doomed in (*workspace.runs.newest(audited_id=run.id), run):
         with contextlib.suppress(UserError):
             cancel(workspace, doomed.id)
+        clean_up(workspace, doomed.id)
         log_file(workspace, doomed.id).unlink(missing_ok=True)
     workspace.runs.delete(run.id)
     shutil.rmtree(workspace.model_file(run.id, 0).parent, ignore_errors=True)

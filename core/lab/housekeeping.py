@@ -13,6 +13,7 @@ class Housekeeping:
     def __init__(self, workspace: Path | str | None = None, *, reviewer: str = "") -> None:
         self.workspace = Workspace(workspace, reviewer.strip())
         self.folder, self.cache_folder = self.workspace.folder, self.workspace.cache.folder
+        scratch.sweep(self.workspace)
 
     @property
     def registry(self) -> Registry:

@@ -1,10 +1,12 @@
 """Writes a user's export whole or not at all, so that a failure never destroys what was there."""
 
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from .leftovers import removed_afterwards
 
 
 @contextmanager
@@ -12,8 +14,9 @@ def replacing(path: Path) -> Iterator[Path]:
     """A place beside `path` at which to write a file or a folder, which takes its place once the block has ended."""
     place = path.resolve()
     try:
-        with tempfile.TemporaryDirectory(dir=place.parent, prefix=".ablatory-") as folder:
-            yield (draft := Path(folder) / place.name)
+        # It is not hidden, so that one which a power cut leaves behind is seen.
+        with removed_afterwards(place.parent / f"ablatory-unfinished-{secrets.token_hex(4)}") as folder:
+            yield (draft := folder / place.name)
             if place.exists():
                 shutil.copymode(place, draft)
             if draft.is_dir() and place.is_dir():

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from ..support.leftovers import removed_afterwards
 from . import Workspace
 
 _FOLDER = "temporary"
@@ -15,20 +16,16 @@ _FOLDER = "temporary"
 
 @contextmanager
 def scratch_folder(workspace: Workspace) -> Iterator[Path]:
-    """Its owner holds a lock, which is how the folder of a process that was killed is told from one in use."""
+    """Its owner holds a lock, which is how the folder that a power cut left behind is told from one in use."""
     sweep(workspace)
     folder = workspace.subfolder(_FOLDER) / secrets.token_hex(8)
-    with _lock(workspace, folder):
-        folder.mkdir(mode=0o700)
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+    with _lock(workspace, folder), removed_afterwards(folder):
+        yield folder
 
 
 def sweep(workspace: Workspace, *, in_use_too: bool = False) -> None:
-    root = workspace.subfolder(_FOLDER)
-    for folder in root.iterdir():
+    root = workspace.folder / _FOLDER
+    for folder in list(root.glob("*")):
         with suppress(Timeout), _lock(workspace, folder).acquire(blocking=False):
             shutil.rmtree(folder, ignore_errors=True)
     for file in list(root.rglob("*")) if in_use_too else ():

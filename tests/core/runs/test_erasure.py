@@ -1,4 +1,8 @@
+import shutil
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +11,7 @@ from ablatory.core.catalogue import find_corpus, import_corpus, load_people, wit
 from ablatory.core.lab import Lab
 from ablatory.core.runs import erasure
 from ablatory.core.workspace.results import find_run, load_predictions
+from ablatory.storage.database import Store
 from helpers import TINY_EMBEDDER, TINY_LLM, planted_rows, run_here, started_here, write_table
 
 SECRET = "zanzibarquokka"
@@ -122,7 +127,8 @@ def test_each_kind_of_run_is_launched_again_or_explained_and_none_keeps_the_id(w
     erased = started_here(lambda: visiting.delete_participant("study", "qx7734", rerun=True))
     assert (len(erased.runs_deleted), traces_of(workspace, "qx7734")) == (4, [])
     assert [visiting.find_run(run).people for run in erased.runs_started] == [19, 19]
-    assert [said.endswith("import theirs.csv again.") for said in erased.not_started] == [True]
+    imported, curve = erased.not_started
+    assert imported.endswith("import theirs.csv again.") and curve.startswith("Learning curve of")
     again = workspace.runs.study(study + 2)
     assert (list(again.arms), again.refused["tall"]) == ([*earlier.arms, *refused], refused["tall"])
 
@@ -134,3 +140,109 @@ def test_an_explanation_that_a_deletion_overtakes_is_refused(workspace, visiting
     )
     with pytest.raises(UserError, match="Someone was deleted"):
         visiting.explain(run.id)
+
+
+def interviews(folder):
+    """Three typed interviews. The first is in an older encoding, in a file that has a name of its own."""
+    files = {"qx7734": "quokka.txt", "p1": "p1.txt", "p2": "p2.txt"}
+    for (person, file), name in zip(files.items(), ("Zanzibar Okapi", "Ann Lee", "Bo Chen"), strict=True):
+        said = f"Dr Hale: How are you?\n{name}: I sat in the café and thought of {person[::-1]} all day.\n" * 3
+        (folder / file).write_bytes(said.encode("cp1250"))
+    rows = [{"participant": person, "transcript": file, "phq8": 3} for person, file in files.items()]
+    speakers = {"Zanzibar Okapi": "participant", "Ann Lee": "participant", "Dr Hale": "interviewer"}
+    return write_table(folder / "labels.csv", rows), {
+        "speakers": speakers,
+        "encodings": dict.fromkeys(files.values(), "cp1250"),
+    }
+
+
+def test_their_name_and_file_leave_the_remembered_options_and_the_look(workspace, tmp_path):
+    lab, (table, options) = Lab(workspace.folder), interviews(tmp_path)
+    (tmp_path / "qx7734_notes.pdf").write_bytes(b"%PDF")
+    lab.add_corpus(table, "study", options=options)
+    lab.delete_participant("study", "qx7734")
+    assert [traces_of(workspace, word) for word in ("Zanzibar", "quokka")] == [[], []]
+    left = lab.corpus("study").options
+    assert ([*left["speakers"]], [*left["encodings"]]) == (["Ann Lee", "Dr Hale"], ["p1.txt", "p2.txt"])
+    look = lab.preview(table, "study")
+    shown = str((look.speakers, look.encodings, look.unused, look.problems, look.openings))
+    assert "p1.txt" in shown and not any(word in shown for word in ("Zanzibar", "quokka", "qx7734"))
+
+
+@pytest.mark.parametrize("renamed", [str, lambda number: f"{number}.0", lambda number: f"subject-{number}"])
+def test_they_are_known_under_a_changed_id_in_later_imports_and_in_earlier_ones(workspace, tmp_path, renamed):
+    def imported(spelt):
+        people = [row | {"participant": spelt(number)} for number, row in enumerate(rows)]
+        stored = import_corpus(workspace, write_table(tmp_path / "labels.csv", people), "study")
+        return len(workspace.corpora.people(stored.id))
+
+    rows = planted_rows(tmp_path, 12)
+    for row in rows[2:4]:
+        row["text"] += f" {SECRET} {row['participant']}"
+    imported("{:03}".format)
+    run = run_here(workspace, "mean", "study", {"folds": 2})
+    erasure.erase_participant(workspace, "study", "002", with_runs=False)
+    assert imported(renamed) == 11
+    third = next(one.id for one in load_people(workspace, find_corpus(workspace, "study").id) if SECRET in str(one))
+    assert (erasure.erase_participant(workspace, "study", third).runs_deleted, files_with_the_secret(workspace)) == (
+        [run.id],
+        [],
+    )
+    withdrawal.readmit(workspace, "study", "002")
+    assert imported(renamed) == 11
+
+
+def test_someone_who_stays_is_not_taken_for_one_with_a_like_id_or_the_same_words(workspace, tmp_path):
+    rows = planted_rows(tmp_path, 4)
+    rows[0]["participant"], rows[1]["participant"], rows[2]["text"] = "a02", "A02x", rows[0]["text"]
+    table = write_table(tmp_path / "labels.csv", rows)
+    import_corpus(workspace, table, "study")
+    erasure.erase_participant(workspace, "study", "a02")
+    assert len(workspace.corpora.people(import_corpus(workspace, table, "study").id)) == 3
+
+
+def test_someone_whom_the_import_left_out_but_names_can_be_deleted(workspace, tmp_path):
+    rows = [*planted_rows(tmp_path, 4), {"participant": "qx7734", "phq8": 20}]
+    import_corpus(workspace, table := write_table(tmp_path / "labels.csv", rows), "study")
+    assert traces_of(workspace, "qx7734")
+    erasure.erase_participant(workspace, "study", "qx7734")
+    import_corpus(workspace, table, "study")
+    assert traces_of(workspace, "qx7734") == []
+    with pytest.raises(UserError, match="no participant"):
+        erasure.erase_participant(workspace, "study", "qx7735")
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize(
+    "delete", [lambda lab: lab.delete_participant("study", "p00"), lambda lab: lab.delete_corpus("study")]
+)
+def test_a_deletion_that_is_stopped_before_any_one_removal_is_finished_by_repeating_it(workspace, tmp_path, delete):
+    rows = planted_rows(tmp_path, 6)
+    rows[0]["text"] += f" {SECRET}"
+    import_corpus(workspace, write_table(tmp_path / "labels.csv", rows), "study")
+    run_here(workspace, "tfidf", "study", {"folds": 2})
+    shutil.copy(workspace.database.path, workspace.folder / "ablatory.format-1.backup")
+    assert len(files_with_the_secret(workspace)) == 3
+    for last in count():
+        lab, removals = Lab(shutil.copytree(workspace.folder, tmp_path / f"copy-{last}")), count()
+
+        def stopping(remove, last=last, removals=removals):
+            def removing(*arguments, **options):
+                if next(removals) == last:
+                    raise Killed
+                return remove(*arguments, **options)
+
+            return removing
+
+        with pytest.MonkeyPatch.context() as patch, suppress(Killed):
+            for owner, name in ((shutil, "rmtree"), (Path, "unlink"), (Store, "remove")):
+                patch.setattr(owner, name, stopping(getattr(owner, name)))
+            delete(lab)
+            break
+        with suppress(UserError):
+            delete(lab)
+        assert files_with_the_secret(lab.workspace) == []
+    assert last > 5

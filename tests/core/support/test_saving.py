@@ -1,10 +1,12 @@
 """A limit on the size of files makes real writes fail half way, as a full disk does."""
 
 import subprocess
+import sys
 
 import pytest
 
-from helpers import ablatory, command_line, run_here
+from ablatory.core.lab import Lab
+from helpers import ablatory, command_line, run_here, wait_until
 
 resource = pytest.importorskip("resource")
 
@@ -43,3 +45,26 @@ def test_a_damaged_fold_is_not_exported(workspace, planted, tmp_path):
 def test_a_database_that_cannot_grow_gives_the_cause_and_no_sql(workspace, planted, tmp_path):
     failed = with_little_room(workspace, "import", tmp_path / "planted" / "labels.csv", "--name", "again")
     assert ("disk" in failed.stderr, "sqlite3" in failed.stderr, "SQL:" in failed.stderr) == (True, False, False)
+
+
+@pytest.mark.parametrize("room", ["replacing(Path('out', 'reviews.csv'))", "Lab('workspace').scratch_folder()"])
+def test_an_export_or_a_reproduction_that_is_killed_leaves_no_copy(tmp_path, room):
+    (tmp_path / "out").mkdir()
+    script = f"""
+import os
+from pathlib import Path
+from ablatory.core.lab import Lab
+from ablatory.core.support.saving import replacing
+
+with {room} as place:
+    (place / "words.sqlite" if place.is_dir() else place).write_text("what they said")
+    os.killpg(0, 9)
+"""
+    assert subprocess.run([sys.executable, "-P", "-c", script], cwd=tmp_path, start_new_session=True).returncode == -9
+    wait_until(lambda: not [*tmp_path.glob("out/*"), *tmp_path.glob("workspace/temporary/*")], 15)
+
+
+def test_what_a_power_cut_left_goes_when_the_workspace_is_next_opened(workspace):
+    (left := workspace.subfolder("temporary") / "0123").mkdir()
+    Lab(workspace.folder)
+    assert not left.exists()

@@ -9,12 +9,13 @@ from urllib.parse import urlencode
 from ....core import Participant, person_of
 from ....core.data.corpus import CHINESE
 from ....core.lab import VERDICTS, Lab, StoredCorpus
-from ....core.reporting import markers, wording
+from ....core.reporting import markers
 from ... import plots
 from ..paging import Paging
-from ..rendering import link, render
-from ..view import Done, Query, view
-from .review import blind_choice, queue_of
+from ..rendering import render
+from ..view import Query, view
+from .review import blind_choice, queue_of, scorer_of
+from .storage import erasing
 
 
 def build(lab: Lab) -> None:
@@ -23,7 +24,7 @@ def build(lab: Lab) -> None:
 
     def show(query: Query) -> str:
         corpus = corpus_of(query)
-        case = lab.case(corpus, query.get("id", ""), query.get("scorer", ""), query.get("beside", ""))
+        case = lab.case(corpus, query.get("id", ""), scorer_of(lab, corpus, query), query.get("beside", ""))
         explained = {str(one.run.id): one for one in case.predictions if one.views}
         explaining = explained.get(query.get("run", "")) or next(iter(explained.values()), None)
         weights = {word: x for own in explaining.views for word, x in own["highlights"].items()} if explaining else {}
@@ -36,26 +37,30 @@ def build(lab: Lab) -> None:
             explained={key: f"{one.run.name} (run {key})" for key, one in explained.items()},
             explaining=explaining,
             marked=partial(_marked, weights),
-            holdings=None if case.hidden and case.blind else lab.holdings(corpus.name, person_of(case.person.id)),
+            whom=(whom := person_of(case.person.id)),
+            holdings=lab.holdings(corpus.name, whom),
             recordings=_recordings(corpus, case.person),
             course_figures=plots.courses(case.course) if case.course else {},
             # A table of features may hold other questionnaires' scores.
             standing=None if case.hidden and case.blind else _standing(lab, corpus, case.person.id, query),
             verdicts=VERDICTS,
             item_labels=lab.registry.item_labels(),
-            place=case.scorer and lab.neighbours(corpus, query["id"], case.scorer.key, **queue_of(query)),
+            place=case.scorer
+            and lab.neighbours(corpus, query["id"], case.scorer.key, _since(query), **queue_of(query)),
             carried=queue_of(query),
         )
 
     def reveal(query: Query) -> None:
         lab.reveal(corpus_of(query), query["id"], query["scorer"])
 
-    def erase(query: Query) -> Done:
-        erased = lab.delete_participant((corpus := corpus_of(query)).name, query["person"], rerun="rerun" in query)
-        # Pages that are not showing, and the tab's drafts, may still hold them.
-        return Done(wording.after_erasure("The participant", erased), link("corpus", corpus=corpus.id), afresh=True)
+    view(show, {**blind_choice(lab), **erasing(lab), "reveal": reveal})
 
-    view(show, {**blind_choice(lab), "reveal": reveal, "erase": erase})
+
+def _since(query: Query) -> float | None:
+    try:
+        return float(query["since"])
+    except (KeyError, ValueError):
+        return None
 
 
 def _standing(lab: Lab, corpus: StoredCorpus, person: str, query: Query) -> dict[str, Any] | None:

@@ -1,14 +1,41 @@
-"""What the workspace takes up on disk, and where it may send transcripts."""
+"""What the workspace takes up on disk, where it may send transcripts, and deleting a participant by their ID."""
 
+from ....core import UserError
 from ....core.lab import Lab
 from ....core.reporting import wording
-from ..rendering import render
-from ..view import Done, Query, view
+from ..rendering import link, render
+from ..view import Action, Done, Query, view
+
+
+def erasing(lab: Lab) -> dict[str, Action]:
+    def erase(query: Query) -> Done:
+        corpus = lab.corpus_numbered(query["corpus"])
+        erased = lab.delete_participant(corpus.name, query["person"], rerun="rerun" in query)
+        # Pages that are not showing, and the tab's drafts, may still hold them.
+        return Done(wording.after_erasure("The participant", erased), link("corpus", corpus=corpus.id), afresh=True)
+
+    return {"erase": erase}
 
 
 def build(lab: Lab) -> None:
-    def show(_: Query) -> str:
-        return render("storage", folder=lab.folder, sizes=lab.sizes(), hosts=lab.hosts())
+    def show(query: Query) -> str:
+        corpora, whom = {str(corpus.id): corpus for corpus in lab.corpora()}, query.get("person", "").strip()
+        corpus = corpora.get(query.get("corpus", "")) or next(iter(corpora.values()), None)
+        try:
+            holdings, refusal = lab.holdings(corpus.name, whom) if corpus and whom else None, ""
+        except UserError as error:
+            holdings, refusal = None, str(error)
+        return render(
+            "storage",
+            folder=lab.folder,
+            sizes=lab.sizes(),
+            hosts=lab.hosts(),
+            corpora={one.id: one.name for one in corpora.values()},
+            corpus=corpus,
+            whom=whom,
+            holdings=holdings,
+            refusal=refusal,
+        )
 
     def prune(query: Query) -> Done:
         return Done(f"Freed {wording.size(lab.prune_cache(everything='everything' in query))}.")
@@ -16,4 +43,4 @@ def build(lab: Lab) -> None:
     def revoke(query: Query) -> None:
         lab.allow_host(query["host"], allowed=False)
 
-    view(show, {"prune": prune, "revoke": revoke})
+    view(show, {"prune": prune, "revoke": revoke, **erasing(lab)})

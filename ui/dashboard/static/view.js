@@ -57,7 +57,7 @@ window.ablatory = (() => {
   function startAfresh(link, message = "") {
     sessionStorage.clear();
     sessionStorage.setItem("message", message);
-    history.replaceState(null, "", link ?? (place().page === "participant" ? "#corpora" : location.hash));
+    history.replaceState(null, "", link ?? ({ participant: "#corpora", storage: "#storage" }[place().page] ?? location.hash));
     location.reload();
   }
   let withdrawals;
