@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import func, select, union
 
+from .cache import fingerprint
 from .database import Store
-from .records import Person, StoredCorpus, StoredParticipant, Withdrawal
+from .records import Person, StoredAssessment, StoredCorpus, StoredParticipant, Transcript, Withdrawal
 from .tables import corpora, participants, runs, withdrawals
 
 _IS_LATEST = corpora.c.id.in_(select(func.max(corpora.c.id)).group_by(corpora.c.name))
@@ -25,10 +26,22 @@ class CorpusStore(Store):
             # An import that no run used hands on its number, so that links to it still lead somewhere.
             if latest and latest.id not in self.column(_IN_USE):
                 corpus = replace(corpus, id=latest.id)
-            self.remove(corpora, corpora.c.id.not_in(_IN_USE), name=corpus.name)
+            unused = self.all(StoredCorpus, corpora.c.id.not_in(_IN_USE), name=corpus.name, order=[corpora.c.id])
+            said = [row for version in unused for row in self._said_of_the_same(version.id, people)]
+            self.remove(corpora, corpora.c.id.in_([version.id for version in unused]))
             corpus = self.numbered(corpus)
-            self.save(*(replace(person, corpus_id=corpus.id) for person in people))
+            self.save(*(replace(row, corpus_id=corpus.id) for row in (*people, *said)))
         return corpus
+
+    def _said_of_the_same(
+        self, corpus_id: int, people: Sequence[StoredParticipant]
+    ) -> list[Transcript | StoredAssessment]:
+        """Replies outlive the import that they came with, for those of `people` whose recordings have not changed."""
+        if not (replies := self.all(StoredAssessment, corpus_id=corpus_id)):
+            return []
+        now = {person.id: fingerprint(person.recordings) for person in people}
+        same = {old.id for old in self.participants(corpus_id) if now.get(old.id) == fingerprint(old.recordings)}
+        return [row for row in (*self.all(Transcript, corpus_id=corpus_id), *replies) if row.participant in same]
 
     def move(self, corpus: StoredCorpus, path: str, moved: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
         """Rewrite the recordings of every import of this name from this place, so that earlier runs follow."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, func, or_, select, union, update
 
 from .database import Store
 from .records import VISIT_MARK, Run, StoredCorpus
@@ -27,13 +27,10 @@ def _theirs(column: ColumnElement[str], person: str) -> ColumnElement[bool]:
 class Eraser(Store):
     """Every import under the corpus's name is affected. SQLite overwrites what is deleted."""
 
-    def has_reviewed(self, corpus: str, person: str) -> bool:
-        """Whether a review names them, or the record of what a reviewer was shown."""
+    def reviewed(self, corpus: str) -> list[str]:
+        """Whom the reviews name, or the record of what reviewers were shown."""
         tables = (reviews, review_changes, reveals)
-        return any(
-            self.rows(select(own).filter_by(corpus=corpus).where(_theirs(own.c.participant, person)).limit(1))
-            for own in tables
-        )
+        return self.column(union(*(select(own.c.participant).filter_by(corpus=corpus) for own in tables)))
 
     def runs(self, corpus: str) -> list[Run]:
         return self.all(Run, _on(corpus))

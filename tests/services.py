@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import Counter
+from itertools import count
 
 from mock_servers import completion
 
@@ -96,3 +98,28 @@ def counting(kept=lambda tokens: tokens):
         return status, document | {"usage": {"prompt_tokens": kept(len(re.findall(r"\w+|\S", said(body))) + 8)}}
 
     return respond
+
+
+class Fickle:
+    """Never repeats itself. `refuses` and `fails` say, of a request's body, whether it gets a refusal or an error."""
+
+    REFUSAL = "I'm sorry, but I can't assist with that request."
+
+    def __init__(self):
+        self.answered, self._numbers = Counter(), count(1)
+        self.refuses = self.fails = lambda body: False
+
+    def __call__(self, body, _):
+        if self.fails(body):
+            return refusal("No such model.", status=404)
+        if self.refuses(body):
+            return completion("", finish_reason="content_filter") if body.get("logprobs") else completion(self.REFUSAL)
+        self.answered[said(body), body["seed"]] += 1
+        share = next(self._numbers) * 37 % 97 / 100 + 0.01
+        if body.get("logprobs"):
+            return completion("1", logprobs=logprobs({"1": share, "2": 1 - share}))
+        return completion(f">>> Inner monologue: I feel {share}." if is_summary(body) else f">>> Score: {share:.2f}")
+
+
+def is_summary(body):
+    return "monologue" in said(body).lower()

@@ -29,10 +29,13 @@ Labels = Mapping[str, Mapping[str, Label]]
 
 @dataclass(frozen=True)
 class ItemAgreement:
-    """`people` gave their own answer and were given one by the model. `coverage` is the share that it answered for."""
+    """`people` gave their own answer and were given one by the model. `coverage` is the share that it answered for.
+
+    `kappa` is None where it is withheld.
+    """
 
     people: int
-    kappa: Estimate
+    kappa: Estimate | None
     coverage: float
 
 
@@ -107,7 +110,10 @@ def discreet(validity: Validity, revealed: Collection[str]) -> Validity:
     def tells(people: int) -> bool:
         return withheld or people < FEWEST_UNNAMED
 
-    items = {key: replace(own, kappa=UNDEFINED) if tells(own.people) else own for key, own in validity.items.items()}
+    items = {
+        key: replace(own, kappa=None) if own.people and tells(own.people) else own
+        for key, own in validity.items.items()
+    }
     validity = replace(
         validity,
         groups=[own for own in validity.groups if not tells(min(own.people.values()))],

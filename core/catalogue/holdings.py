@@ -1,6 +1,8 @@
 """Finds everywhere that one person is, under whichever IDs they have had."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from ...storage.erasure import Eraser
 from ...storage.records import Run, StoredCorpus
@@ -25,51 +27,47 @@ class Holdings:
 
 def holdings_of(workspace: Workspace, corpus: str, participant: str) -> Holdings:
     """By their ID or their alias. Another corpus holds them where it has their ID with one of their recordings."""
-    stored = find_corpus(workspace, corpus)
+    find_corpus(workspace, corpus)
     if visit_of(participant):
         raise UserError(
             f"'{participant}' is one visit, and a person is deleted with all of theirs; name {person_of(participant)}."
         )
-    names = workspace.corpora.names()
+    names, eraser = workspace.corpora.names(), Eraser(workspace.database)
     rosters = {number: workspace.corpora.ids(number) for number in names}
-    own = {number: {*map(person_of, rosters[number])} for number in names if names[number] == corpus}
-    if not any(participant in people for people in own.values()):
-        known = (one for number in own for one in rosters[number] if alias_of(one) == participant)
-        participant = person_of(next(known, participant))
-
-    def imports(number: int, person: str) -> list[Participant]:
-        return [load_person(workspace, number, one) for one in rosters[number] if person_of(one) == person]
-
-    theirs = [one for number in own for one in imports(number, participant)]
-    if not theirs and not _is_named(workspace, stored, participant):
+    problems = {v.id: [Problem(**one) for one in v.problems] for v in workspace.corpora.all(StoredCorpus, name=corpus)}
+    # An import also names those whom it left out, and a review may name someone who has since been dropped.
+    named = [
+        {person_of(one) for one in (*rosters[number], *(problem.participant for problem in own)) if one}
+        for number, own in problems.items()
+    ]
+    known = {*map(person_of, eraser.reviewed(corpus))}.union(*named)
+    if participant not in known:
+        aliased = (one for number in problems for one in rosters[number] if alias_of(one) == participant)
+        participant = person_of(next(aliased, participant))
+    if participant not in known and not _is_mentioned(workspace, corpus, participant, chain(*problems.values())):
         raise UserError(f"{corpus} has no participant '{participant}'; check the ID.")
+
+    def imports(numbers: Iterable[int], people: Collection[str]) -> list[Participant]:
+        return [load_person(workspace, n, one) for n in numbers for one in rosters[n] if person_of(one) in people]
+
     # Whoever was in one import with them is someone else. Anyone else may be they, under an ID that was changed.
-    beside = {one for people in own.values() if participant in people for one in people} - {participant}
-    digests, telling = digests_of(theirs), telling_digests(theirs)
-    ids = {corpus: {participant}}
-    for number, name in names.items():
-        for person in {*map(person_of, rosters[number])} - (beside if number in own else set()):
-            wanted = digests if id_key(person) == id_key(participant) else telling if number in own else None
-            if wanted and wanted & digests_of(imports(number, person)):
-                ids.setdefault(name, set()).add(person)
-    held = {
-        number: [one for person in ids.get(name, ()) for one in imports(number, person)]
-        for number, name in names.items()
-    }
-    eraser = Eraser(workspace.database)
+    unsure = known.difference(*(own for own in named if participant in own))
+    spellings = {participant, *(one for one in unsure if id_key(one) == id_key(participant))}
+    telling = telling_digests(imports(problems, spellings))
+    renamed = {person_of(one.id) for one in imports(problems, unsure) if telling & digests_of([one])}
+    ids = {corpus: spellings | renamed}
+    digests, keys = digests_of(imports(problems, ids[corpus])), {*map(id_key, ids[corpus])}
+    for number in names.keys() - problems.keys():
+        for one in imports([number], {one for one in map(person_of, rosters[number]) if id_key(one) in keys}):
+            if digests & digests_of([one]):
+                ids.setdefault(names[number], set()).add(person_of(one.id))
+    held = {number: imports([number], ids.get(name, ())) for number, name in names.items()}
     runs = {r.id: r for name in ids for r in eraser.runs(name) if held[r.corpus_id] or held[r.scored_corpus_id]}
     versions = {name: [one for number in held if names[number] == name for one in held[number]] for name in ids}
     return Holdings(participant, versions, ids, [runs[number] for number in sorted(runs)])
 
 
-def _is_named(workspace: Workspace, corpus: StoredCorpus, participant: str) -> bool:
-    """Someone whom an import left out, or has since dropped, or whose deletion is being repeated."""
-    versions = workspace.corpora.all(StoredCorpus, name=corpus.name)
-    problems = (Problem(**one) for version in versions for one in version.problems)
-    # A short ID may stand in a message as a count.
-    telling = (one for one in problems if len(participant) > 2 or person_of(one.participant or "") == participant)
-    return bool(participant) and (
-        any(is_about(problem, participant) for problem in telling)
-        or Eraser(workspace.database).has_reviewed(corpus.name, participant)
-        or marks_of(corpus.name, participant, ()) <= workspace.corpora.withdrawn()
-    )
+def _is_mentioned(workspace: Workspace, corpus: str, participant: str, problems: Iterable[Problem]) -> bool:
+    """In a problem's message, where a short ID may be a count, or by the mark of a deletion that is being repeated."""
+    in_message = len(participant) > 2 and any(is_about(problem, participant) for problem in problems)
+    return in_message or marks_of(corpus, participant, ()) <= workspace.corpora.withdrawn()

@@ -100,7 +100,8 @@ def test_validity_on_a_few_people_gives_away_no_labels(workspace, tmp_path, dash
         expect(shown.locator(".psychometrics")).to_be_visible()
         screenshot(page, "validity-withheld")
         assert worst not in shown.inner_html() and "would give them away" in shown.inner_text()
-        shown.get_by_role("button", name="Show").click()
+        page.on("dialog", lambda dialog: dialog.accept())
+        shown.get_by_role("button", name="Show labels").click()
         expect(shown).to_contain_text(worst)
 
 

@@ -173,7 +173,7 @@ def test_their_name_and_file_leave_the_remembered_options_and_the_look(workspace
 def test_they_are_known_under_a_changed_id_in_later_imports_and_in_earlier_ones(workspace, tmp_path, renamed):
     def imported(spelt):
         people = [row | {"participant": spelt(number)} for number, row in enumerate(rows)]
-        stored = import_corpus(workspace, write_table(tmp_path / "labels.csv", people), "study")
+        stored = import_corpus(workspace, write_table(tmp_path / "labels.csv", people), "study", approve=bool)
         return len(workspace.corpora.people(stored.id))
 
     rows = planted_rows(tmp_path, 12)

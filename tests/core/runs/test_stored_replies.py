@@ -1,40 +1,12 @@
-"""A server that never says the same thing twice, so that any reply which is asked for again shows."""
-
-from collections import Counter
-from itertools import count
+"""What a language model said stays as it was, and so does a review of it."""
 
 import pytest
-from services import logprobs, refusal, said
+from services import Fickle, is_summary, said
 
 from ablatory.core import UserError, jobs
 from ablatory.core.lab import Change, Lab
 from helpers import TINY_EMBEDDER, planted_rows, read_table, run_here, started_here, write_table
-from mock_servers import completion, mock_server
-
-REFUSAL = "I'm sorry, but I can't assist with that request."
-
-
-class Fickle:
-    """`refuses` and `fails` say, of a request's body, whether it gets a refusal or an error."""
-
-    def __init__(self):
-        self.answered, self._numbers = Counter(), count(1)
-        self.refuses = self.fails = lambda body: False
-
-    def __call__(self, body, _):
-        if self.fails(body):
-            return refusal("No such model.", status=404)
-        if self.refuses(body):
-            return completion("", finish_reason="content_filter") if body.get("logprobs") else completion(REFUSAL)
-        self.answered[said(body), body["seed"]] += 1
-        share = next(self._numbers) * 37 % 97 / 100 + 0.01
-        if body.get("logprobs"):
-            return completion("1", logprobs=logprobs({"1": share, "2": 1 - share}))
-        return completion(f">>> Inner monologue: I feel {share}." if is_summary(body) else f">>> Score: {share:.2f}")
-
-
-def is_summary(body):
-    return "monologue" in said(body).lower()
+from mock_servers import mock_server
 
 
 @pytest.fixture
@@ -107,7 +79,9 @@ def test_what_was_reviewed_stays_through_a_resume_and_a_new_run_until_the_review
 def test_neither_an_emptied_cache_nor_a_new_import_asks_again(lab, server, tmp_path):
     run(lab, server)
     lab.review("study", "p01", "agree")
-    for phq8 in (None, 24):
+    for phq8 in (None, 24, 23):
+        for old in lab.workspace.runs.newest() if phq8 == 23 else ():
+            lab.delete_run(old.id)
         lab.prune_cache(everything=True)
         rows = planted_rows(tmp_path, 6)
         rows[0]["phq8"] = phq8 or rows[0]["phq8"]
@@ -120,7 +94,7 @@ def test_a_review_stays_with_its_reading_when_the_words_change_and_change_back(l
     def read(ending):
         rows = planted_rows(tmp_path, 6)
         rows[1]["text"] += ending
-        lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+        lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study", approve=bool)
         run(lab, server)
         return lab.case("study", "p01")
 
