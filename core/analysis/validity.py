@@ -23,7 +23,7 @@ from . import review
 
 _FOLDS = 5
 # With fewer people, the ends of an interval are single people's errors, and so give their labels away.
-FEWEST_UNNAMED = 10
+_FEWEST_HIDDEN = 10
 Labels = Mapping[str, Mapping[str, Label]]
 
 
@@ -89,6 +89,10 @@ class Validity:
     bertscore: dict[str, Estimate]
     withheld: bool = False
 
+    @property
+    def tells_labels(self) -> bool:
+        return self.people < _FEWEST_HIDDEN
+
     def to_document(self) -> dict[str, object]:
         others = {name: {**asdict(other), "follows": other.follows} for name, other in self.others.items()}
         return {**asdict(self), "instrument": self.instrument.name, "others": others}
@@ -105,10 +109,10 @@ def discreet(validity: Validity, revealed: Collection[str]) -> Validity:
     """Without any figure from which a reviewer could read labels that they have not been shown."""
     if not (unseen := validity.points.keys() - revealed):
         return validity
-    withheld = count_people(unseen) < FEWEST_UNNAMED
+    withheld = count_people(unseen) < _FEWEST_HIDDEN
 
     def tells(people: int) -> bool:
-        return withheld or people < FEWEST_UNNAMED
+        return withheld or people < _FEWEST_HIDDEN
 
     items = {
         key: replace(own, kappa=None) if own.people and tells(own.people) else own

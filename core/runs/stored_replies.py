@@ -32,13 +32,13 @@ def restore_replies(workspace: Workspace, run: Run, plan: Plan) -> None:
                 heard = store.transcript(version, person.id, transcriber) if transcriber else None
                 turns = unpack_turns(heard.turns) if heard else person.turns
                 latest[place_of_assessment(identity, person, turns)] = score
-    for place, score in latest.items():
-        cached, is_reviewed = workspace.cache.read_document(*place), score.reading in reviewed
+    for (owner, key), score in latest.items():
+        cached, is_reviewed = workspace.cache.read_document(owner, key), score.reading in reviewed
         held = None if cached is None else Assessment.model_validate(cached)
-        if held and (held.reading(), REVIEWED in cached) == (score.reading, is_reviewed):
+        if held and (held.reading(), REVIEWED in (cached or ())) == (score.reading, is_reviewed):
             continue
         if row := store.get(score.corpus_id, score.scorer, score.participant):
             stored = Assessment.model_validate(row.document)
             # A worker may have completed it, and been stopped before it was stored.
             kept = held if held and not is_reviewed and held.completes(stored) else stored
-            workspace.cache.write_document(*place, kept.model_dump() | ({REVIEWED: True} if is_reviewed else {}))
+            workspace.cache.write_document(owner, key, kept.model_dump() | ({REVIEWED: True} if is_reviewed else {}))

@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from ...core import Instrument
-from ...core.analysis.validity import FEWEST_UNNAMED
 from ...core.data.targets import show_label
 from ...core.lab import FILTERS, ORDERS, VERDICTS, Reading, Validity
 from ...core.recipes import settings
@@ -27,7 +26,7 @@ ScorerKey = Annotated[str, typer.Option(help="A key that `validity` lists. Other
 def validity(call: Invocation, corpus: str) -> None:
     """Show how each language model's scores agree with a corpus's own answers to an instrument."""
     results = call.lab.validities(corpus, ask=bool(call.lab.is_blind(corpus)) and not call.as_json)
-    telling = (result for result in results if call.as_json or result.people < FEWEST_UNNAMED)
+    telling = (result for result in results if call.as_json or result.tells_labels)
     call.lab.record_shown(corpus, [person for result in telling for person in result.points])
     header = ["Scorer", "Key", "People", "r", "p", "MAE", "Guessing", "CCC", "Coverage", "Failed", "Invented"]
     rows = [
