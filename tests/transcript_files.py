@@ -176,6 +176,14 @@ def _deepgram(a, b, who, word):
     return {"start": a, "end": b, "word": word.lower().strip(",.?"), "punctuated_word": word, "speaker": who}
 
 
+def _aws(word):
+    return {"start_time": f"{word[0]}", "end_time": f"{word[1]}", **said_as("content", word[2])}
+
+
+def _assembly(a, b, who, text):
+    return {"text": text, "start": round(a * 1000), "end": round(b * 1000), "speaker": "AB"[who]}
+
+
 def _in_turn(shape, mark=None):
     return [(turn[2], words(shape, mark, turn)) for turn in TURNS]
 
@@ -230,14 +238,7 @@ _SERVICES = {
     "assemblyai": {
         "text": f"{Q1} {A1} {Q2} {A2}",
         "utterances": None,
-        "words": words(
-            lambda a, b, who, word: {
-                "text": word,
-                "start": round(a * 1000),
-                "end": round(b * 1000),
-                "speaker": "AB"[who],
-            }
-        ),
+        "words": words(_assembly),
     },
     "rev": {
         "speakers": [{"id": who, "name": name} for who, name in enumerate(NAMES)],
@@ -257,6 +258,106 @@ _SERVICES = {
             },
             lambda mark: {"type": "punctuation", **said_as("content", mark)},
         )
+    },
+    "aws, channels": {
+        "results": {
+            "channel_labels": {
+                "channels": [
+                    {"channel_label": f"ch_{who}", "items": [*map(_aws, tier(who, words=True))]} for who in (0, 1)
+                ]
+            },
+            "items": words(lambda a, b, _, word: _aws((a, b, word))),
+        }
+    },
+    "google, batch": {
+        "response": {
+            "results": {
+                "gs://visit": {
+                    "inlineResult": {
+                        "transcript": {
+                            "results": [
+                                said_as(
+                                    "transcript",
+                                    f"{Q1} {A1} {Q2} {A2}",
+                                    words=words(
+                                        lambda a, b, who, word: {
+                                            "word": word,
+                                            "startOffset": f"{a}s",
+                                            "endOffset": f"{b}s",
+                                            "speakerLabel": f"{who}",
+                                        }
+                                    ),
+                                )
+                            ]
+                        }
+                    }
+                }
+            }
+        }
+    },
+    "azure, older": {
+        "AudioFileResults": [
+            {
+                "CombinedResults": [{"ChannelNumber": None, "Display": f"{Q1} {A1} {Q2} {A2}"}],
+                "SegmentResults": segments(
+                    lambda a, b, who, text: {
+                        "SpeakerId": f"{who + 1}",
+                        "Offset": a * 10**7,
+                        "Duration": (b - a) * 10**7,
+                        "NBest": [{"Lexical": text.lower(), "Display": text, "Words": None}],
+                    }
+                ),
+            }
+        ]
+    },
+    "deepgram, words": {
+        "results": {
+            "channels": [
+                said_as(
+                    "transcript",
+                    f"{Q1} {A1} {Q2} {A2}",
+                    words=words(_deepgram),
+                    paragraphs={
+                        "transcript": "Speaker 0: ...",
+                        "paragraphs": segments(
+                            lambda a, b, who, text: {
+                                "speaker": who,
+                                "start": a,
+                                "end": b,
+                                "sentences": [{"text": text, "start": a, "end": b}],
+                            }
+                        ),
+                    },
+                )
+            ]
+        }
+    },
+    "assemblyai, utterances": {
+        "words": words(_assembly),
+        "utterances": [_assembly(*turn) | {"words": words(_assembly, only=turn)} for turn in TURNS],
+    },
+    "rev ai": {
+        "monologues": [
+            {"speaker": who, "elements": own}
+            for who, own in _in_turn(
+                lambda a, b, _, word: {"type": "text", "value": word, "ts": a, "end_ts": b},
+                lambda mark: {"type": "punct", "value": mark},
+            )
+        ]
+    },
+    "speechmatics, older": {
+        "speakers": segments(lambda a, b, who, _: {"name": ("F1", "M1")[who], "time": f"{a}", "duration": f"{b - a}"}),
+        "words": words(lambda a, b, _, word: {"name": word, "time": f"{a}", "duration": f"{b - a:.3f}"}),
+    },
+    "amberscript, no durations": {
+        "startTimeOffset": 0.0,
+        "speakers": [{"spkid": f"spk{n}", "name": f"Speaker {n}"} for n in (1, 2, 3)],
+        "segments": [
+            {"speaker": f"spk{who + 1}", "words": own}
+            for who, own in _in_turn(
+                lambda a, b, _, word: {"text": word, "start": a, "end": b, "duration": None, "conf": None}
+            )
+        ],
     },
     "amberscript": {
         "speakers": [{"spkid": f"spk{who}", "name": name} for who, name in enumerate(NAMES)],
@@ -284,6 +385,8 @@ _CHAT = "@UTF8\n@Begin\n@Participants:\tILS Ilse Investigator, RAV Participant\n
 TIMED = {
     **{f"{name}.json": json.dumps(written) for name, written in _SERVICES.items()},
     "noscribe.html": page(each(ANCHOR.replace("{text}", "{name}: <span>[00:00:{a:02}]</span> {text}") + "</p><p>")),
+    "old teams, titled.txt": "Kitchen study\n" + each("0:0:{a}.0 --> 0:0:{b}.0\n{name}\n{text}\n\n"),
+    "old teams, saved by.docx": docx(each("0:0:{a}.0 --> 0:0:{b}.0\v{name}\v{text}\n"), [["saved-by", "Ida Brandt"]]),
     "short headings.txt": "Line\tSpkr\tStTime\tContent\tEnTime\n"
     + each("{n}\t{name}\t{a}.0\t{text}\t{b}.0\n", ("int_01", "p07"))
     + "5\tp07\t31.0\t(pause 0.35)\t31.35\n",
@@ -374,6 +477,15 @@ TIMED = {
     "aligner, utterances.TextGrid": textgrid(
         {"Ilse": tier(0), "Ravi_words": tier(1, True), "Ravi_phones": _PHONES, "Ravi": tier(1), "Comments": _NOTES}
     ),
+    "tobi.TextGrid": textgrid(
+        {
+            "words": tier(1, True),
+            "tones": [(6, 7, "H*")],
+            "breaks": [(a, b, "1") for a, b, _ in tier(1, True)],
+            "misc": _NOTES,
+            "Ilse - words": tier(0, True),
+        }
+    ),
     "unheard-of tier.TextGrid": textgrid({"INV": tier(0), "PAR": tier(1), "kitchen": _NOTES}),
     "a tier of speakers.TextGrid": textgrid(
         {"text": [(a, b, text) for a, b, _, text in TURNS], "speaker": [(a, b, NAMES[w]) for a, b, w, _ in TURNS]}
@@ -404,6 +516,15 @@ STARTED = {
     "teams, pasted.txt": each(
         "{name[0]}\n\n{name}\n0 minutes {a} seconds0:{a:02}\n{name} 0 minutes {a} seconds\n{text}\n"
     ),
+    "teams, pasted whole.txt": "Transcript. Use arrow keys to navigate between transcript entries.\n\n\nSearch\n\n"
+    "AI-generated content may be incorrect\n\nIlse Marten started transcription\n"
+    + each("\n{name}\n\n0 minutes {a} seconds0:{a:02}\n\n{name} 0 minutes {a} seconds\n\n{text}\n").replace(
+        ", and", ",\nRavi Okafor 0 minutes 24 seconds\nand"
+    ),
+    "noscribe, older.html": "<p>visit</p><p>Transcribed with noScribe vers. 0.4.1</p>"
+    + each("<p>{name} <span>[00:00:{a:02}]</span>: {text}</p>", ("S00", "S01")),
+    "qualcoder.txt": each("[00.00.{a:02}] [{name}] {text}\n", ("id1", "id2")),
+    "qualcoder, curly.txt": each("{{00:{a:02}}}\n{{{name}}} {text}\n"),
     "no headings.csv": each('0:{a:02},{name},"{text}"\n'),
     "time below.txt": each("{name}\n00:{a:02}\n{text}\n"),
     "word.docx": docx("Audio file\nvisit.wav\nTranscript\n" + each("00:00:{a:02} Speaker {name}\n{text}\n", "12")),

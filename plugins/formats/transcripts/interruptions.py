@@ -1,12 +1,13 @@
 """What someone puts in while another speaks, which noScribe writes as `so I left //S01: Right.// and went home`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from ....core import Line, Transcript
-from .names import is_stock, key_of
+from .names import UNKNOWN, is_stock, key_of
 
 # With a name it opens an interruption, and without one it gives the floor back.
 _MARK = re.compile(r"(?<!:)//(?:([^\s/:][^/:.?!]{0,39}):)?")
@@ -14,7 +15,8 @@ _MARK = re.compile(r"(?<!:)//(?:([^\s/:][^/:.?!]{0,39}):)?")
 
 def with_interruptions_apart(lines: Sequence[Line], transcript: Transcript) -> list[Line]:
     """Typists also use the slashes without a name, and those stay in the text."""
-    speakers = {key_of(line.speaker) for line in lines}
+    talk = Counter(line.speaker.lstrip("/") for line in lines)
+    speakers = set(map(key_of, talk))
     labels = {label for line in lines for label in _MARK.findall(line.text) if label}
     names = {name for name in labels if key_of(name) in speakers or is_stock(name) or transcript.is_speaker(name)}
     if not names:
@@ -23,7 +25,14 @@ def with_interruptions_apart(lines: Sequence[Line], transcript: Transcript) -> l
     for above, line in zip([lines[0], *lines], lines, strict=False):
         parts = list(_parts(line.text, guest if line.speaker == above.speaker else "", names))
         guest = parts[-1][0]
-        done += _turns(line, [(name or line.speaker.lstrip("/"), text.strip()) for name, text in parts if text.strip()])
+        host = line.speaker.lstrip("/")
+        if host != line.speaker and parts[0][1].strip() and parts[1:2] and parts[1][0]:
+            # Its subtitles call a whole turn after whoever has the last word in it.
+            others = (name for name, _ in talk.most_common() if name not in (above.speaker, *dict(parts)))
+            host = next(others, UNKNOWN)
+            transcript.note(f"A turn that names only who interrupts it is taken for that of '{host}'; check it.")
+        said = [(name or host, text.strip()) for name, text in parts if text.strip()]
+        done += _turns(replace(line, speaker=host), said)
     return done
 
 

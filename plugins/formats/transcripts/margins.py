@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ....core import Role, Transcript, limits
 from .names import could_be_name, ends_a_sentence, forms_of, is_field, is_stock, key_of, looks_like_name, usual_role
 from .speakers import TAB, label_of, separator_of
-from .times import CLOCK, with_zeros
+from .times import CLOCK, with_usual_times
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202c\u2066-\u2069]")
 _SPACES = re.compile("[\u00a0\u2002\u2003\u2009\u202f\u3000]")
@@ -43,7 +43,7 @@ class Row:
 def rows_of(transcript: Transcript) -> list[Row]:
     rows, opens = [], True
     whole = "\n".join(map(str.strip, _SPACES.sub(" ", _INVISIBLE.sub("", transcript.text)).strip().splitlines()))
-    for text in _without_spelt_times(with_zeros(_NOSCRIBE.sub("", whole))).splitlines():
+    for text in _without_spelt_times(with_usual_times(_NOSCRIBE.sub("", whole))).splitlines():
         if text:
             rows.append(Row(text, opens))
             limits.check_rows(transcript.name, len(rows))
@@ -67,7 +67,7 @@ def _without_spelt_times(text: str) -> str:
 
 def without_footer(rows: Sequence[Row], transcript: Transcript) -> list[Row]:
     """Also without the rules, page numbers and notices that may stand anywhere."""
-    labels = [own.label if (own := label_of(row.text)) else "" for row in rows]
+    labels = [own.label if (own := label_of(row.text) or label_of(row.text, TAB)) else "" for row in rows]
     counts = Counter(labels)
     end, all_entries = len(rows), True
     for at in range(len(rows) - 1, max(0, len(rows) - _LONGEST_HEADER), -1):

@@ -36,7 +36,7 @@ _UNKNOWN = re.compile(r"(?:unknown|unidentified)(?:speaker|user)?|speakerunknown
 _FIELDS = re.compile(
     r"(?i)\b(?:date|time|place|location|site|venue|setting|duration|length|title|topic|file|filename|audio|recording|"
     r"recorded|id|code|number|name|age|sex|gender|study|project|session|visit|interview|meeting|transcri\w+|typed|"
-    r"typist|checked|notes?|comments?|summary|keywords|key|attendees|participants|speakers|present|language|version|"
+    r"typist|checked|saved|notes?|comments?|summary|keywords|key|attendees|participants|speakers|present|language|version|"
     r"start|end|datum|ort|dauer|datei|transkri\w+|fecha|lugar|duración|lieu|durée)\b|日期|时间|地点"
 )
 # Words that make `The thing is:` a sentence, and `Monday:` or `Honestly:` no name.

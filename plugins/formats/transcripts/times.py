@@ -19,6 +19,8 @@ STAMP = (
 # Nearly every time is of this kind, which is quick to read.
 _PLAIN = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+)?)")
 _CUE = re.compile(r"\b(\d\d?):(\d\d?):(\d\d?)\.(\d{1,3}) --> (\d\d?):(\d\d?):(\d\d?)\.(\d{1,3})\b")
+# QualCoder may write [00.01.15] or {01:15}.
+_BRACKETED = re.compile(r"[\[{](\d\d(?:[.:][0-5]\d){1,2})[\]}]")
 _FRAMES_A_SECOND = 30
 # No interview's turns usually last this many seconds, and few last so few milliseconds.
 _TOO_LONG = 300
@@ -39,8 +41,9 @@ def seconds(cell: str) -> float | None:
     return round(whole + sum(float(frames or 0) / _FRAMES_A_SECOND for frames in parts[3:]), 6)
 
 
-def with_zeros(text: str) -> str:
-    """Teams used to drop the leading zeros of each field, also of the milliseconds, so that 0:0:2.90 is 2.090 s."""
+def with_usual_times(text: str) -> str:
+    text = _BRACKETED.sub(lambda time: f"[{time[1].replace('.', ':')}]", text)
+    # Teams used to drop the leading zeros of each field, also of the milliseconds, so that 0:0:2.90 is 2.090 s.
     if not any(len(cue[at]) == 1 for cue in _CUE.finditer(text) for at in (2, 3, 6, 7)):
         return text
     return _CUE.sub(lambda cue: " --> ".join(["{:0>2}:{:0>2}:{:0>2}.{:0>3}"] * 2).format(*cue.groups()), text)

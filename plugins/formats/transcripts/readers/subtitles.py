@@ -9,7 +9,7 @@ from dataclasses import replace
 from .....core import Line, Transcript, TranscriptReader, UserError, limits
 from ..documents import TEXTS, trimmed
 from ..speakers import named
-from ..times import seconds, with_zeros
+from ..times import seconds, with_usual_times
 
 _TIMING = re.compile(r"^[ \t]*[\d:.,]+ *-->.*\n", re.M)
 # A cue with no empty row above its number.
@@ -44,7 +44,7 @@ def _cues(transcript: Transcript) -> Iterator[Line]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-    text = _UNPARTED.sub("\n", trimmed(with_zeros(transcript.text)))
+    text = _UNPARTED.sub("\n", trimmed(with_usual_times(transcript.text)))
     kind = "srt" if re.match(r"\d+\n\d+:\d+:", text) else "vtt"
     # Cues without SRT's numbers or hours, as Teams once saved them in Word, are WebVTT without its first line.
     if kind == "vtt" and not text.startswith("WEBVTT") and _TIMING.search(text[:200]):

@@ -278,6 +278,19 @@ def test_after_noscribes_interruption_the_first_speaker_goes_on(name, content, s
     assert (read.said, read.asked, read.spans) == (SAID, f"{Q1} Right. Go on. {Q2} Thanks.", spans)
 
 
+def test_noscribe_may_call_a_whole_cue_after_whoever_ends_it():
+    turns = [*TURNS[:3], (20, 31, 2, f"{A2} //S00: Thanks.//")]
+    read = Read("a.vtt", vtt("<v {name}>{text}", ("S00", "S01", "//S00"), turns))
+    assert (read.said, read.asked, read.spans) == (SAID, f"{ASKED} Thanks.", SPANS)
+
+
+def test_noscribes_subtitles_without_speakers():
+    text = vtt("<v >{text}", turns=TURNS[1::2]).replace(
+        "WEBVTT", f"WEBVTT visit\n\nNOTE\n{NOSCRIBE[7:]}\n\nNOTE media: a"
+    )
+    assert Read("a.vtt", text.replace("15.000", "15.01")).spans == [(6, 15.01), (20, 31)]
+
+
 def test_slashes_that_name_nobody_stay_in_the_text():
     said = "I read //on and on// at https://example.org:80 then."
     assert Read("a.txt", f"Interviewer: Why?\nParticipant: {said}").said == said
