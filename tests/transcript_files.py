@@ -415,6 +415,10 @@ TIMED = {
     "premiere.txt": each("00:00:{a:02}:00 - 00:00:{b:02}:00\n{name}\n{text}\n\n"),
     "whisper.cpp.txt": "whisper_init_from_file: loading model\n\n"
     + each("[00:00:{a:02}.000 --> 00:00:{b:02}.000]  (speaker {name}) {text}\n", "01"),
+    "coloured.txt": each("[00:00:{a:02}.000 --> 00:00:{b:02}.000] \x1b[38;5;160m{name}: {text}\x1b[0m\n"),
+    "from pandas.json": json.dumps(
+        segments(lambda a, b, who, text: {"start": a, "end": b, "text": text, "speaker": who / 1})
+    ),
     "faster-whisper.txt": each("[{a}.00s -> {b}.00s] {name}: {text}\n"),
     "whisper.cpp.csv": "start,end,speaker,text\n" + each('{a}000,{b}000,{name}," {text}"\n', "01"),
     "whisper.cpp.json": json.dumps(

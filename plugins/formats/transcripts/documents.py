@@ -17,6 +17,8 @@ TEXTS = (".txt", ".docx", ".rtf", ".html", ".htm")
 XML_BYTES = 30_000_000
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _LONGEST_FONT = 1000
+# What is left of the colours in text that was saved from a terminal.
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _BLOCKS = ("p", "div", "br", "li", "tr", "dt", "dd", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
 # noScribe names each stretch of speech by its start and its end, in milliseconds.
 _ANCHOR = re.compile(r"ts_(\d{1,9})_(\d{1,9})")
@@ -24,7 +26,7 @@ _ANCHOR = re.compile(r"ts_(\d{1,9})_(\d{1,9})")
 
 def text_in(file: File) -> str:
     read = {".docx": _word, ".rtf": _rtf, ".html": _page, ".htm": _page}.get(file.place.suffix.lower())
-    return unicodedata.normalize("NFC", read(file)) if read else file.text()
+    return unicodedata.normalize("NFC", read(file)) if read else _COLOUR.sub("", file.text())
 
 
 def trimmed(text: str) -> str:

@@ -58,6 +58,8 @@ class Readers:
         is_speaker: Callable[[str], bool] = lambda _: False,
     ) -> list[Line]:
         transcript = replace(_opened(file, cache(note)), owners=owners, seconds=seconds, is_speaker=cache(is_speaker))
+        if not file.read().strip():
+            raise UserError(f"{file.name} is empty; check the file.")
         if not (reader := self._reader_of(transcript)):
             if transcript.suffix in self.suffixes:
                 raise UserError(f"{file.name} is in no known layout of transcript; export it as SRT, VTT or CSV.")

@@ -93,7 +93,7 @@ def _lists(transcript: Transcript) -> dict[Place, list[Item]]:
             inherited = inherited | {key: said for key, said in own.items() if said}
             if place[-1] in (*_WORDS, *_SEGMENTS):
                 spelt = {"word": item["name"]} if place[-1] == "words" and "name" in item else {}
-                lists[place[1:] or place].append(item | inherited | spelt)
+                lists[place[1:] or place].append(item | own | inherited | spelt)
             for key, inner in item.items():
                 if isinstance(inner, list | dict):
                     collect(inner, (*place, key), inherited)
@@ -101,8 +101,9 @@ def _lists(transcript: Transcript) -> dict[Place, list[Item]]:
     try:
         written = json.loads(transcript.text, strict=False, object_hook=lambda own: {plain(k): own[k] for k in own})
         collect(written, ("",), {})
-    except (ValueError, RecursionError):
-        raise UserError(f"{transcript.name} is not well-formed JSON; export it again.") from None
+    except (ValueError, RecursionError) as error:
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise UserError(f"{transcript.name} is not well-formed JSON{where}; export it again.") from None
     if isinstance(written, dict):
         del lists["",]
         if not lists and written.keys() <= _TEXT_ALONE and written.keys() & {"text", "segments"}:
@@ -183,7 +184,8 @@ def _lines(segment: Item) -> Iterator[Line]:
 
 
 def _first(item: Item, keys: Sequence[str]) -> str:
-    return next((str(item[key]) for key in keys if isinstance(item.get(key), str | int) and item[key] != ""), "")
+    given = (item[key] for key in keys if isinstance(item.get(key), str | int | float) and item[key] != "")
+    return str(next(given, "")).removesuffix(".0")
 
 
 def _name(item: Item) -> str:

@@ -415,6 +415,7 @@ _DOCTYPE = f'<!DOCTYPE a [<!ENTITY e0 "ha">{_ENTITIES}]>'
         ("a.json", lambda: '{"segments": [], "talk": [{"line": "No."}]}', "no known layout"),
         ("a.json", lambda: '{"items": [{"value": "on"}]}', "no known layout"),
         ("a.csv", lambda: "text,tone\n" + each('"{text}",{name}\n', ("Warm", "Flat")), "has the columns text, tone;"),
+        ("a.json", lambda: "\n", "is empty"),
         ("a.json", lambda: '{"gain": 3}', "no known layout"),
         ("a.json", lambda: '[{"start": NaN, "end": 2, "text": "No."}]', "a broken text or time"),
         ("a.json", lambda: "[" * 100_000, "not well-formed JSON"),
