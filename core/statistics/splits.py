@@ -14,6 +14,7 @@ from ..support.errors import UserError
 INNER_FOLDS = 5
 HOLDOUT_PARTS = 5
 FEWEST_TO_TRAIN = 2
+_MOST_REPEATS = 200
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Splitter:
 
     def cross_validation(self, folds: int, repeats: int) -> list[Fold]:
         result = []
-        for repeat in range(repeats):
+        for repeat in _rounds(repeats):
             for number, test in enumerate(self._full_hands(self.values, folds, repeat)):
                 result.append(self.with_inner_validation(repeat, number, self.values.keys() - set(test), test))
         return result
@@ -49,7 +50,7 @@ class Splitter:
         """Each group is a fold. Repeats differ only in their validation people and their models' seeds."""
         return [
             self.with_inner_validation(repeat, number, self.values.keys() - set(test), test)
-            for repeat in range(repeats)
+            for repeat in _rounds(repeats)
             for number, test in enumerate(groups)
         ]
 
@@ -58,7 +59,7 @@ class Splitter:
         test = max(self.deal(self.values, HOLDOUT_PARTS, (0, 0, 2)), key=len)
         rest = self.values.keys() - set(test)
         result = []
-        for repeat in range(repeats):
+        for repeat in _rounds(repeats):
             for number, validation in enumerate(self._full_hands(rest, folds, repeat)):
                 sides = (_ordered(rest - set(validation)), _ordered(validation), _ordered(test))
                 result.append(Fold(len(result), number, *sides, inner_validation=False))
@@ -71,10 +72,13 @@ class Splitter:
         train -= tied_to(test | dev, splits, self.twins)
         for name, people in (("train", train), ("test", test)):
             if not people:
-                raise UserError(f"This corpus has no usable official {name} split; use the cv protocol.")
+                raise UserError(
+                    f"Nobody is left to {name} on; check that the official {name} split, or with a test corpus the "
+                    "corpus on that side, has people with what the recipe needs."
+                )
         if dev:
-            return [Fold(r, 0, _ordered(train), _ordered(dev), _ordered(test), False) for r in range(repeats)]
-        return [self.with_inner_validation(repeat, 0, train, test) for repeat in range(repeats)]
+            return [Fold(r, 0, _ordered(train), _ordered(dev), _ordered(test), False) for r in _rounds(repeats)]
+        return [self.with_inner_validation(repeat, 0, train, test) for repeat in _rounds(repeats)]
 
     def with_inner_validation(self, repeat: int, number: int, rest: Collection[str], test: Collection[str]) -> Fold:
         validation = max(self.deal(rest, INNER_FOLDS, (repeat, number, 1)), key=len)
@@ -93,8 +97,7 @@ class Splitter:
         return [[person for index in order[seat::hands] for person in units[index]] for seat in seats]
 
     def _full_hands(self, people: Collection[str], folds: int, repeat: int) -> list[list[str]]:
-        hands = self.deal(people, folds, (repeat,))
-        if not all(hands):
+        if folds > len(people) or not all(hands := self.deal(people, folds, (repeat,))):
             raise UserError(f"{count_people(people)} labelled people cannot fill {folds} folds; use fewer folds.")
         return hands
 
@@ -106,6 +109,13 @@ class Splitter:
 def tied_to(some: set[str], everyone: Collection[str], twins: Collection[Collection[str]]) -> set[str]:
     """These, with their people's other visits and their twins."""
     return some.union(*(group for group in inseparable(everyone, twins) if some.intersection(group)))
+
+
+def _rounds(repeats: int) -> range:
+    """Every fold is drawn before a run starts, and for its preview too."""
+    if repeats > _MOST_REPEATS:
+        raise UserError(f"A run has at most {_MOST_REPEATS} repeats, and this has {repeats:,}; use fewer.")
+    return range(repeats)
 
 
 def _ordered(people: Collection[str]) -> tuple[str, ...]:
