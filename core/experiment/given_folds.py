@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from ..support.spreadsheets import as_written, squash
 
 # A model that needs no validation people trains on `validation` too, and never on `dev`.
 SIDES = ("train", "validation", "dev", "test")
+# What R, pandas, Stata, scikit-learn and spreadsheets write where someone has no fold.
+_NO_VALUE = re.compile(r"(?i)[#<]?n/?a>?|nan|null|none|missing|[-–—.?]?|-[\d.]+|#.+[!?]")
 
 
 def fold_rows(folds: Iterable[Fold]) -> list[dict[str, Any]]:
@@ -131,10 +134,19 @@ def _rows(file: Path) -> list[dict[str, str]]:
     rows = []
     for number, line in enumerate(lines, 2):
         row = {name: "".join(line[columns[name] : columns[name] + 1]).strip() for name in wanted}
-        if any(row.values()) and (empty := [name for name in row if not row[name] and name != "visit"]):
-            raise UserError(f"Line {number} of {file.name} has no {empty[0]}; fill it in, or remove the line.")
-        rows += [row] * any(row.values())
+        if not any(row.values()):
+            continue
+        for name, cell in row.items():
+            if name != "visit" and (not cell if name == "participant" else _NO_VALUE.fullmatch(cell)):
+                held = f", only '{cell}'" * bool(cell)
+                raise UserError(f"Line {number} of {file.name} has no {name}{held}; fill it in, or remove the line.")
+        # A file that was put together from several may write one fold as 1, 01 and 1.0.
+        rows.append(row | {name: _plain(row[name]) for name in row.keys() & {"fold", "repeat"}})
     return rows
+
+
+def _plain(name: str) -> str:
+    return number[1] if (number := re.fullmatch(r"0*(\d+)(\.0*)?", name)) else name
 
 
 def _counted(names: Collection[str]) -> dict[str, int]:

@@ -13,7 +13,7 @@ from ...catalogue import load_people
 from ...data.corpus import Participant
 from ...data.matching import RowIndex
 from ...data.targets import Target, show_label
-from ...data.visits import person_of
+from ...data.visits import headcount_of, person_of
 from ...recipes.recipe import Recipe
 from ...stages.kinds import CorpusFormat, WholeTable
 from ...statistics.change import between_people, within_people
@@ -27,6 +27,7 @@ from ..controls import judged_against
 from .reading import EXPECTED, Reader
 
 _LONGEST_NAME = 80
+_NO_ROW, _EMPTY = "Has no row in the file.", "Has an empty prediction."
 _WARNING = (
     f"Another tool made these predictions, and they are {UNCHECKED}: it may have learned from, or been tuned on, the "
     "people that it is scored on."
@@ -58,12 +59,19 @@ def import_predictions(
     excluded = _left_out(people, matched, target, like and (like.id, load_predictions(workspace, like).people))
     rows = {one: own for one, own in matched.items() if one not in excluded}
     outputs, notices = reader.outputs([row for own in rows.values() for row in own], target)
-    excluded |= {one: "Has an empty prediction." for one, own in rows.items() if not set(own) <= outputs.keys()}
+    excluded |= {one: _EMPTY for one, own in rows.items() if not set(own) <= outputs.keys()}
     scored = [by_id[one] for one in sorted(rows) if one not in excluded]
     if len({person.labels[target.name] for person in scored}) < 2:
         raise UserError(f"{path.name} predicts too few people with a {target.name} to be scored; check the file.")
     predictions = _arranged(reader, target, scored, rows, outputs)
     is_official = all(person.split == "test" for person in scored)
+    # Whoever is outside an official test split is not expected in a file of it.
+    expected = (one for one in excluded if by_id[one].split == "test" or not is_official)
+    if lacking := [one for one in expected if excluded[one] in (_NO_ROW, _EMPTY)]:
+        notices.append(
+            f"The file has no prediction for {headcount_of(lacking)} who could be scored, so its figures are of the "
+            "others alone."
+        )
     learners = [p for p in people if p.split == "train" and target.name in p.labels] if is_official else []
     predictions, medians = _with_guesses(predictions, [p for p in learners if _has_class(p, target)])
     run = Run(
@@ -112,14 +120,14 @@ def _left_out(
     for person in people:
         if like and person.id not in like[1]:
             reasons[person.id] = f"Not scored in run {like[0]}."
-        elif person.id not in matched:
-            reasons[person.id] = "Has no row in the file."
         elif target.name not in person.labels:
             reasons[person.id] = f"Has no {target.name} label."
         elif not _has_class(person, target):
             reasons[person.id] = "In a class that is not scored."
         elif person.split == "test" and has_others and not like:
             reasons[person.id] = "In the official test split, which is scored only by itself."
+        elif person.id not in matched:
+            reasons[person.id] = _NO_ROW
     return reasons
 
 

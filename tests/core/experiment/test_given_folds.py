@@ -81,3 +81,15 @@ def test_folds_that_leak_or_make_no_sense_are_refused(lab, tmp_path, corpus, row
     changes = {"folds_file": str(write_table(tmp_path / "f.csv", rows))}
     with pytest.raises(UserError, match=cause):
         lab.prepare_run("tfidf", corpus, changes | ({"protocol": "official"} if corpus == "splits" else {}))
+
+
+@pytest.mark.parametrize("cell", ["NA", "NaN", "#N/A", "<NA>", ".", "-1"])
+def test_a_missing_value_is_no_fold(lab, tmp_path, cell):
+    file = write_table(tmp_path / "folds.csv", [*dealt(23), {"participant": "p23", "fold": cell}])
+    with pytest.raises(UserError, match=r"Line 25 of folds\.csv has no fold, only"):
+        lab.prepare_run("tfidf", "people", {"folds_file": str(file)})
+
+
+def test_one_number_written_in_two_ways_is_one_fold(lab, tmp_path):
+    file = write_table(tmp_path / "folds.csv", [*dealt(23), {"participant": "p23", "fold": "3.0"}])
+    assert len(lab.prepare_run("tfidf", "people", {"folds_file": str(file)}).fresh[0].folds) == 3

@@ -149,3 +149,14 @@ def test_a_test_split_that_is_scored_among_other_people_is_counted(lab, tmp_path
     lab.add_corpus(write_table(tmp_path / "others.csv", others), "others")
     bring(theirs(lab), like=lab.run("mean", "others", {"test_corpus": "study"}))
     assert lab.test_scorings("study") == 2
+
+
+def test_people_whom_the_file_lacks_are_counted_in_a_notice(lab, bring):
+    def notices(frame):
+        return [notice for notice in lab.find_run(bring(frame)).notices if "has no prediction for" in notice]
+
+    whole = theirs(lab)
+    # The first eight are the official test split, which is scored only by itself.
+    assert notices(whole) == notices(whole[8:]) == notices(whole[:8]) == []
+    assert "for 4 people" in notices(whole[:35].assign(prediction=whole.prediction.mask(whole.index == 20)))[0]
+    assert "for 2 people" in notices(whole[:6])[0]
