@@ -1,6 +1,7 @@
 """Several runs side by side, each measured against the first."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import prod
 from statistics import fmean
@@ -23,7 +24,7 @@ from ..statistics.screening.thresholds import conditions_of
 from ..statistics.two_targets import Specificity, across_targets, scale_free_metric, specificity
 from ..support.errors import UserError, shortlist, unknown
 from ..workspace import Workspace
-from ..workspace.results import Run, find_run, is_synthetic, load_predictions, target_of
+from ..workspace.results import Run, find_run, is_synthetic, load_predictions, no_audit, target_of
 from .clinical import clinical_metrics, find_condition, judge
 
 
@@ -146,7 +147,8 @@ class Comparison:
 def compare_runs(
     workspace: Workspace, run_ids: Sequence[int | str], metric: str | None = None, case: str | None = None
 ) -> Comparison:
-    runs = [find_run(workspace, run_id) for run_id in run_ids]
+    # An audit has no predictions to test, and would yet count in the correction.
+    runs = [no_audit(find_run(workspace, run_id)) for run_id in run_ids]
     if not runs:
         raise UserError("There is nothing to compare; choose a study, or some runs.")
     several = len({run.target["name"] for run in runs}) > 1
@@ -161,10 +163,15 @@ def compare_runs(
 def compare_study(
     workspace: Workspace, study_id: int | str, metric: str | None = None, case: str | None = None
 ) -> Comparison:
+    study = find_study(workspace, study_id)
+    return _compare(workspace, [*workspace.runs.arms(study).items()], metric, case, study)
+
+
+def find_study(workspace: Workspace, study_id: int | str) -> Study:
     study = workspace.runs.study(int(study_id)) if str(study_id).isdecimal() else None
     if study is None:
-        raise UserError(f"There is no study {study_id}; `ablatory studies` lists them.")
-    return _compare(workspace, [*workspace.runs.arms(study).items()], metric, case, study)
+        raise UserError(f"There is no study {study_id}; look its number up in the list.", typed="ablatory studies")
+    return study
 
 
 def as_studies_judge(workspace: Workspace, run: Run) -> Run:
@@ -188,12 +195,19 @@ def as_studies_judge(workspace: Workspace, run: Run) -> Run:
     return replace(run, controls=controls)
 
 
-def paper_of(workspace: Workspace, run: Run) -> Paper | None:
-    """None also where the run's plugin is no longer installed."""
+def published_protocol(workspace: Workspace, run: Run) -> str:
+    """How the paper on the run's model evaluated it, or why that cannot be said."""
     try:
-        return validate(Recipe, {"model": run.recipe["model"]}, workspace.registry).model.paper()
-    except UserError:
-        return None
+        paper = _paper_of(workspace, run)
+    except UserError as error:
+        return f"The model's published protocol cannot be looked up. {error}"
+    if not paper:
+        return "This model has no published protocol, so only the honest one is audited."
+    return f"As published: {paper.protocol}"
+
+
+def _paper_of(workspace: Workspace, run: Run) -> Paper | None:
+    return validate(Recipe, {"model": run.recipe["model"]}, workspace.registry).model.paper()
 
 
 def published_figures(workspace: Workspace, comparison: Comparison) -> list[dict[str, Any]]:
@@ -201,7 +215,10 @@ def published_figures(workspace: Workspace, comparison: Comparison) -> list[dict
     ours, tables = {entry.name: entry.run.metrics for entry in comparison.scored}, {}
     for entry in comparison.entries:
         key = (entry.run.recipe["model"]["name"], corpus_by_id(workspace, entry.run.scored_corpus_id).format)
-        if key not in tables and (paper := paper_of(workspace, entry.run)):
+        paper = None
+        with suppress(UserError):  # Its plugin may no longer be installed.
+            paper = None if key in tables else _paper_of(workspace, entry.run)
+        if paper:
             rows = [(row, ours.get(row.configuration)) for row in paper.figures if row.corpus == key[1]]
             metrics = list(dict.fromkeys(name for row, _ in rows for name in row.metrics))
             tables[key] = {"model": key[0], "protocol": paper.protocol, "metrics": metrics, "rows": rows}

@@ -14,7 +14,8 @@ def check_column(recipe: Recipe, names: Collection[str], giving_away: Collection
     """`giving_away` are the target, and the labels that follow from it."""
     column = recipe.leave_out or ""
     if recipe.protocol != "cv" or recipe.test_corpus:
-        raise UserError(f"Leaving one {column} out makes its own folds; use the cv protocol, with no test corpus.")
+        remedy = "do without the test corpus" if recipe.test_corpus else "use the cv protocol"
+        raise UserError(f"Leaving one {column} out makes its own folds; {remedy}.")
     if column not in names:
         raise unknown("label", column, names)
     if column in giving_away:

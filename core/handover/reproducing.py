@@ -28,7 +28,8 @@ class UntrustedPluginsError(UserError):
     def __init__(self, bundle: Bundle) -> None:
         super().__init__(
             f"This bundle holds plugins ({shortlist(bundle.plugins)}), which would run as you and could read or send "
-            "anything; read them, and if you trust them, say so with --trust-plugins."
+            "anything; read them, and if you trust them, say so.",
+            typed="--trust-plugins",
         )
 
 
@@ -59,6 +60,7 @@ class Reproduction:
     """`steps` are each arm's label-blind ones, with how many recordings were computed and how many were cached."""
 
     study: str
+    corpora: list[str]
     figures: list[Checked]
     differences: list[Discrepancy]
     notices: list[str]
@@ -83,8 +85,9 @@ def reproduce(
     if bundle.plugins and not trust_plugins:
         raise UntrustedPluginsError(bundle)
     if len(corpora) != len(manifest.labels):
-        remedy = "name it with --test-corpus" if bundle.needs_test_corpus else "name only the one"
-        raise UserError(f"This study was {'not ' * (not bundle.needs_test_corpus)}tested on a second corpus; {remedy}.")
+        if bundle.needs_test_corpus:
+            raise UserError("This study was tested on a second corpus; name it.", typed="--test-corpus NAME")
+        raise UserError("This study was not tested on a second corpus; name only the one.")
     request = replace(request, local=_found(manifest, request.local))
     found = match(manifest, [(name, load_people(workspace, find_corpus(workspace, name).id)) for name in corpora])
     entries, effects, failures = {}, {}, dict.fromkeys(manifest.arms, "Most of the study's people were not found.")
@@ -119,6 +122,7 @@ def reproduce(
         )
     return Reproduction(
         visible(manifest.study),
+        list(corpora),
         figures,
         [replace(difference, message=visible(difference.message)) for difference in dict.fromkeys(differences)],
         [*map(visible, notices)],
@@ -148,7 +152,8 @@ def _found(manifest: Manifest, given: Mapping[str, Path]) -> dict[str, Path]:
         if name not in given or not given[name].expanduser().exists():
             raise UserError(
                 f"This study read {name} on its author's machine, and a bundle holds no such file; ask for it, and "
-                f"say where it is with --local {name}=PATH."
+                "say where it is.",
+                typed=f"--local {name}=PATH",
             )
     return {name: path.expanduser().resolve() for name, path in given.items()}
 

@@ -36,7 +36,7 @@ def rerun(workspace: Workspace, brief: Mapping[str, Any]) -> dict[str, Any]:
         try:
             recipes[name] = validate(Recipe, _without_incidentals(_pinned(**arm), registry), registry)
         except UserError as error:
-            refused[name] = " ".join([str(error), *registry.problems])
+            refused[name] = str(error)
     for key, value in brief["changes"].items():
         recipes = _changed(recipes, key, value, registry)
     if not recipes:

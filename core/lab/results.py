@@ -14,7 +14,6 @@ from ..reporting import exports
 from ..runs import launching
 from ..runs.launching import Started
 from ..runs.trained import load_trained
-from ..stages.model import Paper
 from ..statistics.predictions import Predictions
 from ..statistics.subgroups import Breakdown, break_down
 from ..support.errors import UserError
@@ -75,8 +74,8 @@ class Results(Runs):
             arms[name] = replace(arms[name], steps=steps)
         return arms
 
-    def paper(self, run: Run) -> Paper | None:
-        return comparing.paper_of(self.workspace, run)
+    def published_protocol(self, run: Run) -> str:
+        return comparing.published_protocol(self.workspace, run)
 
     def published_figures(self, comparison: Comparison) -> list[dict[str, Any]]:
         return comparing.published_figures(self.workspace, comparison)
@@ -91,13 +90,12 @@ class Results(Runs):
         """Writes the run's predictions as a CSV file, its trained models as a folder, or both."""
         found = finished_run(self._current, run)
         if not (predictions or model):
-            raise UserError(
-                "Say what to write: --predictions FILE.csv, --model DIR, --folds FILE.csv or --bundle FILE."
-            )
+            flags = "--predictions FILE.csv`, `--model DIR`, `--folds FILE.csv` or `--bundle FILE"
+            raise UserError("Say what to write.", typed=flags)
         if predictions:
             self.export_table(run, self._records(run), predictions)
         if model:
-            load_trained(self.workspace, found.id).with_training_people(self.workspace).export(Path(model))
+            load_trained(self.workspace, found.id).standing_alone(self.workspace).export(Path(model))
 
     def export_table(self, run: RunNumber, rows: Sequence[dict[str, Any]], file: Path | str) -> None:
         """Writes rows that came from the run as a CSV file, each marked if it is synthetic or another tool's."""

@@ -4,7 +4,7 @@ import importlib.metadata
 import io
 import sys
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from pydantic import Field, create_model
 
 from ..data.instrument import Instrument
 from ..stages.stage import Stage, code_version
-from ..support.errors import explain, plain_errors, unknown
+from ..support.errors import UserError, explain, plain_errors, unknown
 from ..support.yaml_text import parse_yaml
 from . import hookspecs
 
@@ -33,6 +33,7 @@ class Registry:
         self.studies: dict[str, Path] = {}
         self.synthetic_corpora: dict[str, Path] = {}
         self.problems: list[str] = []
+        self._failures: list[str] = []
         self.stamp = stamp_of(plugin_folder) if plugin_folder else {}
         points = importlib.metadata.entry_points(group="ablatory")
         # Built-ins go first, so that it is the outsider who is told that a name is taken.
@@ -51,13 +52,22 @@ class Registry:
     def stage(self, base: type[S], name: object) -> type[S]:
         choices = self.named(base)
         if not isinstance(name, str) or name not in choices:
-            raise unknown(base.kind, name, choices)
+            raise self.lacks(base.kind, name, choices)
         return choices[name]
 
     def instrument(self, name: str) -> Instrument:
         if name not in self.instruments:
-            raise unknown("instrument", name, self.instruments)
+            raise self.lacks("instrument", name, self.instruments)
         return self.instruments[name]
+
+    def lacks(self, what: str, name: object, known: Collection[str]) -> UserError:
+        """A plugin that failed never said what it holds, so the name may be in any of those."""
+        if not self._failures:
+            return unknown(what, name, known)
+        return UserError(
+            f"The {what} '{name}' is not among those that loaded; check the name, or mend the plugin that has it. "
+            + " ".join(self._failures)
+        )
 
     def item_labels(self) -> list[str]:
         """The columns that hold people's answers to single items."""
@@ -89,7 +99,8 @@ class Registry:
             if isinstance(error, KeyboardInterrupt) and not origin.endswith(".py"):
                 raise
             cause = explain(error) if isinstance(error, Exception) else f"It ends the program, with {error!r}."
-            self.problems.append(f"The plugin {origin} was left out. {cause}")
+            self._failures.append(f"The plugin {origin} was left out. {cause}")
+            self.problems.append(self._failures[-1])
         else:
             if printed.getvalue():
                 self.problems.append(

@@ -31,14 +31,15 @@ def parse_assignment(assignment: str) -> tuple[str, Any]:
 
 def parse_value(text: str) -> Any:
     """`null`, a list or a mapping as YAML writes them. Anything else is text, such as "{dialogue} Why?"."""
-    return parse_yaml(text, f"'{text}'") if re.fullmatch(r"null|\[.*\]|\{(\s*|[^{}]*:.*)\}|", text, re.S) else text
+    is_yaml = re.fullmatch(r"null|\[.*\]|\{(\s*|[^{}]*:.*)\}|", text, re.S)
+    return parse_yaml(text, f"'{text[:80]}{'…' * (len(text) > 80)}'") if is_yaml else text
 
 
 def load_yaml(kind: type[O], name: str, registered: Mapping[str, Path], registry: Registry) -> O:
     """One that is registered under this name, or else the file."""
     path = registered.get(name, Path(name))
     if name not in registered and not path.is_file():
-        raise unknown(f"{kind.__name__.lower()} or file", name, registered)
+        raise registry.lacks(f"{kind.__name__.lower()} or file", name, registered)
     return validate(kind, with_folds_beside(path, parse_yaml(path.read_bytes(), path.name)), registry)
 
 

@@ -27,11 +27,12 @@ def contents(bundle: "Bundle") -> list[str]:
 
 def headline(found: "Reproduction") -> str:
     same, count = sum(figure.matches for figure in found.figures), len(found.figures)
+    figures = f"{count} figures of {found.study} match on {' and '.join(found.corpora)}"
     if found.matches:
-        return f"Reproduced: all {count} figures match."
+        return f"Reproduced: all {figures}."
     if same == count:
-        return f"All {count} figures match, but the data are not the same."
-    return f"Not reproduced: {same} of {count} figures match."
+        return f"All {figures}, but the data are not the same."
+    return f"Not reproduced: {same} of {figures}."
 
 
 def notes(found: "Reproduction") -> list[str]:

@@ -128,7 +128,8 @@ class Pipeline:
     def _fetch_models(self) -> dict[str, str]:
         revisions = {}
         for model in models_needed(self._plan):
-            self._progress.begin(f"Fetching {model.name}", 0)
+            if not model.is_downloaded():
+                self._progress.begin(f"Fetching {model.name}", 0)
             revisions[model.name] = model.revision()
         return revisions
 

@@ -14,7 +14,14 @@ _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory",
 
 
 class UserError(Exception):
-    """Something that the user can put right. The message is one sentence, with the cause and the remedy."""
+    """Something that the user can put right. The message is one sentence, with the cause and the remedy.
+
+    It is shown on pages too, so it names no command or flag. The command line alone adds what is to be `typed`.
+    """
+
+    def __init__(self, *message: object, typed: str | None = None) -> None:
+        super().__init__(*message)
+        self.typed = typed
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> UserError:

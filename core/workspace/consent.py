@@ -17,7 +17,8 @@ class UnconfirmedHostError(UserError):
     def __init__(self, host: str) -> None:
         super().__init__(
             f"This would send transcripts to {host}, which is not this machine; if your data agreement allows that, "
-            f"confirm it with `ablatory allow-host {host}`."
+            "confirm that host first.",
+            typed=f"ablatory allow-host {host}",
         )
         self.host = host
 

@@ -11,7 +11,7 @@ from . import Workspace
 
 class NameInUseError(UserError):
     def __init__(self, name: str) -> None:
-        super().__init__(f"'{name}' has been saved before; choose another name, or replace it with --replace.")
+        super().__init__(f"'{name}' has been saved before; choose another name, or replace it.", typed="--replace")
         self.name = name
 
 

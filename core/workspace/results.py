@@ -16,7 +16,7 @@ def find_run(workspace: Workspace, run_id: int | str) -> Run:
     number = str(run_id).strip()
     run = workspace.runs.get(int(number)) if number.isdecimal() and len(number) < 18 else None
     if run is None:
-        raise UserError(f"There is no run {run_id}; `ablatory runs` lists them.")
+        raise UserError(f"There is no run {run_id}; look its number up in the list.", typed="ablatory runs")
     return run
 
 
@@ -25,6 +25,11 @@ def finished_run(workspace: Workspace, run_id: int | str) -> Run:
     if run.status != "finished":
         remedy = "wait for it" if run.is_active else "resume it"
         raise UserError(f"Run {run.id} has not finished (it is {run.status}); {remedy} first.")
+    return no_audit(run)
+
+
+def no_audit(run: Run) -> Run:
+    """Refuses an audit or a learning curve, which is queued as a run and is only about another."""
     if run.audited_id:
         kind = "leak audit" if run.audit else "learning curve"
         raise UserError(f"Run {run.id} is the {kind} of run {run.audited_id}; name that run instead.")

@@ -30,7 +30,7 @@ def load_app() -> Typer:
 def main() -> None:
     # Importing makes much that lasts and no garbage, and searching it for some would take a third of a short command.
     gc.disable()
-    from ...core.support.errors import explain
+    from ...core.support.errors import UserError, explain
 
     app = load_app()
     gc.freeze()
@@ -41,6 +41,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("ABLATORY_DEBUG"):
             raise
-        sys.exit(explain(error))
+        typed = isinstance(error, UserError) and error.typed
+        sys.exit(f"{explain(error).removesuffix('.')}, with `{typed}`." if typed else explain(error))
     finally:
         gc.freeze()

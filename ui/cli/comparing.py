@@ -80,9 +80,8 @@ def audit(
     fail_if_unfinished([audited], detach)
     if audited.status != "finished" or not (figures := audited.audit):
         return call.answer(describe(audited), summary(audited))
-    paper = call.lab.paper(audited)
     call.answer(
         {"run": str(audited.id), **figures},
         columns(wording.audit_cells(figures)),
-        f"As published: {paper.protocol}" if paper else "This model has no published protocol.",
+        call.lab.published_protocol(audited),
     )

@@ -197,9 +197,9 @@ def test_a_preset_an_instrument_a_local_file_a_grid_visits_and_a_test_corpus_all
     assert ("plugins/desk.yaml" in contents(file), str(tmp_path) in str(contents(file))) == (True, False)
 
     reviewer = imported(tmp_path / "b", lambda n: f"r{99 - n}")
-    with pytest.raises(UserError, match="--test-corpus"):
+    with pytest.raises(UserError, match="tested on a second corpus; name it"):
         reviewer.reproduce(file, "people", trust_plugins=True)
-    with pytest.raises(UserError, match=r"--local words\.txt=PATH"):
+    with pytest.raises(UserError, match=r"read words\.txt on its author's machine"):
         reviewer.reproduce(file, "people", "later", trust_plugins=True)
     found = reviewer.reproduce(file, "people", "later", trust_plugins=True, local={"words.txt": words})
     assert (found.matches, found.differences, found.figures[-1].arm) == (True, [], "the grid")

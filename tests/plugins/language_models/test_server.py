@@ -69,7 +69,7 @@ def test_another_machine_must_be_confirmed_first(workspace, planted, host):
         "model.bertscore_model": None,
     }
     consent.confirm_host(workspace, "other.invalid")
-    with pytest.raises(consent.UnconfirmedHostError, match=f"allow-host {host}"):
+    with pytest.raises(consent.UnconfirmedHostError, match=f"send transcripts to {host}"):
         prepare(workspace, "llm-score", planted, changes)
     consent.confirm_host(workspace, host)
     assert prepare(workspace, "llm-score", planted, changes).plans

@@ -25,7 +25,7 @@ def build(lab: Lab) -> None:
     def show(query: Query) -> str:
         run = lab.result(query.get("run", ""))
         if run.audit:
-            return render("audit", run=run, audit=run, paper=lab.paper(run))
+            return render("audit", run=run, audit=run, published=lab.published_protocol(run))
         if run.learning:
             return render("run/learning", run=run, phrasing=phrasing)
         tabs = {tab.__name__.rpartition(".")[2]: tab for tab in _TABS if tab.applies(lab, run)}

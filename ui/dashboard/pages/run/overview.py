@@ -46,7 +46,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         by_visit=visits.between_and_within(run),
         last_visit=visits.against_last_visit(run),
         audit=lab.latest_audit(run.id),
-        paper=lab.paper(run),
+        published=lab.published_protocol(run),
         figures={title: figure for title, figure in figures.items() if figure},
         people=people,
         hidden=hidden,
