@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...storage.records import Study as StoredStudy
+from ..analysis.comparison import find_study
 from ..experiment.preflight import Preflight, models_of
 from ..recipes import settings, study_design
 from ..recipes.form import Field, Form
@@ -47,6 +49,18 @@ class Launching(Runs):
         if grid:
             return study_design.design_grid(self.registry, recipe, removed, swept, changes or {})
         return study_design.design_study(self.registry, recipe, removed, swept, changes or {})
+
+    def design_behind(self, study: int | str) -> tuple[StoredStudy, study_design.Design]:
+        """An earlier study, with the choices that would launch it again."""
+        runs = self.workspace.runs.arms(found := find_study(self.workspace, study))
+        origins = {arm: (run.base, run.changes) for arm, run in runs.items() if run.base}
+        arms = {arm: origins.get(arm) for arm in found.arms}
+        if not (design := study_design.design_behind(self.registry, arms, found.grid, found.changes)):
+            raise UserError(
+                f"The arms of {found.name} are not those of a built-in study, and their names do not say all that "
+                "they change; launch it again from its file, or from where you first launched it."
+            )
+        return found, design
 
     def suggested_recipe(self, corpus: WhichCorpus) -> str | None:
         fullest = max(self.roster(corpus), key=lambda person: person.seconds, default=None)

@@ -86,15 +86,20 @@ class Study(Options):
             cells.append(Arm(name=name, recipe=changes.pop("recipe", None), set=changes))
         return [self._located(arm) if self._located else arm for arm in (*cells, *self.arms)]
 
+    def with_changes(self, changes: Mapping[str, Any]) -> "Study":
+        """The study that this comes to, with these changes to every arm."""
+        shared = {**self.set, **changes}
+        return self.model_copy(update={"recipe": shared.pop("recipe", self.recipe), "set": shared})
+
     def recipes(self, registry: Registry, changes: Mapping[str, Any]) -> dict[str, Recipe]:
         """Each arm's recipe. One of `changes` reaches every arm that has its key, unless the arm itself sets it."""
         arms = self.all_arms()
         if len({arm.name for arm in arms}) < len(arms):
             raise UserError("Two arms of this study have the same name; give each its own.")
-        changes = {**self.set, **changes}
-        base = changes.pop("recipe", self.recipe)
+        changed = self.with_changes(changes)
+        base = changed.recipe
         recipes = {name: load_recipe(registry, name) for name in {base, *(arm.recipe or base for arm in arms)}}
-        for key, value in changes.items():
+        for key, value in changed.set.items():
             refusals = {}
             for name, recipe in recipes.items():
                 try:

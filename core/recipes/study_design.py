@@ -1,19 +1,34 @@
 """Makes a study from a recipe: one arm for each part that is removed, and for each value that is swept, or a grid."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..support.errors import UserError
 from .form import OFF, Field, Form
 from .recipe import listed
 from .registry import Registry
-from .settings import change, load_recipe
-from .study import SHARED_KEYS, Arm, Study
+from .settings import change, difference, load_recipe, parse_value
+from .study import SHARED_KEYS, Arm, Study, load_study
 
 _NOT_VARIED = (*SHARED_KEYS, "description", "role", "suggested", "search")
 # One round of folds can show only a very large difference.
 REPEATS = 5
+# The recipe that a run started from, and its changes to that.
+Origin = tuple[str, Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Design:
+    """The choices that make a study: a registered `study`, or else the parts removed and the values swept."""
+
+    recipe: str
+    study: str | None = None
+    removed: Sequence[str] = ()
+    swept: Sequence[tuple[str, str]] = ()
+    grid: bool = False
 
 
 def study_choices(form: Form) -> tuple[dict[str, Field], dict[str, Field]]:
@@ -44,7 +59,7 @@ def design_study(
     """
     recipe = load_recipe(registry, name)
     parts = _switched_off(as_changed(registry, name, changes), removed)
-    arms = {name: {}} | {f"without {key.removeprefix('model.')}": {key: off} for key, off in parts.items()}
+    arms = {name: {}} | {_without(key): {key: off} for key, off in parts.items()}
     arms |= {f"{key} = {value}": {key: value} for key, value in swept}
     every = tuple(Arm(name=title, set=own) for title, own in arms.items())
     study = Study(recipe=name, set={"repeats": max(recipe.repeats, REPEATS)}, arms=every)
@@ -70,6 +85,58 @@ def design_grid(
     if len(grid) < 2:
         raise UserError("A grid needs two or more factors; tick parts to remove, or list values to sweep.")
     return Study(recipe=name, set={"repeats": max(recipe.repeats, REPEATS)}, grid=grid)
+
+
+def design_behind(
+    registry: Registry, arms: Mapping[str, Origin | None], grid: Mapping[str, Sequence[str]], changes: Mapping[str, Any]
+) -> Design | None:
+    """The choices that give a study with these arms. An arm without a run has no origin.
+
+    A designed arm's name says what it changes, and outlives its run. What is read from the names is designed anew, and
+    counts only if it gives the same arms.
+    """
+    bases = {name: origin[0] for name, origin in arms.items() if origin}
+    for name in registry.studies:
+        with suppress(UserError):
+            study = load_study(registry, name)
+            recipe = next((bases[a.name] for a in study.all_arms() if a.name in bases and not a.recipe), study.recipe)
+            if _gives(registry, study.with_changes({**changes, "recipe": recipe}), arms):
+                return Design(recipe, name)
+    first, *others = arms
+    recipe = next(iter(bases.values()), "") if grid else first
+    with suppress(UserError):
+        parts, _ = study_choices(as_changed(registry, recipe, changes))
+        removed = [key for key in parts if grid.get(key) == ["on", "off"] or _without(key) in others]
+        swept = [(key, level) for key, levels in grid.items() if key not in removed for level in levels]
+        if not grid:
+            swept = [(key, value) for key, equals, value in (name.partition(" = ") for name in others) if equals]
+        swept = [(key, "null" if value == (OFF if grid else "None") else value) for key, value in swept]
+        values = [(key, parse_value(value)) for key, value in swept]
+        study = (design_grid if grid else design_study)(registry, recipe, removed, values, changes)
+        is_spelt_out = not any(re.fullmatch(r"level \d+|none|.* \+ .*", value) for _, value in swept if grid)
+        if is_spelt_out and _gives(registry, study.with_changes(changes), arms):
+            return Design(recipe, None, removed, swept, bool(grid))
+    return None
+
+
+def _gives(registry: Registry, study: Study, arms: Mapping[str, Origin | None]) -> bool:
+    """An edited copy of a study has the same names, so the runs that remain must have its settings too."""
+
+    def essence(changes: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: own for key, own in changes.items() if key.partition(".")[0] not in _NOT_VARIED}
+
+    if [arm.name for arm in study.all_arms()] != [*arms]:
+        return False
+    recipes = study.recipes(registry, {})
+    return all(
+        essence(difference(load_recipe(registry, origin[0]), recipes[name])) == essence(origin[1])
+        for name, origin in arms.items()
+        if origin
+    )
+
+
+def _without(key: str) -> str:
+    return f"without {key.removeprefix('model.')}"
 
 
 def _switched_off(form: Form, removed: Sequence[str]) -> dict[str, Any]:

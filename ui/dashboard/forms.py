@@ -32,7 +32,8 @@ def host_actions(lab: Lab) -> dict[str, Action]:
 
 
 def as_command(words: Sequence[str], changes: Mapping[str, Any]) -> str:
-    values = {key: value if isinstance(value, str) else to_yaml(value, one_line=True) for key, value in changes.items()}
-    return shlex.join(
-        ["ablatory", *words, *(word for key, value in values.items() for word in ("--set", f"{key}={value}"))]
-    )
+    return shlex.join(["ablatory", *words, *(word for line in assignments(changes) for word in ("--set", line))])
+
+
+def assignments(changes: Mapping[str, Any]) -> list[str]:
+    return [f"{key}={own if isinstance(own, str) else to_yaml(own, one_line=True)}" for key, own in changes.items()]

@@ -11,6 +11,7 @@ from ..rendering import render
 from ..view import Query, view
 from .review import blind_choice
 from .runs import run_actions
+from .studies import filled_in
 
 _CHANGED_PEOPLE = 10
 
@@ -54,8 +55,9 @@ def build(lab: Lab) -> None:
             published=lab.published_figures(comparison),
             formats={suffix: title for suffix, title in FORMATS.items() if comparison.tested or suffix not in FIGURES},
             papers=PAPERS,
-            study=query.get("study") if settled else None,
+            study=query.get("study"),
+            is_settled=bool(settled),
             address=urlencode(query),
         )
 
-    view(show, run_actions(lab) | blind_choice(lab))
+    view(show, run_actions(lab) | blind_choice(lab) | {"again": lambda query: filled_in(lab, query["study"])})

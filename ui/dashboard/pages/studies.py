@@ -1,7 +1,9 @@
 """Start a study, built in or of your own design, and find earlier ones."""
 
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
+from urllib.parse import urlencode
 
 from ....core import UserError
 from ....core.lab import Lab, Launch
@@ -21,6 +23,29 @@ _LISTED = 30
 def _changes_of(query: Query) -> dict[str, Any]:
     lines = filter(str.strip, query["changes"].splitlines())
     return forms.chosen(query, "recipe", "target") | dict(map(parse_assignment, lines))
+
+
+def filled_in(lab: Lab, study: str) -> str:
+    """The address of this page with an earlier study's choices. It names every field, so that no draft joins in."""
+    earlier, design = lab.design_behind(study)
+    keys = [*dict.fromkeys(key for key, _ in design.swept)]
+    if len(keys) > len(_SWEEPS):
+        raise UserError(f"{earlier.name} sweeps more settings than this page can; launch it again from its file.")
+    changes = dict(earlier.changes)
+    fields = {
+        "study": design.study or _OWN,
+        "recipe": design.recipe,
+        "corpus": lab.corpus_numbered(earlier.corpus_id).name,
+        "target": changes.pop("target", None) or "",
+        "name": earlier.name,
+        "removed": ",".join(design.removed),
+        "layout": "grid" * design.grid,
+        "changes": "\n".join(forms.assignments(changes)),
+    }
+    for number, key in zip_longest(_SWEEPS, keys, fillvalue=""):
+        values = ", ".join(value for own, value in design.swept if own == key)
+        fields |= {f"sweep{number}": key, f"values{number}": values}
+    return f"#studies?{urlencode(fields)}"
 
 
 def build(lab: Lab) -> None:
@@ -53,7 +78,7 @@ def build(lab: Lab) -> None:
         launch = prepared(query, study := designed(query))
         file = "study.yaml" if query["study"] == _OWN else query["study"]
         command = forms.as_command(["study", file, "--corpus", launch.corpus.name], _changes_of(query))
-        yaml = to_yaml(study.model_dump(mode="json", exclude_defaults=True))
+        yaml = to_yaml(study.with_changes(_changes_of(query)).model_dump(mode="json", exclude_defaults=True))
         return render("preflight", launch=launch, about=study.description, changed=[], command=command, yaml=yaml)
 
     def start(query: Query) -> str:

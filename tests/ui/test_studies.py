@@ -1,0 +1,72 @@
+"""A study is the same wherever it is shown, written down or launched again."""
+
+import pytest
+from playwright.sync_api import expect
+
+from ablatory.core import UserError
+from ablatory.core.lab import Lab
+from ablatory.core.recipes.study import Arm, Study
+from helpers import started_here
+
+
+def test_the_yaml_holds_the_changes_to_every_arm_and_a_million_repeats_jam_nothing(
+    workspace, planted, dashboard, tmp_path
+):
+    with dashboard(workspace, "#studies") as page:
+        form = page.locator("#page-studies")
+        form.get_by_label("Study", exact=True).select_option("controls")
+        form.get_by_label("Recipe", exact=True).select_option("length")
+        form.get_by_label("Target").select_option("sex")
+        form.get_by_label("Changes to every arm").fill("folds=3\nrepeats=2")
+        expect(form.locator("pre").first).to_contain_text("repeats=2")
+        (file := tmp_path / "study.yaml").write_text(form.locator("pre").last.text_content())
+        first = Lab(workspace.folder).prepare_study(file, planted).fresh[0].recipe
+        assert (first.model.name, first.target, first.folds, first.repeats) == ("length", "sex", 3, 2)
+        form.get_by_label("Changes to every arm").fill("repeats=1000000")
+        expect(form.get_by_role("alert")).to_contain_text("at most 200 repeats")
+        form.get_by_label("Changes to every arm").fill("repeats=3")
+        expect(form.locator("pre").first).to_contain_text("repeats=3")
+
+
+def test_a_designed_study_that_lost_its_reference_is_launched_again_from_its_page(
+    workspace, planted, dashboard, screenshot
+):
+    lab, changes = Lab(workspace.folder), {"folds": "2", "repeats": "1", "target": "phq8"}
+    study = lab.design_study("tfidf", [], [("model.ngrams", "2"), ("model", "length")], changes)
+    started_here(lab.prepare_study(study, planted, changes, "Mine").start)
+    lab.delete_run(1)
+    with dashboard(workspace, "#studies?sweep3=model.ngrams&values3=3&layout=grid") as page:
+        page.get_by_role("link", name="Mine").click()
+        expect(page.get_by_text("was deleted; launch the study again")).to_be_visible()
+        screenshot(page, "study-without-reference")
+        page.get_by_role("button", name="Launch again").click()
+        expect(page.get_by_text("not run again: model = length, model.ngrams = 2.")).to_be_visible()
+        screenshot(page, "study-again")
+        page.get_by_role("button", name="Launch the study").click()
+        expect(page.locator(".comparison tr", has_text="model = length")).to_contain_text("p ", timeout=120_000)
+    assert [(entry.name, entry.run.id) for entry in lab.comparison(study=2).entries] == [
+        ("tfidf", 4),
+        ("model.ngrams = 2", 2),
+        ("model = length", 3),
+    ]
+
+
+def test_an_audit_is_not_compared_and_a_download_that_fails_says_why_on_the_page(workspace, planted, dashboard):
+    lab = Lab(workspace.folder)
+    lab.new_plugin("model", "mine")
+    study = Study(recipe="tfidf", arms=(Arm(name="words"), Arm(name="own", set={"model": "mine"})))
+    started_here(lab.prepare_study(study, planted, {"folds": 2, "role": "control"}).start)
+    audit = started_here(lambda: lab.start_audit(2, 1)).id
+    (workspace.folder / "plugins" / "mine.py").write_text("import not_installed")
+    with pytest.raises(UserError) as failure:
+        lab.export_bundle(workspace.folder / "study.zip", study=1)
+    with dashboard(workspace) as page:
+        expect(page.get_by_label(f"Compare run {audit}")).to_be_disabled()
+        page.evaluate(f"location.hash = 'compare?runs=1,2,{audit}'")
+        expect(page.get_by_role("alert")).to_contain_text("is the leak audit of run 2")
+        page.evaluate(f"location.hash = 'run?run={audit}'")
+        expect(page.locator("#page-run")).to_contain_text("mine.py was left out")
+        page.evaluate("location.hash = 'compare?study=1'")
+        page.get_by_role("link", name="Bundle for a reviewer").click()
+        expect(page.locator(".toast")).to_have_text(str(failure.value))
+        expect(page.locator(".comparison")).to_be_visible()
