@@ -1,18 +1,19 @@
 """Scores new people with a trained model, one or many in the same way."""
 
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ...storage.cache import ReadOnlyCache
-from ..catalogue import read_corpus
-from ..catalogue.readers import NobodyImportedError
+from ..catalogue.readers import NobodyImportedError, checked, choose_format
 from ..data.corpus import Label, Participant, Recording, Turn, text_of
+from ..data.hearing import Sound, has_speech, kind_of
 from ..data.matching import GIVEN_FEATURES
-from ..data.stream import slices
 from ..data.targets import Target
 from ..experiment.examples import make_examples
 from ..experiment.extraction import Extraction
@@ -32,8 +33,6 @@ from ..workspace.consent import require_consent
 from ..workspace.scratch import scratch_folder
 from .review import Reading
 
-# 60 decibels under full scale.
-_SILENCE = 1e-3
 _FAILURES_THAT_ARE_EVERYONES = 3
 
 
@@ -50,6 +49,7 @@ class Prediction:
     turns: Sequence[Turn]
     notices: list[str]
     card: Card
+    recordings: Sequence[Recording]
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,9 @@ def predict_files(
     *,
     text: str = "",
     swap_roles: bool = False,
+    voices: int | None = None,
 ) -> Prediction:
-    """`files` gives any of `audio`, `transcript`, `image` and `features`. They are read as a corpus's would be."""
+    """`files` gives any of `audio`, `transcript`, `image` and `features`. They are read as the model's corpus was."""
     paths = {column: Path(path).expanduser().resolve() for column, path in files.items() if path}
     if not paths and not text.strip():
         raise UserError("There is nothing to score; give a recording, a transcript or a text.")
@@ -79,16 +80,17 @@ def predict_files(
     is_bare = not paths and not text.strip()
     if unasked := [name for name in model.card.recipe.get("covariates", []) if name not in (labels or {})]:
         raise UserError(
-            f"This model also needs {', '.join(unasked)}; give each, as in --label {unasked[0]}=VALUE, with nothing "
-            "after the = where it is not known."
+            f"This model also needs {', '.join(unasked)}; give each, leaving its value empty where it is not known.",
+            typed=f"--label {unasked[0]}=VALUE",
         )
     row = {**(labels or {}), "participant": "new", **paths, **({"text": text} if text.strip() else {})}
     row |= {"text": "none"} if is_bare else {}
+    options = _hearing(model.reading(workspace), voices, swap_roles)
     with scratch_folder(workspace) as folder:
         with (table := folder / "recording.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([row, row.values()])
         try:
-            _, corpus = read_corpus(workspace, table)
+            corpus = checked(workspace, choose_format(workspace, table, None, options).read(table), table)
         except NobodyImportedError as error:
             cause = error.cause.removesuffix("The recording is left out.").strip()
             raise UserError(_by_name(cause or "The files hold nothing to score; check them.", paths.values())) from None
@@ -99,7 +101,18 @@ def predict_files(
         own = [Recording(None, ())] if is_bare else person.recordings
         person = replace(person, recordings=tuple(replace(one, precomputed=features) for one in own))
     notices = [_by_name(problem.message, paths.values()) for problem in corpus.problems]
+    if not voices and not options.get("separator", True) and "audio" in paths and "transcript" not in paths:
+        notices.append("The whole recording counts as one person's, as the training people's did.")
     return predict_person(workspace, model, person, fold, notices)
+
+
+def _hearing(options: Mapping[str, Any], voices: int | None, swap_roles: bool) -> dict[str, Any]:
+    """The corpus's options, unless the user says how many speak. Whoever swaps the roles says that two do."""
+    if voices not in (None, 1, 2):
+        raise UserError(f"A recording is taken to have one voice or two, and not {voices}; choose one of those.")
+    if voices == 1:
+        return {**options, "separator": None}
+    return {key: own for key, own in options.items() if own is not None or not (voices or swap_roles)}
 
 
 def features_for(recipe: Recipe, file: Path | None) -> dict[str, str]:
@@ -140,7 +153,8 @@ def predict_people(
     if fold is not None and fold not in range(len(model.files)):
         raise UserError(f"This model has folds 0 to {len(model.files) - 1}; choose one of them.")
     require_consent(workspace, recipe)
-    refused = {person.id: reason for person in people if (reason := _lacking(recipe, person))}
+    sounds = cache(lambda: model.sounds(workspace))
+    refused = {one.id: reason for one in people if (reason := _lacking(recipe, one) or _unheard(recipe, one, sounds))}
     usable = [person for person in people if person.id not in refused]
     examples, failures = _examples(extraction, recipe, usable)
     refused |= failures
@@ -181,15 +195,26 @@ def _lacking(recipe: Recipe, person: Participant) -> str | None:
     if any(isinstance(encoder, ImageEncoder) for encoder in recipe.encoders().values()):
         for picture in (own.image for own in person.recordings if own.image and not Path(own.image).is_file()):
             return f"The picture {picture} is missing; put it back, or point the corpus to its new place."
-    if recipe.needs_audio() or recipe.transcriber_for([person]):
-        try:
-            speech = (own.speech_stream() for own in person.recordings if own.speech_spans)
-            parts = (samples[part] for samples in speech for part in slices(len(samples), 1 << 20))
-            peaks = [np.abs(part).max(initial=0) for part in parts]
-        except UserError as error:
-            return str(error)
-        if max(peaks, default=0) < _SILENCE:
-            return "The participant's part of the recording is silent; check the file and the roles."
+    return None
+
+
+def _unheard(recipe: Recipe, person: Participant, sounds: Callable[[], list[Sound]]) -> str | None:
+    """Why their audio must not be scored. `sounds` gives the kinds that the model learned from, which takes a while."""
+    heard = [own for own in person.recordings if own.speech_spans]
+    is_all_there_is = not text_of(person.turns) and all(own.computes for own in recipe.encoders().values())
+    if not heard or not (recipe.needs_audio() or recipe.transcriber_for([person]) or is_all_there_is):
+        return None
+    try:
+        if any(has_speech(own.speech_stream()) for own in heard):
+            return None
+        kinds = {kind_of(own.speech_stream()) for own in heard}
+    except UserError as error:
+        return str(error)
+    if kinds == {"silence"}:
+        return "The participant's part of the recording is silent; check the file and the roles."
+    if kinds.isdisjoint(sounds()):
+        wanted = "speech or held voice" if "a held voice" in sounds() else "speech"
+        return f"No {wanted} is heard in the participant's part of the recording; check the file and the roles."
     return None
 
 
@@ -248,4 +273,6 @@ def _prediction(
     if recipe.llm and assessment:
         reading = Reading("The language model", recipe.llm.strategy.questionnaire, assessment, tuple(example.turns))
     decided = target.decode(float(target.decide(mean)))
-    return Prediction(decided, low, high, chances, assessment, reading, example.turns, notices, model.card)
+    return Prediction(
+        decided, low, high, chances, assessment, reading, example.turns, notices, model.card, example.recordings
+    )

@@ -29,14 +29,19 @@ class Predicting(Corpora):
         *,
         text: str = "",
         swap_roles: bool = False,
+        voices: int | None = None,
         image: Path | str | None = None,
         features: Path | str | None = None,
         labels: Mapping[str, str] | None = None,
     ) -> Prediction:
-        """`model` is a run, or the folder of an export. `labels` give its covariates, such as age."""
+        """`model` is a run, or the folder of an export. `labels` give its covariates, such as age.
+
+        `voices` says whether one or two people speak in audio without a transcript. None goes by the model's corpus.
+        """
         trained, files = load_trained(self._current, model), {"audio": audio, "transcript": transcript, "image": image}
+        files |= {"features": features}
         return predict_files(
-            self.workspace, trained, files | {"features": features}, fold, labels, text=text, swap_roles=swap_roles
+            self.workspace, trained, files, fold, labels, text=text, swap_roles=swap_roles, voices=voices
         )
 
     def predict_corpus(

@@ -12,7 +12,9 @@ from safetensors import SafetensorError
 
 from ...storage.estimators import UntrustedEstimatorError
 from ...storage.states import read_state
-from ..catalogue import load_people
+from ..catalogue import corpus_by_id, load_people
+from ..data.corpus import Participant
+from ..data.hearing import Sound
 from ..data.instrument import Instrument
 from ..data.targets import Target, numeric_target
 from ..experiment.plan import asking_about
@@ -27,6 +29,7 @@ from ..support.saving import replacing
 from ..workspace import Workspace
 from ..workspace.results import finished_run, is_synthetic, load_predictions, made_here
 from .training_people import TrainingPeople, remember
+from .training_recordings import VOICES, reading_of, sounds_of
 
 COVERAGE = 0.9
 _CARD = "model.json"
@@ -43,6 +46,7 @@ No audio, transcript or participant ID. It does hold what was learned from them,
 - the errors of {errors} held-out predictions, sorted and without names;
 - the training people's means and shares, such as of their label, age and sex;
 - checksums of their recordings and texts, by which whoever has one of those can tell that it was trained on;
+- the speakers' names that recur in three or more people's transcripts, such as an interviewer's, with their roles;
 - in each of {folds} fold models: {contents}.
 
 A vocabulary lists words that participants said, rare ones and names included. A graph or a support vector machine keeps
@@ -65,6 +69,9 @@ class Card(BaseModel):
     training: TrainingPeople | None = None
     # For each encoder that names its features: their names, each with whether anyone had it.
     features: dict[str, dict[str, bool]] = {}
+    # An export's own record of what `TrainedModel` works out from a run's corpus, under the same names.
+    reading: dict[str, Any] = {}
+    sounds: list[Sound] = VOICES
 
     def lacking(self, example: Example) -> list[str]:
         """The named features that some training person had, and that this one has not."""
@@ -91,10 +98,29 @@ class TrainedModel:
         """A run's card gets them only when they are wanted, since it takes loading its whole corpus."""
         if not self.run:
             return self
-        people = load_people(workspace, finished_run(workspace, self.run).corpus_id)
-        columns = self.recipe(workspace.registry).attributes()
-        training = remember([one for one in people if one.id in self.trained_on], self.card.target, columns)
+        training = remember(self._people(workspace), self.card.target, self.recipe(workspace.registry).attributes())
         return replace(self, card=self.card.model_copy(update={"training": training}))
+
+    def standing_alone(self, workspace: Workspace) -> "TrainedModel":
+        """With all that it needs of its corpus in its card, but for the options, which may name a participant."""
+        model, people = self.with_training_people(workspace), self._people(workspace)
+        reading = self.reading(workspace) | {"speakers": reading_of(people, {})["speakers"]}
+        return replace(model, card=model.card.model_copy(update={"reading": reading, "sounds": sounds_of(people)}))
+
+    def reading(self, workspace: Workspace) -> dict[str, Any]:
+        """The table format's options, under which new files are read as its corpus's were."""
+        if not self.run:
+            return self.card.reading
+        corpus = corpus_by_id(workspace, finished_run(workspace, self.run).corpus_id)
+        return reading_of(self._people(workspace), corpus.options or {})
+
+    def sounds(self, workspace: Workspace) -> list[Sound]:
+        """The kinds of sound that it may score."""
+        return sounds_of(self._people(workspace)) if self.run else self.card.sounds
+
+    def _people(self, workspace: Workspace) -> list[Participant]:
+        people = load_people(workspace, finished_run(workspace, self.run).corpus_id) if self.run else []
+        return [one for one in people if one.id in self.trained_on]
 
     def revision_notices(self, registry: Registry) -> list[str]:
         recipe, before = self.recipe(registry), self.card.revisions

@@ -12,6 +12,7 @@ def test_a_bundle_is_read_before_it_is_run_and_a_corpus_is_scored(workspace, tmp
     lab.add_corpus(write_table(tmp_path / "first.csv", rows[:30]), "first")
     later = [*rows[29:], {"participant": HOSTILE, "text": "Zzyzx"}]
     lab.add_corpus(write_table(tmp_path / "later.csv", later), "later")
+    lab.add_corpus(write_table(tmp_path / "another.csv", rows[:8]), "another")
     lab.new_plugin("model", "mine")
     (plugin,) = (lab.folder / "plugins").glob("mine.py")
     plugin.write_text(f"{plugin.read_text()}# {HOSTILE}\n")
@@ -34,10 +35,13 @@ def test_a_bundle_is_read_before_it_is_run_and_a_corpus_is_scored(workspace, tmp
         shown.get_by_role("button", name="Reproduce it").click()
         expect(page.locator(".toast")).to_contain_text("plugins have not been run")
         shown.get_by_label("I have read these plugins").check()
+        shown.get_by_label("Your copy of the corpus").select_option("first")
         shown.get_by_role("button", name="Reproduce it").click()
         expect(shown.get_by_role("button", name="Stop")).to_be_visible()
         page.reload()
         expect(shown.get_by_role("heading", name="Reproduced: all")).to_be_visible()
+        expect(shown.get_by_role("heading", name="figures of mine match on first.")).to_be_visible()
+        expect(shown.get_by_label("Your copy of the corpus")).to_have_value("first")
         screenshot(page, "reproduced")
 
         page.get_by_role("link", name="Predict", exact=True).click()

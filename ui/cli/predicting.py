@@ -23,6 +23,9 @@ def predict(
     transcript: Path | None = None,
     text: Annotated[str, typer.Option(help="A written answer.")] = "",
     swap_roles: Annotated[bool, typer.Option("--swap-roles", help="The other speaker is the participant.")] = False,
+    voices: Annotated[
+        int | None, typer.Option(min=1, max=2, help="How many speak in audio without a transcript.")
+    ] = None,
     image: Annotated[Path | None, typer.Option(help="The picture that is described.")] = None,
     features: Annotated[Path | None, typer.Option(help="Their table, for a model of a table of features.")] = None,
     fold: Annotated[int | None, typer.Option(help="Use one fold's model, and not the mean of all.")] = None,
@@ -31,15 +34,16 @@ def predict(
     ] = None,
 ) -> None:
     """Score a new recording, of which nothing is kept, or a whole corpus."""
-    if corpus and any((audio, transcript, text, swap_roles, image, labels)):
+    if corpus and any((audio, transcript, text, swap_roles, voices, image, labels)):
         raise UserError("--corpus brings its own recordings and labels; give either it or one recording.")
     if corpus:
         return _predict_corpus(call, run, corpus, fold, table, features)
     if table:
         raise UserError("--export writes a corpus's predictions; name one with --corpus.")
     known = dict(map(settings.parse_assignment, labels or []))
+    heard = {"swap_roles": swap_roles, "voices": voices}
     made = call.lab.predict(
-        run, audio, transcript, fold, text=text, swap_roles=swap_roles, image=image, features=features, labels=known
+        run, audio, transcript, fold, text=text, image=image, features=features, labels=known, **heard
     )
     document = {key: getattr(made, key) for key in ("prediction", "low", "high", "probabilities", "notices")}
     findings = made.assessment.findings if made.assessment else []

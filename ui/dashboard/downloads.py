@@ -1,19 +1,22 @@
 """Files that the pages offer, made on request and not kept."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.exceptions import RequestValidationError
 
+from ...core import UserError
 from ...core.lab import Lab
 from .pages.compare import comparison_for
-from .pages.handover.cohort import latest_cohort
+from .pages.handover.cohort import held_cohort
 from .pages.run.markers import covariates_in
+from .view import reported
 
 
 def routes(lab: Lab) -> APIRouter:
-    router = APIRouter(prefix="/download")
+    router = APIRouter(prefix="/download", dependencies=[Depends(_failing_plainly)])
 
     def attachment(name: str, write: Callable[[Path], object]) -> Response:
         with lab.scratch_folder() as folder:
@@ -48,8 +51,8 @@ def routes(lab: Lab) -> APIRouter:
         return attachment(name, lambda file: lab.export_bundle(file, study=study, run=run))
 
     @router.get("/cohort")
-    def cohort() -> Response:
-        made = latest_cohort(lab)
+    def cohort(attempt: int) -> Response:
+        made = held_cohort(lab, attempt)
         labels = lab.is_blind(made.corpus) is False
         return attachment("predictions.csv", lambda file: lab.export_cohort(made, file, labels=labels))
 
@@ -77,3 +80,13 @@ def routes(lab: Lab) -> APIRouter:
         return attachment(f"run-{run}-table.csv", lambda file: lab.export_table(run, table, file))
 
     return router
+
+
+def _failing_plainly() -> Iterator[None]:
+    """Any failure becomes a sentence, which static/downloads.js shows."""
+    try:
+        yield
+    except RequestValidationError:
+        raise
+    except Exception as error:
+        raise UserError(reported(error)) from None

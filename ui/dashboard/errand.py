@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Generic, TypeVar
 
@@ -20,8 +20,9 @@ class StoppedError(Exception):
 
 @dataclass
 class Attempt(Generic[Result]):
-    """`host` is one that must be confirmed before the work can be done."""
+    """`host` is one that must be confirmed before the work can be done. `about` says what the work is on."""
 
+    about: str = ""
     phase: str = "Starting"
     result: Result | None = None
     error: str | None = None
@@ -59,20 +60,23 @@ class Errand(Generic[Result]):
         self._withdrawals, self._corpora, self._outlasts = 0, set[int](), False
 
     def latest(self) -> Attempt[Result] | None:
+        """As it stands now. It is a copy, so that the work cannot end while a page is half drawn."""
         with self._lock:
             is_exposed = self._attempt and not (self._outlasts and self._attempt.is_active)
             if is_exposed and (
                 self._lab.withdrawals() != self._withdrawals or self._corpora - self._lab.corpus_names().keys()
             ):
                 self.drop()
-            return self._attempt
+            return self._attempt and replace(self._attempt)
 
-    def start(self, work: Callable[[Report], Result], *, outlasts_deletions: bool = False) -> Attempt[Result]:
+    def start(
+        self, work: Callable[[Report], Result], about: str = "", *, outlasts_deletions: bool = False
+    ) -> Attempt[Result]:
         with self._lock:
             if (attempt := self.latest()) and attempt.is_active:
                 raise UserError("The last one is still under way; wait for it, or stop it.")
             self._withdrawals, self._corpora = self._lab.withdrawals(), set(self._lab.corpus_names())
-            self._attempt, self._outlasts = Attempt(), outlasts_deletions
+            self._attempt, self._outlasts = Attempt(about), outlasts_deletions
             threading.Thread(target=self._attempt.carry_out, args=(work,), daemon=True).start()
             return self._attempt
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -9,6 +10,7 @@ import gradio as gr
 from ....core import UserError
 from ....core.lab import Lab
 from ....core.recipes.settings import parse_assignment
+from ..excerpts import excerpts
 from ..rendering import render
 from ..view import reported, view
 from .handover import cohort
@@ -17,6 +19,7 @@ _OFFERED = 200
 _ABOUT_COVARIATES = "This model also reads these. Type each value after its =, or nothing where it is not known."
 # Past Gradio's queue, whose stream of results can close just as an event is sent, and leave it unanswered.
 _QUIETLY: dict[str, Any] = {"queue": False, "show_progress": "hidden", "trigger_mode": "always_last"}
+_VOICES = [("As in the model's corpus", 0), ("One person", 1), ("Two people", 2)]
 
 
 def build(lab: Lab) -> None:
@@ -29,6 +32,7 @@ def build(lab: Lab) -> None:
                 upload = gr.File(label="Recording, as audio or video", height=150)
                 with gr.Accordion("Or record it now", open=False):
                     spoken = gr.Audio(sources=["microphone"], type="filepath", show_label=False, buttons=[])
+                voices = gr.Radio(_VOICES, value=0, label="Who speaks in it, if there is no transcript")
             transcript = gr.File(label="Transcript, if there is one", height=150)
             written = gr.Textbox(label="Or a written answer", lines=3)
             with gr.Accordion("For a model of a table of features", open=False):
@@ -38,6 +42,7 @@ def build(lab: Lab) -> None:
             score = gr.Button("Score it", variant="primary")
         with gr.Column(scale=3):
             result = gr.HTML(apply_default_css=False, elem_classes="view", js_on_load=None, min_height=80)
+    asked, answer = gr.Textbox(visible=False), gr.JSON(visible=False)
 
     def models() -> dict[str, str]:
         runs = trained(_OFFERED)
@@ -64,35 +69,53 @@ def build(lab: Lab) -> None:
         return gr.Textbox("\n".join(f"{name} = " for name in wanted), visible=bool(wanted))
 
     def predict(
+        note: str,
         chosen: str | None,
         file: str | None,
         recorded: str | None,
         lines: str | None,
         text: str,
         swap: bool,
+        heard: int,
         features: str | None,
         covariates: str | None,
-    ) -> str:
+    ) -> dict[str, str]:
         try:
             if not chosen:
                 raise UserError("There is no trained model yet; launch a run first.")
             audio = (file or recorded) if takes_sound(chosen) else None
             labels = dict(map(parse_assignment, filter(str.strip, (covariates or "").splitlines())))
-            return render(
-                "prediction",
-                made=lab.predict(chosen, audio, lines, text=text, swap_roles=swap, features=features, labels=labels),
-            )
+            options: dict[str, Any] = {"swap_roles": swap, "voices": heard or None, "features": features}
+            made = lab.predict(chosen, audio, lines, text=text, labels=labels, **options)
+            names = [
+                Path(own).name if own != recorded else "what you recorded" for own in (audio, lines, features) if own
+            ]
+            names += ["the written answer"] * bool(text.strip() and not lines)
+            html = render("prediction", made=made, run=chosen, names=names, excerpts=excerpts(made.recordings))
         except Exception as error:
-            return render("problem", message=reported(error))
+            html = render("problem", message=reported(error))
+        return {"asked": note, "html": html}
 
     page.input(refill, run, run, **_QUIETLY)
     run.change(lambda chosen: gr.Column(visible=takes_sound(chosen)), run, sound, **_QUIETLY)
     run.change(ask_for_covariates, run, known, **_QUIETLY)
     # A score is of what was there when it was asked for, and a transcript belongs to the recording that it came with.
-    inputs = [run, upload, spoken, transcript, written, swapped, table, known]
+    inputs = [run, upload, spoken, transcript, written, swapped, voices, table, known]
     # The server fills the covariates in, perhaps after a score has come, so only typing there counts.
     gr.on([known.input, *(control.change for control in inputs[:-1])], None, None, result, js="() => ''")
-    gr.on([upload.clear, spoken.clear], None, None, [transcript, written, swapped], js="() => [null, '', false]")
+    gr.on(
+        [upload.clear, spoken.clear],
+        None,
+        None,
+        [transcript, written, swapped, voices],
+        js="() => [null, '', false, 0]",
+    )
     upload.upload(None, None, [spoken, written], js="() => [null, '']")
     spoken.start_recording(None, None, [upload, transcript, written], js="() => [null, null, '']")
-    score.click(predict, inputs, result, queue=False)
+    # A request carries a note of the controls as they were. Its answer is shown only if they are still the same.
+    note = f"JSON.stringify(values.slice(0, {len(inputs)}).map((value) => value?.path ?? value))"
+    ask = f"(_, ...values) => [{note}, ...values.slice(0, {len(inputs)})]"
+    show = f"(answer, shown, ...values) => (answer.asked === {note} ? answer.html : shown)"
+    score.click(
+        predict, [asked, *inputs], answer, js=ask, queue=False, trigger_mode="always_last", show_progress_on=result
+    ).then(None, [answer, result, *inputs], result, js=show)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from .....core import UserError
 from .....core.lab import Cohort, Lab
@@ -19,14 +20,17 @@ def errand_of(lab: Lab) -> Errand[Cohort]:
     return Errand(lab)
 
 
-def latest_cohort(lab: Lab) -> Cohort:
-    if not (attempt := errand_of(lab).latest()) or not attempt.result:
+def held_cohort(lab: Lab, number: int) -> Cohort:
+    """The `number` is the attempt's, since another tab may have scored another corpus meanwhile."""
+    if not (attempt := errand_of(lab).latest()) or attempt.number != number or not attempt.result:
         raise UserError("These predictions are no longer held; score the corpus again.")
     return attempt.result
 
 
 def build(lab: Lab, models: Callable[[], dict[str, str]]) -> None:
     errand = errand_of(lab)
+    # The choices that were last scored, so that a reload shows them above their result.
+    scored: Query = {}
 
     def show(query: Query) -> str:
         attempt, found = errand.latest(), {}
@@ -43,17 +47,22 @@ def build(lab: Lab, models: Callable[[], dict[str, str]]) -> None:
                 "page": page,
             }
         corpora = [corpus.name for corpus in lab.corpora()]
-        return render("cohort", models=models(), chosen=query.get("run"), corpora=corpora, attempt=attempt, **found)
+        chosen = {"model": query.get("run"), "corpus": None} | (scored if attempt and "run" not in query else {})
+        return render("cohort", models=models(), chosen=chosen, corpora=corpora, attempt=attempt, **found)
 
     def start(query: Query) -> None:
         if not (model := query.get("folder", "").strip() or query.get("model")):
             raise UserError("There is no trained model yet; launch a run first, or give the folder of an export.")
         if not (corpus := query.get("corpus")):
             raise UserError("There is no corpus to score; import one first.")
+        features = query.get("features", "").strip() or None
         errand.start(
             lambda report: lab.predict_corpus(
-                model, corpus, labels_shown=False, report=lambda now: report(now["phase"])
-            )
+                model, corpus, features=features, labels_shown=False, report=lambda now: report(now["phase"])
+            ),
+            f"{corpus}, by {'run' if model.isdecimal() else 'the export'} {model}"
+            + (f", with the features in {Path(features).name}" if features else ""),
         )
+        scored.update(model=query.get("model", ""), corpus=corpus)
 
     view(show, {"score": start, "stop": lambda _: errand.stop(), **forms.host_actions(lab), **blind_choice(lab)})

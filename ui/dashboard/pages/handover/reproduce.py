@@ -27,6 +27,8 @@ class Desk:
         self.errand: Errand[Reproduction] = Errand(lab)
         self._held: tuple[str, Bundle] | None = None
         self._problem: str | None = None
+        # The form as it was last sent, so that a reload shows the corpus that the result is of.
+        self._chosen: Query = {}
 
     def take(self, file: str | None) -> None:
         if (attempt := self.errand.latest()) and attempt.is_active:
@@ -42,7 +44,7 @@ class Desk:
     def show(self, _: Query) -> str:
         ticket, bundle = self._held or (None, None)
         corpora = [corpus.name for corpus in self._lab.corpora()]
-        state = {"attempt": self.errand.latest(), "problem": self._problem}
+        state = {"attempt": self.errand.latest(), "problem": self._problem, "chosen": self._chosen}
         return render("reproduce", ticket=ticket, bundle=bundle, corpora=corpora, words=wording, **state)
 
     def start(self, query: Query) -> None:
@@ -65,8 +67,10 @@ class Desk:
                 local=local,
                 changes=changes,
                 report=report,
-            )
+            ),
+            f"On {query['corpus']}",
         )
+        self._chosen = query
 
 
 def build(lab: Lab) -> None:
