@@ -33,6 +33,8 @@ class Inputs:
     openwillis: Path | None
     texts: Path | None
     dialogues: Path | None
+    answers: Path | None
+    vowels: Path | None
     earlier: Path | None
     other_python: Path | None
 
