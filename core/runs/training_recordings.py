@@ -34,8 +34,8 @@ def sounds_of(people: Sequence[Participant]) -> list[Sound]:
     for recording in recordings[:_MOST_HEARD]:
         with suppress(UserError):  # The corpus's files may have been moved since.
             kinds[kind_of(recording.speech_stream())] += 1
-    usual: set[Sound] = {kind for kind, count in kinds.items() if count >= _LEAST_SHARE * kinds.total()}
-    return sorted((usual | {"speech"}) - {"silence"}) if kinds else VOICES
+    others: list[Sound] = ["a held voice", "other sound"]
+    return ["speech", *(kind for kind in others if kinds[kind] >= _LEAST_SHARE * kinds.total())] if kinds else VOICES
 
 
 def _standing_roles(people: Sequence[Participant]) -> dict[str, str]:

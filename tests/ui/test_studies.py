@@ -9,9 +9,7 @@ from ablatory.core.recipes.study import Arm, Study
 from helpers import started_here
 
 
-def test_the_yaml_holds_the_changes_to_every_arm_and_a_million_repeats_jam_nothing(
-    workspace, planted, dashboard, tmp_path
-):
+def test_the_yaml_holds_the_changes_to_every_arm(workspace, planted, dashboard, tmp_path):
     with dashboard(workspace, "#studies") as page:
         form = page.locator("#page-studies")
         form.get_by_label("Study", exact=True).select_option("controls")
@@ -22,6 +20,11 @@ def test_the_yaml_holds_the_changes_to_every_arm_and_a_million_repeats_jam_nothi
         (file := tmp_path / "study.yaml").write_text(form.locator("pre").last.text_content())
         first = Lab(workspace.folder).prepare_study(file, planted).fresh[0].recipe
         assert (first.model.name, first.target, first.folds, first.repeats) == ("length", "sex", 3, 2)
+
+
+def test_a_million_repeats_do_not_jam_the_preview(workspace, planted, dashboard):
+    with dashboard(workspace, "#studies?study=controls&recipe=length") as page:
+        form = page.locator("#page-studies")
         form.get_by_label("Changes to every arm").fill("repeats=1000000")
         expect(form.get_by_role("alert")).to_contain_text("at most 200 repeats")
         form.get_by_label("Changes to every arm").fill("repeats=3")
@@ -51,22 +54,34 @@ def test_a_designed_study_that_lost_its_reference_is_launched_again_from_its_pag
     ]
 
 
-def test_an_audit_is_not_compared_and_a_download_that_fails_says_why_on_the_page(workspace, planted, dashboard):
+@pytest.fixture
+def broken(workspace, planted):
+    """Study 1 has runs 1 and 2. Run 3 is the audit of run 2, whose plugin no longer loads."""
     lab = Lab(workspace.folder)
     lab.new_plugin("model", "mine")
     study = Study(recipe="tfidf", arms=(Arm(name="words"), Arm(name="own", set={"model": "mine"})))
     started_here(lab.prepare_study(study, planted, {"folds": 2, "role": "control"}).start)
-    audit = started_here(lambda: lab.start_audit(2, 1)).id
+    started_here(lambda: lab.start_audit(2, 1))
     (workspace.folder / "plugins" / "mine.py").write_text("import not_installed")
-    with pytest.raises(UserError) as failure:
-        lab.export_bundle(workspace.folder / "study.zip", study=1)
-    with dashboard(workspace) as page:
-        expect(page.get_by_label(f"Compare run {audit}")).to_be_disabled()
-        page.evaluate(f"location.hash = 'compare?runs=1,2,{audit}'")
+    return lab
+
+
+def test_an_audit_does_not_count_as_a_comparison(broken, dashboard):
+    with dashboard(broken.workspace, "#compare?runs=1,2,3") as page:
         expect(page.get_by_role("alert")).to_contain_text("is the leak audit of run 2")
-        page.evaluate(f"location.hash = 'run?run={audit}'")
+        page.get_by_role("link", name="Runs", exact=True).click()
+        expect(page.get_by_label("Compare run 3")).to_be_disabled()
+
+
+def test_an_audit_says_that_its_models_plugin_failed_to_load(broken, dashboard):
+    with dashboard(broken.workspace, "#run?run=3") as page:
         expect(page.locator("#page-run")).to_contain_text("mine.py was left out")
-        page.evaluate("location.hash = 'compare?study=1'")
+
+
+def test_a_download_that_fails_says_why_on_the_page(broken, dashboard, tmp_path):
+    with pytest.raises(UserError) as failure:
+        broken.export_bundle(tmp_path / "study.zip", study=1)
+    with dashboard(broken.workspace, "#compare?study=1") as page:
         page.get_by_role("link", name="Bundle for a reviewer").click()
         expect(page.locator(".toast")).to_have_text(str(failure.value))
         expect(page.locator(".comparison")).to_be_visible()

@@ -30,5 +30,5 @@ def test_a_built_in_study_is_known_and_names_that_do_not_say_all_give_nothing(re
     assert behind(registry, stages.model_copy(update={"arms": stages.arms[:3]})) is None
     edited = stages.arms[-1].model_copy(update={"set": {"train.epochs": 3}})
     assert behind(registry, stages.model_copy(update={"arms": (*stages.arms[:-1], edited)})) is None
-    prompts = [("llm.strategy.score_prompt", f"{{dialogue}} {words}") for words in ("How sad?", "How low?")]
+    prompts = [("llm.strategy.system_prompt", words) for words in ("Be brief.", "Be exact.")]
     assert behind(registry, design_grid(registry, RECIPE, ["augment"], prompts, {})) is None
