@@ -74,21 +74,24 @@ def test_the_verdict_keys_work_after_a_list_or_the_note_has_been_used(lab, dashb
         ]
 
 
-def test_the_menu_opens_the_last_reviewed_and_a_new_rater_is_shown_no_verdicts(lab, dashboard, screenshot, tmp_path):
+def test_the_menu_opens_the_corpus_and_the_scorer_that_were_last_reviewed(lab, dashboard, tmp_path):
     lab.add_corpus(tmp_path / "labels.csv", "another")
     run_here(lab.workspace, "llm-score", "another", COUNTING | {"folds": 2})
-    older = lab.scorers("planted")[-1].key
+    for corpus in ("planted", "another"):
+        lab.choose_blind(corpus, False)
+    lab.review("planted", "p01", "unsupported", scorer=lab.scorers("planted")[-1].key)
+    with dashboard(lab.workspace) as page:
+        page.get_by_role("link", name="Review", exact=True).click()
+        assert "unsupported" in page.locator(".queue tr", has_text="p01").inner_text()
+
+
+def test_a_new_rater_is_shown_no_verdicts(lab, dashboard, screenshot):
     for name, verdict in (("first", "agree"), ("second", "too low")):
-        Lab(lab.folder, reviewer=name).review("planted", "p02", verdict, scorer=older)
-    lab.choose_blind("planted", False)
-    with dashboard(lab.workspace, f"#review?corpus=1&scorer={older}&tab=raters") as page:
-        expect(page.get_by_text("Disagreements:")).to_be_visible()
+        Lab(lab.folder, reviewer=name).review("planted", "p02", verdict)
+    with dashboard(lab.workspace, "#review?tab=raters") as page:
+        expect(page.get_by_role("heading", name="Disagreements")).to_be_visible()
         assert page.locator(".disagreements tr").count() == 0
         screenshot(page, "new-rater")
-        lab.review("planted", "p01", "unsupported", scorer=older)
-        page.get_by_role("link", name="Review", exact=True).click()
-        expect(page.locator(".queue tr", has_text="p01")).to_be_visible()
-        assert "unsupported" in page.locator(".queue").inner_text()
 
 
 def test_validity_on_a_few_people_gives_away_no_labels(workspace, tmp_path, dashboard, screenshot):

@@ -10,7 +10,7 @@ import typer
 
 from ...core import Instrument
 from ...core.data.targets import show_label
-from ...core.lab import FILTERS, ORDERS, VERDICTS, Reading, Validity
+from ...core.lab import FILTERS, ORDERS, SETTLED, VERDICTS, Reading, Validity
 from ...core.recipes import settings
 from ...core.reporting import wording
 from ...core.stages.assessment import Assessment
@@ -154,9 +154,10 @@ def raters(
         f"Verdicts that {rater or 'Unnamed'} gave after being shown the others', and that are left out: {count}."
         for rater, count in found.uncounted.items()
     )
-    call.answer(
-        asdict(found) | {"disagreements": [*map(asdict, differences)]}, columns(rows), *late, "", columns(unsettled)
-    )
+    lines = [columns(rows), *late, "", columns(unsettled)]
+    if call.lab.reviewer != SETTLED:
+        lines.append("Only people whom you have rated are listed; `--reviewer settled` lists everyone.")
+    call.answer(asdict(found) | {"disagreements": [*map(asdict, differences)]}, *lines)
 
 
 @command("try-prompt")

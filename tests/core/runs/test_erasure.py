@@ -163,6 +163,7 @@ def test_their_name_and_file_leave_the_remembered_options_and_the_look(workspace
     lab.delete_participant("study", "qx7734")
     assert [traces_of(workspace, word) for word in ("Zanzibar", "quokka")] == [[], []]
     left = lab.corpus("study").options
+    assert lab.add_corpus(table, "study", options=options).options == left
     assert ([*left["speakers"]], [*left["encodings"]]) == (["Ann Lee", "Dr Hale"], ["p1.txt", "p2.txt"])
     look = lab.preview(table, "study")
     shown = str((look.speakers, look.encodings, look.unused, look.problems, look.openings))
