@@ -336,6 +336,14 @@ _SERVICES = {
         "words": words(_assembly),
         "utterances": [_assembly(*turn) | {"words": words(_assembly, only=turn)} for turn in TURNS],
     },
+    "rev, typed": {
+        "monologues": segments(
+            lambda a, b, who, text: {
+                "speaker_name": NAMES[who],
+                "elements": [{"value": text, "timestamp": f"00:00:{a:02},000", "end_timestamp": f"00:00:{b:02},000"}],
+            }
+        )
+    },
     "rev ai": {
         "monologues": [
             {"speaker": who, "elements": own}
@@ -591,6 +599,10 @@ UNTIMED = {
     "qualcoder.txt": each("[{name}] {text}\n\n", ("id1", "id2")).replace(", ", ",\n"),
     "no headings.xlsx": workbook(rows("{name}:|{text}", ROLES)),
     "no headings.tsv": each("{name}\t{text}\n"),
+    "titled.xlsx": workbook([["Kitchen study"], [], *rows("{name}|{text}")]),
+    "rev.json": json.dumps(
+        {"monologues": segments(lambda a, b, who, text: {"speaker": who, "elements": [{"value": text}]})}
+    ),
     "one column.xlsx": workbook(rows("{name}: {text}")),
     "table.html": "<table>" + each("<tr><td><p>{name}</p></td><td>\n{text}</td></tr>") + "</table>",
     "a slip.txt": each("{name}: {text}\n", ROLES).replace(f": {Q2}", f"; {Q2}"),

@@ -62,7 +62,7 @@ class Readers:
             raise UserError(f"{file.name} is empty; check the file.")
         if not (reader := self._reader_of(transcript)):
             if transcript.suffix in self.suffixes:
-                raise UserError(f"{file.name} is in no known layout of transcript; export it as SRT, VTT or CSV.")
+                raise UserError(f"{file.name} has no speech, or is in no known layout; export it as SRT, VTT or CSV.")
             raise UserError(f"{file.name} is not a known kind of transcript ({', '.join(self.suffixes)}).")
         lines = _asked(reader, transcript, lambda: [*_tidied(reader.read(transcript))])
         lines = with_interruptions_apart(lines, transcript)

@@ -109,8 +109,10 @@ def _sheet(transcript: Transcript) -> Sheet:
         lines, at = lines_of(File(PurePosixPath(transcript.name), Path(), content=content, encoding="utf-8"), NAMES)
     if lines and is_headed(lines[at:], transcript):
         return sheet_of(lines[at:], transcript.name)
+    if at:
+        transcript.note("The text outside the table is left out.")
     width = max((len(cells) for _, cells in lines), default=1)
-    return sheet_of([(0, [f"{UNHEADED} {n + 1}" for n in range(width)]), *lines], transcript.name)
+    return sheet_of([(0, [f"{UNHEADED} {n + 1}" for n in range(width)]), *lines[at:]], transcript.name)
 
 
 def _table_in(transcript: Transcript) -> str:

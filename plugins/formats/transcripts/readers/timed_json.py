@@ -107,14 +107,14 @@ def _lists(transcript: Transcript) -> dict[Place, list[Item]]:
     if isinstance(written, dict):
         del lists["",]
         if not lists and written.keys() <= _TEXT_ALONE and written.keys() & {"text", "segments"}:
-            lists["",] = [{"text": written.get("text", "")}]
+            lists["",] = [{"text": written.get("text", ""), "speaker": ""}]
     return lists
 
 
 def _is_speech(place: Place, items: Sequence[Item]) -> bool:
     """A program's settings may have items with a value too."""
     keys = () if place[-1] in _WORDS else _TEXT[:2]
-    return any(_text(item) is not None and (_is_timed(item) or item.keys() & keys) for item in items)
+    return any(_text(item) is not None and (_is_timed(item) or item["speaker"] or item.keys() & keys) for item in items)
 
 
 def _reading(place: Place, items: list[Item], turns: list[Line], transcript: Transcript) -> tuple[list[Line], bool]:
@@ -152,11 +152,12 @@ def _best(found: Sequence[tuple[list[Line], bool]]) -> list[Line]:
 def _whole_words(tokens: Sequence[Line]) -> list[Line]:
     """In seconds, and each with its punctuation. One with no times follows the one before."""
     words: list[Line] = []
+    is_timed = any(token.end is not None for token in tokens)
     for token in tokens:
         if words and not any(map(str.isalnum, token.text)):
             words[-1] = replace(words[-1], text=words[-1].text + token.text)
         elif token.start is None:
-            time = words[-1].end if words else 0
+            time = words[-1].end if words else (0 if is_timed else None)
             words.append(replace(token, start=time, end=token.end or time))
         else:
             words.append(token)
@@ -203,8 +204,9 @@ def _is_timed(item: Item) -> bool:
 def _span(item: Item) -> tuple[float | None, float | None]:
     if "offsets" in item:
         return item["offsets"]["from"] / 1000, item["offsets"]["to"] / 1000
-    if isinstance(item.get("timestamp"), list):
-        start, end = map(_seconds, item["timestamp"])
+    pair = [item.get("timestamp"), item["endtimestamp"]] if "endtimestamp" in item else item.get("timestamp")
+    if isinstance(pair, list):
+        start, end = map(_seconds, pair)
         return start, end
     for *keys, unit in _TIMES:
         if keys[0] in item or keys[1] in item:
