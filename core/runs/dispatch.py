@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...storage.states import read_state
+from ..catalogue.stored_replies import restore_replies
 from ..data.corpus import Participant
 from ..experiment.extraction import Step
 from ..experiment.plan import Plan
@@ -18,7 +19,6 @@ from ..support.devices import Hardware, assume
 from ..support.errors import UserError
 from ..workspace import Workspace
 from ..workspace.results import find_run
-from .stored_replies import restore_replies
 from .task import BRIEF, perform, person_document, result_file
 
 

@@ -21,6 +21,7 @@ from ...storage.records import (
     Views,
 )
 from ...storage.states import write_state
+from ..catalogue.stored_replies import keys_of, restore_replies
 from ..data.corpus import Participant, pack_turns, words_of
 from ..experiment.examples import Examples, Listener
 from ..experiment.plan import Plan
@@ -29,7 +30,6 @@ from ..statistics.splits import Fold
 from ..support.errors import shortlist
 from ..workspace import Workspace
 from ..workspace.results import Run
-from .stored_replies import keys_of, restore_replies
 
 _STAND_IN = "where it is used, the training mean stands in."
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from ...catalogue.stored_replies import restore_replies
 from ...data.targets import Target
 from ...experiment.examples import make_examples
 from ...experiment.extraction import Extraction
 from ...experiment.fitting import labelled
 from ...experiment.progress import Progress
 from ...runs.replanning import plan_of
-from ...runs.stored_replies import restore_replies
 from ...runs.trained import load_trained
 from ...support.devices import giving_back_the_gpu
 from ...workspace import Workspace

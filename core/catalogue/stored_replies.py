@@ -1,13 +1,13 @@
 """The database has the last word on what a language model said, so the cache is made to agree with it before a run."""
 
 from ...storage.cache import fingerprint
-from ..catalogue import corpus_by_id, load_people
 from ..data.corpus import unpack_turns
 from ..experiment.extraction import REVIEWED, place_of_assessment
 from ..experiment.plan import Plan
 from ..stages.assessment import Assessment
 from ..workspace import Workspace
 from ..workspace.results import Run
+from . import corpus_by_id, load_people
 
 
 def keys_of(plan: Plan) -> tuple[str, str | None]:
