@@ -32,8 +32,8 @@ class Results(Runs):
     def llm_scores(self, run: Run) -> tuple[Instrument | None, dict[str, float | None]]:
         """What the run's language model has scored so far, and on which instrument."""
         scorer = self.workspace.assessments.scorer(run.scorer)
-        read = self.workspace.assessments.outlines(run.scored_corpus_id, run.scorer)
-        scores = {one.participant: one.score for one in read if one.participant not in run.excluded}
+        read = self.workspace.assessments.scores_in(run)
+        scores = {participant: score for participant, score in read.items() if participant not in run.excluded}
         return scorer and Instrument.model_validate(scorer.instrument), scores
 
     def subgroups(self, run: Run, scored: Predictions, metrics: list[str]) -> list[Breakdown]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
+from ...storage.cache import fingerprint
 from ..stages.stage import Stage, by_name, stage_base
 from ..support.errors import UserError, explain
 from ..support.options import Options, to_plain
@@ -67,8 +68,9 @@ class Form:
 
     def _fields_of(self, options: Options, path: str, prefix: str) -> Iterator[Field]:
         if isinstance(options, Stage) and options.based_on:
-            # A preset is chosen for its own options, so it shares no edits with other stages.
-            prefix += f"{options.name}."
+            # A preset is chosen for its own options, so it shares no edits with other stages, or with an older self.
+            saved = {option: to_plain(own.default) for option, own in type(options).model_fields.items()}
+            prefix += f"{options.name}-{fingerprint(saved)[:8]}."
         for option, declared in type(options).model_fields.items():
             if path + option == "train" and not self.recipe.model.follows_schedule:
                 continue

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from ablatory.core.catalogue import alias_of, import_corpus
 from ablatory.core.lab import Lab
-from helpers import COUNTING, counted, planted_rows, run_here, write_table
+from helpers import COUNTING, counted, planted_rows, run_here, setting, write_table
 
 
 @pytest.fixture
@@ -143,3 +143,19 @@ def test_someone_can_be_deleted_during_a_blind_review_or_by_their_id_alone(lab, 
         with page.expect_navigation():
             storage.get_by_role("button", name="Delete qx7734").dblclick()
         assert b"qx7734" not in lab.workspace.database.path.read_bytes()
+
+
+def test_a_strategy_that_is_saved_again_shows_no_older_draft(lab, dashboard):
+    def save(prompt):
+        changes = {"llm.strategy": "cot", "llm.strategy.score_prompt": prompt}
+        lab.save_strategy("mine", "llm-score", changes, replace=True)
+
+    save("{dialogue} First")
+    with dashboard(lab.workspace, "#prompts") as page:
+        setting(page, "llm.strategy").select_option("mine")
+        prompt = setting(page, "llm.strategy.score_prompt")
+        expect(prompt).to_have_value("{dialogue} First")
+        prompt.fill("{dialogue} A draft")
+        save("{dialogue} Second")
+        page.reload()
+        expect(prompt).to_have_value("{dialogue} Second", timeout=15_000)

@@ -115,6 +115,7 @@ def test_a_score_that_is_given_later_changes_neither_the_earlier_run_nor_an_entr
     first = run(lab, server)
     shown, server.refuses = lab.case("study", "p01"), lambda body: False
     second = run(lab, server)
+    assert [lab.llm_scores(own)[1]["p01"] is None for own in (first, second)] == [True, False]
     lab.choose_blind("study", False)
     assert {one.run.id: one.lacks_score for one in lab.case("study", "p01").predictions} == {
         first.id: True,

@@ -252,7 +252,7 @@ def column(name, *values):
     ],
 )
 def test_a_likely_code_for_missing_is_asked_about(read, name, values):
-    with pytest.raises(UserError, match=f"{name} holds {values[0]}, .*--missing"):
+    with pytest.raises(UserError, match=f"{name} holds {values[0]}, .*say which codes mean missing"):
         read(column(name, *values))
     for where in (name.upper(), "*"):
         labels = read(column(name, *values), missing={where: [f"{values[0]}.0"]}).labels()
