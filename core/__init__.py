@@ -2,13 +2,28 @@
 
 from .data import limits
 from .data.audio import SAMPLE_RATE, AudioFile
-from .data.corpus import CHINESE, Corpus, Label, Participant, Problem, Recording, Role, Speakers, Split, Turn, text_of
+from .data.corpus import (
+    CHINESE,
+    Corpus,
+    Label,
+    Participant,
+    Problem,
+    Recording,
+    Role,
+    Speakers,
+    Split,
+    Turn,
+    features_of,
+    text_of,
+)
 from .data.instrument import Instrument, Item
+from .data.languages import Languages, UnreadableError
 from .data.limits import Refusal
 from .data.matching import GIVEN_FEATURES, NAMING_COLUMNS, RowIndex, column_named
 from .data.stream import Samples, Stream, slices
 from .data.targets import Target, Task, show_label
 from .data.visits import person_of, visit_id, visit_of
+from .data.words import pieces_of, words_in
 from .recipes.hookspecs import hookimpl
 from .recipes.recipe import Listed
 from .stages.assessment import Asked, Assessment, Finding, Message, Passage, Quotation, Sample
@@ -43,6 +58,7 @@ from .stages.model import (
     Terms,
     refittable,
 )
+from .stages.open_corpus import OpenCorpus
 from .stages.schedule import Schedule
 from .stages.stacking import Stacking, inner_folds
 from .stages.stage import Stage, by_name
@@ -91,10 +107,12 @@ __all__ = [
     "Label",
     "Labelled",
     "LanguageModel",
+    "Languages",
     "Line",
     "Listed",
     "Message",
     "Model",
+    "OpenCorpus",
     "Options",
     "Paper",
     "Participant",
@@ -133,6 +151,7 @@ __all__ = [
     "Transcript",
     "TranscriptReader",
     "Turn",
+    "UnreadableError",
     "UserError",
     "View",
     "WholeTable",
@@ -142,6 +161,7 @@ __all__ = [
     "decode",
     "device",
     "dtype",
+    "features_of",
     "free_memory",
     "hardware",
     "hookimpl",
@@ -149,6 +169,7 @@ __all__ = [
     "iso_dates",
     "limits",
     "person_of",
+    "pieces_of",
     "refittable",
     "shortlist",
     "show_label",
@@ -158,4 +179,5 @@ __all__ = [
     "unknown",
     "visit_id",
     "visit_of",
+    "words_in",
 ]

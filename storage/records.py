@@ -79,6 +79,8 @@ class Scorer(Record):
     instrument: Document
     transcriber: str
     created: float
+    # The corpus's tasks that it reads. None of them means all.
+    tasks: list[Any] = field(default_factory=list)
 
 
 class Score(Record):

@@ -36,6 +36,8 @@ class Case:
     blind: bool | None
     hidden: bool
     revealed: bool
+    # Those that `turns` are of. None of them means all.
+    tasks: list[str]
     turns: tuple[Turn, ...]
     transcribed: bool
     instrument: Instrument
@@ -60,8 +62,9 @@ def open_case(workspace: Workspace, corpus: StoredCorpus, participant: str, scor
     scorer = scorers.get(scorer_key) or next(iter(scorers.values()), None)
     known = workspace.registry.instruments.values()
     instrument = instrument_of(scorer) if scorer else instrument_for(known, None, person.labels)
-    # Two readings share one table of items, so they must be of one instrument.
-    alike = {key: other.title for key, other in scorers.items() if other.instrument["name"] == instrument.name}
+    # Two readings share one table of items and one transcript, so they must be of one instrument and the same tasks.
+    same = (instrument.name, scorer and sorted(scorer.tasks))
+    alike = {key: one.title for key, one in scorers.items() if (one.instrument["name"], sorted(one.tasks)) == same}
     chosen = dict.fromkeys(key for key in (scorer and scorer.key, beside) if key and key in alike)
 
     def reading_of(one: str) -> dict[str, str]:
@@ -83,7 +86,10 @@ def open_case(workspace: Workspace, corpus: StoredCorpus, participant: str, scor
     visits = visits_of(workspace, corpus, person.id) if visit_of(person.id) and not hidden else []
     open_visits = [visit for visit in visits if not hides(visit.id)]
     predictions = _predictions(workspace, corpus, person.id)
-    transcriber = scorer.transcriber if scorer else next((one.run.transcriber for one in predictions), None)
+    shown_by = [
+        (one.run.transcriber, one.run.recipe.get("tasks", [])) for one in predictions[:1] if one.run.transcriber
+    ]
+    transcriber, tasks = (scorer.transcriber, scorer.tasks) if scorer else next(iter(shown_by), (None, []))
     return Case(
         person=replace(person, id=alias_of(person.id) if blind else person.id, labels={}, place=0)
         if hidden
@@ -91,7 +97,8 @@ def open_case(workspace: Workspace, corpus: StoredCorpus, participant: str, scor
         blind=blind,
         hidden=hidden,
         revealed=person.id in shown,
-        turns=heard_turns(workspace, corpus, person, transcriber),
+        tasks=tasks,
+        turns=heard_turns(workspace, corpus, person.doing(tasks), transcriber),
         transcribed=bool(transcriber),
         instrument=instrument,
         scorer=scorer,

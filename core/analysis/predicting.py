@@ -11,8 +11,9 @@ import numpy as np
 
 from ...storage.cache import ReadOnlyCache
 from ..catalogue.readers import NobodyImportedError, checked, choose_format
-from ..data.corpus import Label, Participant, Recording, Turn, text_of
+from ..data.corpus import Label, Participant, Recording, Turn, tasks_of, text_of
 from ..data.hearing import Sound, has_speech, kind_of
+from ..data.languages import UnreadableError
 from ..data.matching import GIVEN_FEATURES
 from ..data.targets import Target
 from ..experiment.examples import make_examples
@@ -153,6 +154,8 @@ def predict_people(
     if fold is not None and fold not in range(len(model.files)):
         raise UserError(f"This model has folds 0 to {len(model.files) - 1}; choose one of them.")
     require_consent(workspace, recipe)
+    # What is given for one new person is taken to be of the model's tasks.
+    people = [one.doing(recipe.tasks) if tasks_of([one]) else one for one in people]
     sounds = cache(lambda: model.sounds(workspace))
     refused = {one.id: reason for one in people if (reason := _lacking(recipe, one) or _unheard(recipe, one, sounds))}
     usable = [person for person in people if person.id not in refused]
@@ -192,6 +195,10 @@ def predict_people(
 def _lacking(recipe: Recipe, person: Participant) -> str | None:
     if lack := lack_of(recipe, person):
         return f"This model needs {lack}; give it a recording that has that."
+    try:
+        recipe.model_copy(update={"tasks": ()}).for_people([person])
+    except UnreadableError as error:
+        return f"{error.cause}; use a model that was trained on this language."
     if any(isinstance(encoder, ImageEncoder) for encoder in recipe.encoders().values()):
         for picture in (own.image for own in person.recordings if own.image and not Path(own.image).is_file()):
             return f"The picture {picture} is missing; put it back, or point the corpus to its new place."

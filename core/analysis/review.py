@@ -231,7 +231,7 @@ def choose_scorer(workspace: Workspace, corpus: StoredCorpus, key: str | None) -
     if not scorers:
         raise UserError(f"No language model has read {corpus.name} yet; run a recipe that has one on it.")
     if not (matching := [scorer for scorer in scorers if scorer.key.startswith(key or "")]):
-        raise UserError(f"No scorer of {corpus.name} has the key {key}; `ablatory validity` lists them.")
+        raise UserError(f"No scorer of {corpus.name} has the key {key}; look it up.", typed="ablatory validity")
     return matching[0]
 
 
@@ -243,7 +243,7 @@ def load_reading(workspace: Workspace, corpus: StoredCorpus, person: Participant
         scorer.title,
         instrument_of(scorer),
         Assessment.model_validate(row.document),
-        heard_turns(workspace, corpus, person, scorer.transcriber),
+        heard_turns(workspace, corpus, person.doing(scorer.tasks), scorer.transcriber),
     )
 
 

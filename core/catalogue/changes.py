@@ -58,6 +58,7 @@ def changes_between(
             if name in had
         },
         "the split": [one for one in both if old[one].split != new[one].split],
+        "the features": [one for one, pair in kept.items() if _features_differ(*pair)],
         "the words, times or roles": [one for one, pair in kept.items() if _alters_any(*pair)],
     }
     return Changes(
@@ -88,6 +89,10 @@ def _has_words(recording: Recording) -> bool:
 def _alters_any(before: Sequence[Recording], after: Sequence[Recording]) -> bool:
     # A look leaves a raw recording without turns.
     return all(new.turns for new in after) and bool({old.turns for old in before} - {new.turns for new in after})
+
+
+def _features_differ(before: Sequence[Recording], after: Sequence[Recording]) -> bool:
+    return [own.features for own in before if own.features] != [own.features for own in after if own.features]
 
 
 def _only_in(

@@ -1,11 +1,11 @@
 """Knows a text again after it has been edited, by a sketch from which its words cannot be read."""
 
-import re
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 from zlib import crc32
 
-from ..data.corpus import CHINESE, Speakers, Turn, text_of
+from ..data.corpus import Speakers, Turn, text_of
+from ..data.words import words_in
 
 # So few that each stands for countless pairs of words, and so many that two interviews seldom share one by chance.
 _MARKS = 2**20
@@ -13,8 +13,7 @@ _MARKS = 2**20
 
 def sketch(turns: Iterable[Turn], speakers: Speakers) -> set[int]:
     """A number for each pair of neighbouring words."""
-    texts = (text_of([turn], speakers).casefold() for turn in turns)
-    pairs = (pair for text in texts for pair in pairwise(["", *re.findall(rf"[{CHINESE}]|[^\W{CHINESE}]+", text)]))
+    pairs = (pair for turn in turns for pair in pairwise(["", *words_in(text_of([turn], speakers))]))
     return {crc32(" ".join(pair).encode()) % _MARKS for pair in pairs}
 
 

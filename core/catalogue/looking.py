@@ -20,6 +20,7 @@ from ..support.spreadsheets import squash
 from ..workspace import Workspace
 from . import load_people
 from .changes import Changes, changes_between, is_recoded
+from .contents import Contents, contents_of
 from .labelling import HIDDEN_PROBLEM, quotes_label
 from .readers import checked, choose_format, existing, latest_import, reader_for
 from .swapping import with_earlier_swaps
@@ -84,6 +85,7 @@ class Look:
     unopened: int = 0
     ids: list[str] = field(default_factory=list)
     targets: list[str] = field(default_factory=list)
+    contents: Contents = field(default_factory=Contents)
     columns: list[Column] = field(default_factory=list)
     speakers: list[Speaker] = field(default_factory=list)
     openings: list[Opening] = field(default_factory=list)
@@ -152,6 +154,7 @@ def look(
         unopened=unopened,
         ids=ids,
         targets=label_names(person.labels for person in corpus.participants),
+        contents=contents_of(corpus.participants),
         speakers=_speakers(corpus, options.get("speakers", {})),
         openings=_openings(corpus.participants),
         problems=[replace(one, message=HIDDEN_PROBLEM) if quotes_label(one) else one for one in corpus.problems],

@@ -13,8 +13,9 @@ from . import corpus_by_id, load_people
 def keys_of(plan: Plan) -> tuple[str, str | None]:
     """The transcriber's and the scorer's. They hold the revisions of models, which must have been downloaded."""
     transcriber, llm = plan.recipe.transcriber_for(plan.people), plan.recipe.llm
-    heard_by = fingerprint(transcriber.identity()) if transcriber else ""
-    return heard_by, fingerprint(llm.identity(), heard_by) if llm else None
+    tasks = sorted(plan.recipe.tasks)
+    heard_by = fingerprint(transcriber.identity(), *tasks) if transcriber else ""
+    return heard_by, fingerprint(llm.identity(), heard_by, *tasks) if llm else None
 
 
 def restore_replies(workspace: Workspace, run: Run, plan: Plan) -> None:
@@ -27,7 +28,7 @@ def restore_replies(workspace: Workspace, run: Run, plan: Plan) -> None:
     latest = {}
     for version in sorted(number for number, name in workspace.corpora.names().items() if name in names):
         scores = {one.participant: one for one in store.outlines(version, scorer)}
-        for person in load_people(workspace, version) if scores else ():
+        for person in (one.doing(plan.recipe.tasks) for one in (load_people(workspace, version) if scores else ())):
             if score := scores.get(person.id):
                 heard = store.transcript(version, person.id, transcriber) if transcriber else None
                 turns = unpack_turns(heard.turns) if heard else person.turns

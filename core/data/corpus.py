@@ -1,7 +1,7 @@
 """People, their recordings and their labels."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,8 +12,9 @@ import numpy as np
 from ...storage.cache import fingerprint
 from .audio import SAMPLE_RATE, AudioFile
 from .stream import Samples, Stream, slices
+from .words import words_in
 
-# A character class for regular expressions. Chinese has no spaces, so each of these counts as a word.
+# A character class for regular expressions.
 CHINESE = "\u3400-\u9fff"
 _BLOCK = 10 * SAMPLE_RATE
 
@@ -46,7 +47,7 @@ def text_of(turns: Iterable[Turn], speakers: Speakers = "participant") -> str:
 
 def words_of(turns: Iterable[Turn]) -> list[str]:
     """The participant's words, in lower case."""
-    return re.findall(rf"[{CHINESE}]|\w+", text_of(turns).casefold())
+    return [*words_in(text_of(turns))]
 
 
 @cache
@@ -61,7 +62,8 @@ class Recording:
     """`roles` says whether the files named the participant, or the import guessed, or the user then swapped the two.
 
     `precomputed` gives, by name, the files of features and answers that came with the corpus. `speakers` has the
-    transcript's name for the speaker of each turn, unless those are just the roles.
+    transcript's name for the speaker of each turn, unless those are just the roles. `task` names what the person was
+    asked to do, where a study has several. `features` are numbers that another tool measured, by name.
     """
 
     audio: AudioFile | None
@@ -73,13 +75,16 @@ class Recording:
     speakers: tuple[str, ...] = ()
     # While they are swapped: whether the roles were given or guessed, and who the participant was.
     before_swap: tuple[str, ...] = ()
+    task: str | None = None
+    features: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     @cached_property
     def digest(self) -> str:
         """Names the content, and so the folder in the cache that holds everything made from it."""
         if self.audio:
             return self.audio.digest
-        return fingerprint(text_of(self.turns, "both"), *(Path(file).name for file in self.precomputed.values()))
+        files = (Path(file).name for file in self.precomputed.values())
+        return fingerprint(text_of(self.turns, "both"), *files, *self.features.values())
 
     @property
     def repairs(self) -> tuple[str, ...]:
@@ -161,6 +166,8 @@ class Recording:
             "roles": self.roles,
             "precomputed": dict(self.precomputed),
             **{key: list(own) for key in ("speakers", "before_swap") if (own := getattr(self, key))},
+            **({"task": self.task} if self.task else {}),
+            **({"features": dict(self.features)} if self.features else {}),
         }
 
     @classmethod
@@ -195,6 +202,19 @@ class Participant:
     def turns(self) -> tuple[Turn, ...]:
         """Every recording's turns, one after another. Evidence is cited by position in these."""
         return tuple(turn for recording in self.recordings for turn in recording.turns)
+
+    def doing(self, tasks: Collection[str]) -> "Participant":
+        """With only the recordings of these tasks. No task means all."""
+        return replace(self, recordings=tuple(own for own in self.recordings if own.task in tasks)) if tasks else self
+
+
+def tasks_of(people: Iterable[Participant]) -> list[str]:
+    return [*dict.fromkeys(own.task for person in people for own in person.recordings if own.task)]
+
+
+def features_of(people: Iterable[Participant]) -> list[str]:
+    """The names of the features that came with the corpus."""
+    return [*dict.fromkeys(name for person in people for own in person.recordings for name in own.features)]
 
 
 @dataclass(frozen=True)

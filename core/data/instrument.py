@@ -1,7 +1,8 @@
 """An instrument is a questionnaire or a rating scale. Each is a YAML file, and the core names none of them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
+from math import floor
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -9,6 +10,8 @@ from pydantic import Field, StringConstraints, model_validator
 from ..support.options import Options
 
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$")]
+# Among fewer people, a diagnosis can agree with some cut-off by chance.
+_FEWEST_TO_SHOW_A_CUT = 20
 
 
 class Item(Options):
@@ -134,6 +137,19 @@ class Instrument(Options):
 
     def is_case(self, total: float) -> bool:
         return self.score(total) >= self.score(self.cut_offs[0])
+
+    def as_cut_in(self, labels: Sequence[Mapping[str, Any]]) -> Self:
+        """With a corpus's own cut-off, where its yes-or-no label is the total cut at another point than the usual."""
+        sign = 1 if self.worse == "higher" else -1
+        for name in filter(None, (self.case_label, *self.related)) if self.cut_offs else ():
+            known = [(row[name], sign * row[self.name]) for row in labels if name in row and self.name in row]
+            others, cases = ([total for flag, total in known if flag is side] for side in (False, True))
+            if len(known) >= _FEWEST_TO_SHOW_A_CUT and others and cases and max(others) < min(cases):
+                usual, lowest, highest = sign * self.cut_offs[0], floor(max(others)) + 1, floor(min(cases))
+                if not max(others) < usual <= min(cases):
+                    cut = min(max(usual, lowest), highest) if lowest <= highest else min(cases)
+                    return self.model_copy(update={"cut_offs": (float(sign * cut),)})
+        return self
 
     def groups(self) -> dict[str, float]:
         """The stretches between the cut-offs, each with its highest total."""

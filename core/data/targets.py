@@ -103,7 +103,8 @@ def choose_target(
             remedy = f"choose one of {shortlist(names, 20)}" if names else "import it with a label column"
             raise UserError(f"This corpus has no standard target; {remedy}.")
         name = (standard or names)[0]
-    if name not in names:
+    # An import writes a column's name in lower case.
+    if name not in names and (name := name.lower()) not in names:
         raise unknown("label", name, names)
     values = {row[name] for row in labels if name in row}
     if len(values) < 2:
@@ -114,7 +115,7 @@ def choose_target(
         # The corpus may have been imported before its instrument was added.
         for value in (min(values), max(values)):
             check_ranges("Someone", {name: value}, instruments)
-        return numeric_target(name, instruments)
+        return numeric_target(name, [one.as_cut_in(labels) if one.name == name else one for one in instruments])
     if "classification" not in tasks:
         raise UserError(f"'{name}' is not a number, so it cannot be a regression target; choose another target.")
     if numeric and (len(values) > _MOST_NUMBERED_CLASSES or any(one.name == name for one in instruments)):

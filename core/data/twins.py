@@ -9,7 +9,7 @@ from .visits import count_people
 
 SAME_AS = "Has the same audio or text as"
 # Short answers coincide by chance.
-FEWEST_WORDS = 20
+FEWEST_WORDS, _FEWEST_FEATURES = 20, 10
 FEWEST_RECITING, _SHARE_RECITING = 4, 0.1
 
 
@@ -24,6 +24,8 @@ def find_twins(people: Sequence[Participant]) -> list[list[str]]:
         for recording in person.recordings:
             if recording.audio:
                 same["audio", recording.audio.digest].add(person.id)
+            if len(recording.features) >= _FEWEST_FEATURES and any(recording.features.values()):
+                same["features", str([*recording.features.values()])].add(person.id)
             if len(words := words_of(recording.turns)) >= FEWEST_WORDS:
                 same["interview" if text_of(recording.turns, "interviewer") else "passage", " ".join(words)].add(
                     person.id

@@ -1,24 +1,25 @@
-"""Folds as a CSV file: writing a run's, and reading and checking those that a recipe names."""
+"""Folds as a table: writing a run's, and reading and checking those that a recipe names."""
 
-import csv
-import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..data import limits
 from ..data.corpus import Split
+from ..data.matching import column_named
 from ..data.visits import id_columns, inseparable, person_of, visit_id
+from ..recipes.registry import Registry
 from ..statistics.splits import FEWEST_TO_TRAIN, Fold, Splitter
-from ..support.decoding import decode
 from ..support.errors import UserError, shortlist
-from ..support.spreadsheets import as_written, squash
+from ..support.spreadsheets import as_written
 
 # A model that needs no validation people trains on `validation` too, and never on `dev`.
 SIDES = ("train", "validation", "dev", "test")
+_COLUMNS = ("participant", "fold", "repeat", "side", "visit")
+_SUM = re.compile("(?i)(grand )?total|sum")
 # What R, pandas, Stata, scikit-learn and spreadsheets write where someone has no fold.
 _NO_VALUE = re.compile(r"(?i)[#<]?n/?a>?|nan|null|none|missing|[-–—.?]?|-[\d.]+|#.+[!?]")
 
@@ -99,9 +100,9 @@ class GivenFolds:
                 )
 
 
-def read_folds(file: Path) -> GivenFolds:
+def read_folds(file: Path, registry: Registry) -> GivenFolds:
     """Without a `side` column, a row says in which fold someone is tested, and they train in the repeat's others."""
-    rows = _rows(file)
+    rows = _rows(file, registry)
     repeats, numbers = (_counted({row.get(column, "") for row in rows}) for column in ("repeat", "fold"))
     places: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
     for row in rows:
@@ -117,31 +118,28 @@ def read_folds(file: Path) -> GivenFolds:
     return GivenFolds(file.name, {place: everyone | tested for place, tested in places.items()})
 
 
-def _rows(file: Path) -> list[dict[str, str]]:
-    try:
-        limits.check_size(file.name, file.stat().st_size, limits.TEXT_BYTES)
-        text = decode(file.read_bytes(), file.name).text
-        delimiter = max(",;\t", key=text.partition("\n")[0].count)
-        header, *lines = [*csv.reader(io.StringIO(text), delimiter=delimiter)] or [[]]
-    except FileNotFoundError:
-        raise UserError(f"There is no file of folds at {file}; put it back, or check the path.") from None
-    except (csv.Error, IsADirectoryError):
-        raise UserError(f"{file.name} is not a CSV file; save the folds as one.") from None
-    columns = {squash(name): place for place, name in enumerate(header)}
-    wanted = [name for name in ("participant", "fold", "repeat", "side", "visit") if name in columns]
-    if wanted[:2] != ["participant", "fold"] or not any(map(any, lines)):
+def _rows(file: Path, registry: Registry) -> list[dict[str, str]]:
+    if not file.is_file():
+        raise UserError(f"There is no file of folds at {file}; put it back, or check the path.")
+    table = registry.open_table(file, _COLUMNS)
+    columns = {name: column for name in _COLUMNS if (column := column_named(table.columns, [name]))}
+    if [*columns][:2] != ["participant", "fold"] or not table.rows:
         raise UserError(f"{file.name} needs the columns participant and fold, and a row for each person; add them.")
-    rows = []
-    for number, line in enumerate(lines, 2):
-        row = {name: "".join(line[columns[name] : columns[name] + 1]).strip() for name in wanted}
-        if not any(row.values()):
-            continue
-        for name, cell in row.items():
-            if name != "visit" and (not cell if name == "participant" else _NO_VALUE.fullmatch(cell)):
+    rows = [{name: cells.get(column, "") for name, column in columns.items()} for cells in table.rows]
+    for name in [name for name in columns if name != "visit"]:
+        cells = [row[name] if name == "participant" else unicodedata.normalize("NFKC", row[name]) for row in rows]
+        is_numbered = name in ("fold", "repeat") and 2 * sum(_plain(cell).isdecimal() for cell in cells) > len(cells)
+        for line, row, cell in zip(table.lines, rows, cells, strict=True):
+            is_odd = name != "participant" and (
+                _NO_VALUE.fullmatch(cell) or (is_numbered and not _plain(cell).isdecimal())
+            )
+            if is_odd or not cell:
                 held = f", only '{cell}'" * bool(cell)
-                raise UserError(f"Line {number} of {file.name} has no {name}{held}; fill it in, or remove the line.")
-        # A file that was put together from several may write one fold as 1, 01 and 1.0.
-        rows.append(row | {name: _plain(row[name]) for name in row.keys() & {"fold", "repeat"}})
+                raise UserError(f"Line {line} of {file.name} has no {name}{held}; fill it in, or remove the line.")
+            # A file that was put together from several may write one fold as 1, 01 and 1.0.
+            row[name] = _plain(cell) if name in ("fold", "repeat") else cell
+    if _SUM.fullmatch(rows[-1]["participant"]):
+        raise UserError(f"Line {table.lines[-1]} of {file.name} is a total, and nobody's fold; remove it.")
     return rows
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from ...storage.cache import fingerprint
-from ..data.corpus import Participant, Role, Split
+from ..data.corpus import Participant, Role, Split, features_of, tasks_of
 from ..data.instrument import instrument_for
+from ..data.matching import column_named
 from ..data.targets import Target, choose_target, label_names
 from ..data.twins import find_twins
 from ..data.visits import person_of
@@ -129,15 +130,20 @@ def make_plan(
         excluded = dict.fromkeys(sorted({p.id for p in test_people} - {p.id for p in others}), IN_BOTH_CORPORA)
         people = [*people, *others]
         sides.update((person.id, "test") for person in others)
-    tasks = recipe.model.possible_tasks() if recipe.task == "auto" else (recipe.task,)
-    target = choose_target([person.labels for person in people], recipe.target, tasks, registry.instruments.values())
     names = label_names(person.labels for person in people)
+    _check_names(recipe, people, names)
+    forms = recipe.model.possible_tasks() if recipe.task == "auto" else (recipe.task,)
+    target = choose_target([person.labels for person in people], recipe.target, forms, registry.instruments.values())
     giveaways = giving_away(target.name, names, registry)
     if recipe.llm:
         recipe = recipe.model_copy(update={"llm": asking_about(recipe.llm, registry, target.name, names)})
-    blind = [replace(person, labels={}, split=None) for person in people]
-    remarks = [remark for encoder in recipe.encoders().values() for remark in encoder.remarks(blind)]
+    # From all their tasks, so that runs on different ones get the same folds.
     twins = find_twins(people)
+    people = [person.doing(recipe.tasks) for person in people]
+    blind = [replace(person, labels={}, split=None) for person in people]
+    for encoder in recipe.encoders().values():
+        encoder.meet(blind)
+    remarks = [remark for encoder in recipe.encoders().values() for remark in encoder.remarks(blind)]
     left_out = _left_out(recipe, target, people, sides, twins) | dict.fromkeys(filtered, Assessment.FILTERED)
     kept = [person for person in people if person.id not in left_out]
     if recipe.leave_out:
@@ -163,12 +169,21 @@ def make_plan(
         if not encoder.computes and encoder.feature_names():
             remarks += search_for_target(encoder, kept, target.name, giveaways, registry.instruments.values())
     plan = replace(plan, remarks=remarks)
-    return _without_unused_people(_with_given_folds(plan, Path(recipe.folds_file)) if recipe.folds_file else plan)
+    return _without_unused_people(
+        _with_given_folds(plan, Path(file), registry) if (file := recipe.folds_file) else plan
+    )
 
 
-def _with_given_folds(plan: Plan, file: Path) -> Plan:
+def _check_names(recipe: Recipe, people: Sequence[Participant], labels: Collection[str]) -> None:
+    if strange := [task for task in recipe.tasks if task not in tasks_of(people)]:
+        raise unknown("task", strange[0], tasks_of(people))
+    if recipe.target and recipe.target not in labels and (column := column_named(features_of(people), [recipe.target])):
+        raise UserError(f"'{column}' was imported as a feature; import the table again, and say that it is a label.")
+
+
+def _with_given_folds(plan: Plan, file: Path, registry: Registry) -> Plan:
     """The recipe then states the file's numbers of folds and repeats."""
-    plan = replace(plan, given=read_folds(file))
+    plan = replace(plan, given=read_folds(file, registry))
     if column := plan.recipe.leave_out:
         groups = [set(group) for group in leaving_out.groups_by(column, plan.people).values()]
         if any(set(fold.test) not in groups for fold in plan.folds):
@@ -256,6 +271,8 @@ def _without_unused_people(plan: Plan) -> Plan:
 
 
 def lack_of(recipe: Recipe, person: Participant) -> str | None:
+    if recipe.tasks and not person.recordings:
+        return f"recording of {' or '.join(recipe.tasks)}"
     for stage in (recipe.llm, *recipe.encoders().values()):
         if stage and (lack := stage.lacks(person)):
             return lack

@@ -46,6 +46,13 @@ def changed_plugins(before: Mapping[str, str], now: Mapping[str, str]) -> list[s
     return [name for name in compared if version_of(before[name]) != version_of(now[name])]
 
 
+def unable_to_restore(before: Mapping[str, str], recipe: Recipe, registry: Registry) -> list[str]:
+    """The stages that have changed since a model was trained, and would now give it other inputs."""
+    read = {(f"{stage.kind} {stage.name}", str(version)) for stage in recipe.stages() for version in stage.restores}
+    changed = changed_plugins(before, plugin_versions(recipe, registry))
+    return [name for name in changed if (name, version_of(before[name])) not in read]
+
+
 def device_used() -> str:
     return str(devices.device()) if "torch" in sys.modules else "cpu"
 

@@ -43,10 +43,11 @@ class Marked:
     def _content(self) -> dict[str, list[object]]:
         own = self.person.recordings
         files = [path for one in own for path in (one.image, *sorted(one.precomputed.values())) if path]
+        features = [fingerprint(sorted(one.features.items())) for one in own if one.features]
         return {
             "text": [(pack_turns(one.turns), one.language) for one in own if one.turns],
             "audio": [one.audio.digest for one in own if one.audio],
-            "files": [digest_of(Path(path)) if Path(path).is_file() else "missing" for path in files],
+            "files": [*(digest_of(Path(path)) if Path(path).is_file() else "missing" for path in files), *features],
         }
 
     @cached_property

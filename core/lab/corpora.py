@@ -7,14 +7,16 @@ from typing import Any
 
 from ...storage.records import Person, StoredCorpus
 from .. import catalogue
-from ..catalogue import withdrawal
+from ..catalogue import downloading, withdrawal
 from ..catalogue.changes import Approve
+from ..catalogue.contents import Contents, contents_of
 from ..catalogue.labelling import HIDDEN_PROBLEM, quotes_label
 from ..catalogue.looking import Look, look
 from ..data.corpus import Participant, Problem
 from ..data.targets import label_names
 from ..data.visits import in_order
 from ..runs import erasure
+from ..stages.open_corpus import OpenCorpus
 from .housekeeping import Housekeeping
 
 # A name stands for the latest import under it.
@@ -50,6 +52,20 @@ class Corpora(Housekeeping):
         `approve` is asked about the changes to a corpus of this name. Without it, a removal is refused.
         """
         return catalogue.import_corpus(self.workspace, path, name, format, options, report, approve)
+
+    def open_corpora(self) -> dict[str, type[OpenCorpus]]:
+        """Those that anyone may download, by name."""
+        return downloading.open_corpora(self.registry)
+
+    def fetch(self, name: str, folder: Path | str | None = None, report: Callable[[str], None] | None = None) -> Path:
+        """Where an open corpus's files lie: in `folder`, or else where they have been downloaded to."""
+        corpus = downloading.open_corpus(self.registry, name)
+        return (
+            downloading.on_disk(corpus, folder) if folder else downloading.download(corpus, report or (lambda _: None))
+        )
+
+    def contents(self, corpus: WhichCorpus) -> Contents:
+        return contents_of(catalogue.load_people(self.workspace, self.corpus(corpus).id))
 
     def corpora(self) -> list[StoredCorpus]:
         return self.workspace.corpora.latest()

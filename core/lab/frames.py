@@ -1,11 +1,13 @@
 """The answers that a notebook wants as DataFrames. pandas is slow to import, so only these load it."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..catalogue.downloading import open_corpus
 from ..data.visits import id_columns
-from ..reporting import markers
+from ..reporting import looking, markers
 from ..reporting.clinical import curve_records
 from ..reporting.exports import partial_records, records
 from ..runs.launching import SHUFFLES, STEPS
@@ -32,6 +34,11 @@ class Frames(Clinical, Marking, Reviewing):
         """Gives the problems that were found. `options` are the format's, such as `columns` and `speakers`."""
         corpus = self.add_corpus(path, name, format, options, approve=(lambda _: True) if allow_removal else None)
         return _frame(self.problems(corpus), columns=["participant", "message"])
+
+    def get(self, name: str, folder: Path | str | None = None, *, allow_removal: bool = False) -> "DataFrame":
+        """Imports an open corpus from its makers, or from a folder of their files. It shows the terms first."""
+        print(*looking.terms(open_corpus(self.registry, name)), sep="\n", file=sys.stderr, flush=True)
+        return self.import_corpus(self.fetch(name, folder), name, name, allow_removal=allow_removal)
 
     def people(self, corpus: str) -> "DataFrame":
         people = self.roster(corpus)

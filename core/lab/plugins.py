@@ -4,7 +4,9 @@ from pathlib import Path
 
 from ..analysis import review
 from ..analysis.prompting import Trial
+from ..catalogue import load_people
 from ..contracts import Outcome, check_by_name
+from ..data.languages import Languages
 from ..experiment.plan import asking_about
 from ..stages.language import LanguageModel
 from ..stages.stage import Stage
@@ -43,6 +45,8 @@ class Plugins(Launching):
     def try_prompt(self, corpus: str, participant: str, recipe: str, changes: Changes = None) -> Trial:
         """It is asked about the instrument that a run on this corpus would score by default."""
         llm = asking_about(self._llm(recipe, changes), self.registry, None, self.label_names(corpus))
+        languages = Languages(load_people(self.workspace, self.corpus(corpus).id))
+        llm = llm.rebuilt(lambda stage: stage.for_languages(languages))
         turns = review.best_turns(self.workspace, self.corpus(corpus), participant)
         return Trial(self.workspace, llm, participant, turns)
 

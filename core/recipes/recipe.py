@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from ..data.corpus import Participant
+from ..data.languages import Languages
 from ..stages.kinds import AudioEncoder, Augmenter, Encoder, ImageEncoder, PersonEncoder, TextEncoder, Transcriber
 from ..stages.language import LanguageModel
 from ..stages.model import Model
@@ -26,6 +27,12 @@ def listed(value: Any) -> Any:
 def _absolute(path: str | None) -> str | None:
     """A run may be resumed from another folder."""
     return str(Path(path).expanduser().absolute()) if path else None
+
+
+def _not_of_a_corpus(task: Any) -> Any:
+    if task not in ("auto", "regression", "classification"):
+        raise ValueError("It must be auto, regression or classification; a corpus's own tasks are chosen with 'tasks'")
+    return task
 
 
 def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -55,8 +62,12 @@ class Recipe(Options):
 
     target: str | None = None
     """The label to predict. Empty means the corpus's standard one."""
-    task: Literal["auto", "regression", "classification"] = "auto"
+    task: Annotated[Literal["auto", "regression", "classification"], BeforeValidator(_not_of_a_corpus)] = Field(
+        default="auto", title="Kind of target"
+    )
     """`auto` treats numbers as a regression, and text or any two values as classes."""
+    tasks: Annotated[tuple[str, ...], Listed, AfterValidator(_distinct)] = ()
+    """Where people did several tasks, such as answering on mood and on worry, those to read. Empty joins them all."""
     protocol: Literal["cv", "official", "holdout"] = "cv"
     """`cv` is cross-validation over people, and `holdout` tests on a fixed fifth of them. Both leave out an official
     test split, which only `official` scores."""
@@ -92,6 +103,11 @@ class Recipe(Options):
     """Tune options inside each training fold."""
     execution: Execution = Execution()
     """Where the work is done."""
+
+    def for_people(self, people: Sequence[Participant]) -> Self:
+        """With the models that can read these people's languages. It refuses a chosen one that cannot."""
+        languages = Languages([person.doing(self.tasks) for person in people])
+        return self.rebuilt(lambda stage: stage.for_languages(languages))
 
     def learner(self) -> Model | Stacking:
         """What is fitted and restored: the model, joined with the covariates if there are any."""

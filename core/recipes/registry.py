@@ -14,6 +14,7 @@ import pluggy
 from pydantic import Field, create_model
 
 from ..data.instrument import Instrument
+from ..stages.kinds import CorpusFormat, WholeTable
 from ..stages.stage import Stage, code_version
 from ..support.errors import UserError, explain, plain_errors, unknown
 from ..support.yaml_text import parse_yaml
@@ -68,6 +69,15 @@ class Registry:
             f"The {what} '{name}' is not among those that loaded; check the name, or mend the plugin that has it. "
             + " ".join(self._failures)
         )
+
+    def open_table(self, path: Path, expected: Collection[str]) -> WholeTable:
+        """Any table, by the first corpus format that can. Its header should have some `expected` columns."""
+        if not path.is_file():
+            raise UserError(f"There is no file at {path}; check the path.")
+        formats = (kind.model_construct() for kind in self.named(CorpusFormat).values())
+        if not (table := next(filter(None, (own.cells(path, expected) for own in formats)), None)):
+            raise UserError(f"No installed corpus format can open {path.name}; save it as CSV.")
+        return table
 
     def item_labels(self) -> list[str]:
         """The columns that hold people's answers to single items."""

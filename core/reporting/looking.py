@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..catalogue.changes import Changes
+from ..catalogue.contents import Contents
 from ..catalogue.looking import Column, Look, Speaker
+from ..stages.open_corpus import OpenCorpus
 from ..support.decoding import ENCODINGS
 from ..support.errors import shortlist
 from .wording import count, participants_in
@@ -18,6 +20,16 @@ def headline(look: Look) -> str:
     return (
         f"{look.name}, in the {look.format} format: {participants_in(look.ids)}, {count(look.recordings, 'recording')}."
     )
+
+
+def terms(corpus: type[OpenCorpus]) -> list[str]:
+    return [f"{corpus.name}: {corpus.about}", f"Terms: {corpus.terms}", f"Cite: {corpus.citation}."]
+
+
+def contents(found: Contents) -> list[str]:
+    said = [f"Language: {found.language}."] * bool(found.language)
+    said += [f"Tasks: {shortlist(found.tasks)}."] * bool(found.tasks)
+    return said + [f"It has {count(found.features, 'feature')}."] * bool(found.features)
 
 
 def left_to_the_import(look: Look) -> str:
@@ -81,6 +93,7 @@ def lines(look: Look) -> Iterator[str]:
     yield f"Nothing was stored. {headline(look)} {left_to_the_import(look)}".strip()
     if look.ids:
         yield from (f"People: {shortlist(look.ids)}", f"Labels: {', '.join(look.targets) or 'none'}")
+        yield from contents(look.contents)
     sections = {
         f"What it does to the corpus {look.name}": change_lines(look.changes),
         "Columns": [f"{c.name}: {meaning(c)}, {c.filled} filled ({c.holds or 'nothing'})" for c in look.columns],

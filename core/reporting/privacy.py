@@ -5,15 +5,15 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from ...storage.cache import fingerprint
-from ..data.corpus import CHINESE
+from ..data.words import words_in
 
 FEWEST_SHOWN = 5
 _MOST_WORDS, _LONGEST_LIST = 4, 20
 
 
 def is_prose(text: str) -> bool:
-    """More than a name for something. Two Chinese characters count as a word."""
-    return len(text.split()) + len(re.findall(f"[{CHINESE}]", text)) // 2 > _MOST_WORDS
+    """More than a name for something. A name such as owner/some-model-v2 is one word."""
+    return len(text.split() if text.isascii() else words_in(text)) > _MOST_WORDS
 
 
 def head_count(number: int) -> str:

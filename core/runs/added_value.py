@@ -53,13 +53,9 @@ def prepare(
         shared["repeats"] = max(first.repeats, REPEATS)
     reference = next(iter(covariates_alone(registry, chosen).items()))
     arms = {"Covariates alone": reference} | {f"Covariates and {name}": (name, own) for name, own in recipes.items()}
-    # Runs are paired only if they score the same people, so whoever lacks one arm's input leaves them all.
-    lacking = {p.id for p in (*people, *tested) if any(lack_of(own, p) for own in recipes.values())}
-    settled = {}
-    for title, (_, recipe) in arms.items():
-        others = sorted(p.id for p in (*people, *tested) if p.id in lacking and not lack_of(recipe, p))
-        exclude = list(dict.fromkeys([*first.exclude, *others]))
-        settled[title] = change(recipe, shared | {"covariates": chosen, "exclude": exclude}, registry)
+    shared |= {"covariates": chosen}
+    settled = {title: change(recipe, shared, registry) for title, (_, recipe) in arms.items()}
+    settled = launching.on_the_same_people(settled, [*people, *tested])
     bases = {title: name for title, (name, _) in arms.items()}
     launch = launching.prepare(workspace, corpus, settled, question(chosen), bases)
     for reason in launch.refused.values():

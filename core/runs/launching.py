@@ -12,7 +12,7 @@ from ...storage import records
 from ...storage.cache import fingerprint
 from .. import jobs
 from ..catalogue import StoredCorpus, find_corpus, import_corpus, load_people, read_corpus
-from ..data.corpus import Participant
+from ..data.corpus import Participant, tasks_of
 from ..data.visits import count_people, count_visits, headcount_of
 from ..experiment import leaving_out
 from ..experiment.plan import IN_BOTH_CORPORA, MissingInputError, Plan, lack_of, make_plan
@@ -125,7 +125,9 @@ def prepare(
         test_people = load_people(workspace, tested.id) if tested else []
         try:
             _check_search(workspace, recipe)
-            plan = launch.plans[name] = make_plan(recipe, workspace.registry, people, test_people)
+            plan = launch.plans[name] = make_plan(
+                recipe.for_people([*people, *test_people]), workspace.registry, people, test_people
+            )
         except UserError as error:
             launch.refused[name] = str(_with_a_recipe_that_fits(error, workspace, people))
             continue
@@ -144,8 +146,22 @@ def prepare_study(workspace: Workspace, corpus: str, study: Study, changes: Mapp
     shared = {**study.set, **changes}
     base = shared.pop("recipe", study.recipe)
     bases = {arm.name: arm.recipe or base for arm in study.all_arms()}
-    launch = prepare(workspace, corpus, study.recipes(workspace.registry, changes), name, bases)
+    recipes = study.recipes(workspace.registry, changes)
+    if len({recipe.tasks for recipe in recipes.values()}) > 1:
+        recipes = on_the_same_people(recipes, load_people(workspace, find_corpus(workspace, corpus).id))
+    launch = prepare(workspace, corpus, recipes, name, bases)
     return replace(launch, changes=shared, grid={factor: [*levels] for factor, levels in study.factors().items()})
+
+
+def on_the_same_people(recipes: Mapping[str, Recipe], people: Sequence[Participant]) -> dict[str, Recipe]:
+    """Runs are paired only if they score the same people, so whoever lacks one arm's input leaves them all."""
+    lacking = {name: {p.id for p in people if lack_of(own, p.doing(own.tasks))} for name, own in recipes.items()}
+    # An arm that nobody can feed is refused, and takes nobody from the others.
+    anyone = set().union(*(own for own in lacking.values() if len(own) < len(people)))
+    return {
+        name: own.model_copy(update={"exclude": tuple(dict.fromkeys([*own.exclude, *sorted(anyone - lacking[name])]))})
+        for name, own in recipes.items()
+    }
 
 
 def prepare_demo(workspace: Workspace, changes: Mapping[str, Any]) -> Launch:
@@ -191,9 +207,14 @@ def _start_about(workspace: Workspace, run: Run, kind: str, **task: Any) -> Run:
 
 
 def first_choice(workspace: Workspace, people: Sequence[Participant]) -> str | None:
-    """The first suggested recipe for which somebody has all that it needs."""
-    suggested = recipes_with(workspace.registry, "suggested", "true").items()
-    return next((name for name, recipe in suggested if not all(lack_of(recipe, person) for person in people)), None)
+    """The first suggested recipe that can read somebody. One that needs no pretrained model goes before the others."""
+    suggested = recipes_with(workspace.registry, "suggested", "true")
+    for name in sorted(suggested, key=lambda name: any(stage.pretrained() for stage in suggested[name].stages())):
+        with suppress(UserError):
+            if not all(lack_of(suggested[name], person) for person in people):
+                suggested[name].for_people(people)
+                return name
+    return None
 
 
 def _with_a_recipe_that_fits(error: UserError, workspace: Workspace, people: Sequence[Participant]) -> UserError:
@@ -215,7 +236,7 @@ def _new_run(workspace: Workspace, name: str, plan: Plan, corpus: StoredCorpus, 
     settings, target = plan.recipe.settings(), plan.target.model_dump(mode="json")
     essence = {key: value for key, value in settings.items() if key not in _INCIDENTAL}
     # Earlier releases had no such keys, and their runs still answer for the same recipe.
-    essence = {key: value for key, value in essence.items() if value or key not in ("leave_out", "covariates")}
+    essence = {key: value for key, value in essence.items() if value or key not in ("leave_out", "covariates", "tasks")}
     versions = plugin_versions(plan.recipe, workspace.registry)
     return Run(
         name=name,
@@ -251,6 +272,8 @@ def _notices(plan: Plan) -> list[str]:
             notices.append(f"People in that file who are not in the corpus: {len(absent)}.")
     if len(plan.target.classes) > 2:
         notices.append(f"Each value of {plan.target.name} is a class: {shortlist(plan.target.group_names, 12)}.")
+    if len(tasks := tasks_of(plan.people)) > 1:
+        notices.append(f"These tasks are joined: {shortlist(tasks)}.")
     if plan.recipe.leave_out:
         notices.append(leaving_out.describe(plan.recipe.leave_out, plan.people))
     for name in plan.recipe.covariates:

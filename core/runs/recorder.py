@@ -41,6 +41,7 @@ class Recorder(Listener):
         self._workspace, self._run, self.plan = workspace, run, plan
         self._assessments: dict[str, Assessment] = {}
         self._gaps: list[str] = []
+        self._unmeasured: dict[str, list[str]] = defaultdict(list)
         self._turns = {person.id: person.turns for person in plan.people}
         self._reviewed: list[str] = []
         self._corpora = workspace.corpora.names()
@@ -49,7 +50,7 @@ class Recorder(Listener):
         if llm and self.scorer and not workspace.assessments.scorer(self.scorer):
             title, settings = llm.title + (", transcribed" if self.transcriber else ""), llm.settings()
             instrument = llm.strategy.questionnaire
-            title = f"{instrument.title}: {title}"
+            title = f"{instrument.title}: {title}" + f", on {' and '.join(plan.recipe.tasks)}" * bool(plan.recipe.tasks)
             known = {s.title for s in workspace.assessments.scorers(run.scored_corpus_id)}
             title += f" ({self.scorer[:4]})" if title in known else ""
             workspace.assessments.save(
@@ -60,6 +61,7 @@ class Recorder(Listener):
                     instrument=instrument.model_dump(mode="json"),
                     transcriber=self.transcriber,
                     created=time.time(),
+                    tasks=[*plan.recipe.tasks],
                 )
             )
 
@@ -112,8 +114,12 @@ class Recorder(Listener):
             MarkerNames(run_id=self._run.id, names=names),
             [Measurement(run_id=self._run.id, participant=person, values=own) for person, own in rows],
         )
-        counts = zip((name for own in names.values() for name in own), values.count(axis=0), strict=True)
-        self._gaps = [name for name, count in counts if 0 < count < len(people)]
+        columns = ((encoders[key], name) for key, own in names.items() for name in own)
+        for (encoder, name), count in zip(columns, values.count(axis=0), strict=True):
+            if not count:
+                self._unmeasured[encoder.why_unmeasured(name, plan.people)].append(name)
+            elif count < len(people):
+                self._gaps.append(name)
 
     def digest(self) -> str:
         """Of what the models are given from the transcriber and the language model."""
@@ -161,6 +167,7 @@ class Recorder(Listener):
                 "probability, so its ratings mean little; try another model."
             )
         notices += dict.fromkeys(sentence for _, assessment in read for sentence in assessment.concessions)
+        notices += [f"Left out, because {why}: {shortlist(names, 21)}." for why, names in self._unmeasured.items()]
         if self._gaps:
             gaps = shortlist(self._gaps, 4)
             notices.append(f"These are missing for some people, and filled in from each fold's training side: {gaps}.")

@@ -19,7 +19,7 @@ from ..data.instrument import Instrument
 from ..data.targets import Target, numeric_target
 from ..experiment.plan import asking_about
 from ..experiment.preflight import models_of
-from ..experiment.provenance import changed_plugins, plugin_versions
+from ..experiment.provenance import unable_to_restore
 from ..recipes.recipe import Recipe
 from ..recipes.registry import Registry
 from ..recipes.settings import change, validate
@@ -120,7 +120,7 @@ class TrainedModel:
 
     def _people(self, workspace: Workspace) -> list[Participant]:
         people = load_people(workspace, finished_run(workspace, self.run).corpus_id) if self.run else []
-        return [one for one in people if one.id in self.trained_on]
+        return [one.doing(self.card.recipe.get("tasks", ())) for one in people if one.id in self.trained_on]
 
     def revision_notices(self, registry: Registry) -> list[str]:
         recipe, before = self.recipe(registry), self.card.revisions
@@ -140,7 +140,7 @@ class TrainedModel:
             else:
                 llm = asking_about(llm, registry, None, ())
             recipe = recipe.model_copy(update={"llm": llm})
-        if changed := changed_plugins(self.card.plugins, plugin_versions(recipe, registry)):
+        if changed := unable_to_restore(self.card.plugins, recipe, registry):
             raise UserError(
                 f"The {changed[0]} has changed since {self.card.name} was trained, so its predictions would be wrong; "
                 "launch its run again."

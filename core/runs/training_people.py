@@ -1,5 +1,6 @@
 """What a trained model remembers of its people: enough to know them again, and to tell how others differ."""
 
+import re
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -8,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ...storage.cache import fingerprint
-from ..data.corpus import Label, Participant, words_of
+from ..data.corpus import CHINESE, Label, Participant, text_of, words_of
 from ..data.targets import Target, show_label
 from ..data.twins import FEWEST_RECITING, FEWEST_WORDS
 from ..data.visits import by_person, person_of
@@ -103,7 +104,9 @@ def _common(values: Mapping[str, Sequence[Label]]) -> set[str]:
 
 def _marks(person: Participant, salt: str) -> set[str]:
     """A short answer could be anyone's, so it counts only under the same ID."""
-    texts = [words_of(turns) for turns in (person.turns, *(own.turns for own in person.recordings))]
-    contents = [own.audio.digest for own in person.recordings if own.audio]
+    # Exported models hold these checksums, so they must not depend on a dictionary that ICU may revise.
+    said = (text_of(turns).casefold() for turns in (person.turns, *(own.turns for own in person.recordings)))
+    texts = [re.findall(rf"[{CHINESE}]|\w+", text) for text in said]
+    contents = [own.digest for own in person.recordings if own.audio or own.features]
     contents += [words if len(words) >= FEWEST_WORDS else [person_of(person.id), words] for words in texts if words]
     return {fingerprint(salt, content)[:16] for content in contents}

@@ -48,6 +48,8 @@ class WholeTable:
 
 class CorpusFormat(Stage):
     kind = "corpus format"
+    # For the format of one published corpus: what a paper that uses it must cite.
+    citation: ClassVar[str] = ""
 
     _intake: Intake | None = None
     _instruments: tuple[Instrument, ...] = ()
@@ -160,6 +162,13 @@ class Encoder(Extractor):
     def feature_meanings(self) -> Mapping[str, str]:
         """A sentence on each feature that needs one, by name."""
         return {}
+
+    def why_unmeasured(self, name: str, people: Sequence[Participant]) -> str:
+        """Why none of these people has this feature, as in 'it needs audio'."""
+        return "nobody has a value"
+
+    def meet(self, people: Sequence[Participant]) -> None:
+        """It is shown a run's people, without their labels, before it is asked for the names of its features."""
 
     def remarks(self, people: Sequence[Participant]) -> Sequence[str]:
         """What the user should know before it is run on these people, who come without their labels."""

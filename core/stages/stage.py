@@ -8,13 +8,14 @@ import hashlib
 import inspect
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import ModelWrapValidatorHandler, ValidationInfo, model_validator
 
+from ..data.languages import Languages
 from ..support.devices import free_memory
 from ..support.errors import UserError
 from ..support.options import Options, to_plain
@@ -30,6 +31,8 @@ class Stage(Options):
     name: ClassVar[str]
     # Raise it when the same options start to give other results.
     version: ClassVar[int] = 1
+    # Earlier versions whose trained models it still reads as they were meant.
+    restores: ClassVar[tuple[int, ...]] = ()
     # For a preset, the stage whose options it saves.
     based_on: ClassVar[str | None] = None
     # Options that change how the work is done and never its result. They stay out of cache keys.
@@ -57,6 +60,13 @@ class Stage(Options):
     def stages(self) -> Iterator["Stage"]:
         yield self
         yield from super().stages()
+
+    def rebuilt(self, change: Callable[[Any], Any]) -> Self:
+        return change(super().rebuilt(change))
+
+    def for_languages(self, languages: Languages) -> Self:
+        """The stage as it should read a corpus in these languages. Raise a UserError if it cannot."""
+        return self
 
     def pretrained(self) -> list[Pretrained]:
         """The models that this stage itself loads."""

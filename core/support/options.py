@@ -1,7 +1,7 @@
 """The base of everything that users set in YAML or in a form."""
 
-from collections.abc import Iterator, Set
-from typing import Any
+from collections.abc import Callable, Iterator, Set
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_jsonable_python
@@ -31,6 +31,16 @@ class Options(BaseModel):
             for part in value if isinstance(value, tuple) else [value]:
                 if isinstance(part, Options):
                     yield from part.stages()
+
+    def rebuilt(self, change: Callable[[Any], Any]) -> Self:
+        """With every stage in here, at any depth, replaced by what `change` makes of it."""
+        changed = {}
+        for key, value in self.options().items():
+            parts = value if isinstance(value, tuple) else (value,)
+            anew = tuple(part.rebuilt(change) if isinstance(part, Options) else part for part in parts)
+            if any(new is not old for new, old in zip(anew, parts, strict=True)):
+                changed[key] = anew if isinstance(value, tuple) else anew[0]
+        return self.model_copy(update=changed) if changed else self
 
 
 def to_plain(value: Any, *, defaults: bool = True) -> Any:

@@ -56,6 +56,19 @@ class Pretrained:
         """The model's files, downloaded first if need be."""
         return self._local() or self._download()
 
+    def small_file(self, name: str) -> Path | None:
+        """One of its files of settings, without its weights. None if it has none, or if the hub cannot be reached."""
+        from huggingface_hub import hf_hub_download
+
+        if (folder := self._local()) and (file := folder / name).exists():
+            return file
+        try:
+            return (
+                None if Path(self.name).expanduser().is_dir() else Path(hf_hub_download(filename=name, **self._on_hub))
+            )
+        except Exception:
+            return None
+
     def is_downloaded(self) -> bool:
         return self._local() is not None
 

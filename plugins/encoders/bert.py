@@ -1,10 +1,11 @@
 """BERT as a text embedding."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ...core import TextEncoder
+from ...core import Languages, TextEncoder
+from ..readability import able_to_read
 from .tunable import TunableEncoder
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ class Bert(TunableEncoder, TextEncoder):
 
     model: str = "google-bert/bert-base-multilingual-uncased"
     """A hub name or a folder."""
+
+    def for_languages(self, languages: Languages) -> Self:
+        return able_to_read(self, "model", languages)
 
     def build(self) -> "Pooled":
         from .pooled import PooledBert

@@ -1,7 +1,6 @@
 """Features that another tool measured, from a table."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -20,6 +19,7 @@ from ...core import (
     RowIndex,
     UserError,
     column_named,
+    features_of,
     person_of,
     shortlist,
     squash,
@@ -27,39 +27,41 @@ from ...core import (
     visit_of,
 )
 from ..formats.files import File
-from ..formats.tables.cells import values_of
 from ..formats.tables.opening import read_table
-from ..formats.tables.sheets import Sheet, is_missing, number
+from ..formats.tables.shapes.features import BOOKKEEPING, numbers_in
+from ..formats.tables.sheets import Sheet
 
 _SPREAD = " (SD)"
-# What tools write where they could measure nothing.
-_UNMEASURED = re.compile(r"[+-]?inf(inity)?|-*undefined-*|\?|none|#\S+|-nan|-?1\.#\w+", re.I)
-_BOOKKEEPING = {
-    *map(squash, NAMING_COLUMNS),
-    *["frame", "frameindex", "frametime", "time", "timestamp", "start", "end", "index", "fold"],
-}
 
 
 @dataclass(frozen=True)
-class _Numbers:
-    """`values` has a row for each of the sheet's, and a column for each of `columns`."""
+class _Values:
+    """`values` has a column for each of `columns`. The `source` is a file's name, and empty for the corpus."""
 
-    index: RowIndex
-    lines: list[int]
+    source: str
     columns: list[str]
     values: np.ndarray
     unused: list[str]
+
+
+@dataclass(frozen=True)
+class _Numbers(_Values):
+    """Those of a sheet, with a row for each of its own."""
+
+    index: RowIndex
+    lines: list[int]
     notes: list[str]
 
 
 class FeatureTable(Encoder):
-    """A table of your own features, such as openSMILE's or COVAREP's, matched to people by ID."""
+    """Features of your own, such as openSMILE's or COVAREP's: the corpus's, or a table that is matched by ID."""
 
     name = "feature-table"
     computes = False
 
     file: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] | None = None
-    """A CSV file or a workbook. Several rows for one person or visit give each column's mean and deviation."""
+    """A CSV or ARFF file or a workbook, or empty for the features that were imported as the corpus. Several rows for
+    one person or visit give each column's mean and deviation."""
     ignore: Annotated[tuple[str, ...], Listed] = ()
     """Columns that are not features."""
     id_column: str = ""
@@ -71,20 +73,30 @@ class FeatureTable(Encoder):
     _instead: Path | None = None
 
     def check(self) -> None:
-        if not self._table.columns:
+        if self.file and not self._table.columns:
             raise UserError(f"{self._table.index.source} has no column of numbers to use as a feature; check the file.")
 
     def expect(self, names: Sequence[str], table: Path | None = None) -> None:
         self._expected, self._instead = tuple(names), table
 
+    def meet(self, people: Sequence[Participant]) -> None:
+        if self.file:
+            return
+        names = features_of(people)
+        if strange := [name for name in self.ignore if names and not column_named(names, [name])]:
+            raise unknown("feature", strange[0], names)
+        names = [name for name in names if squash(name) not in map(squash, self.ignore)]
+        held = ([name for own in person.recordings for name in own.features] for person in people)
+        has_repeats = any(len(own) > len(set(own)) for own in held)
+        self._expected = (*names, *(name + _SPREAD for name in names if has_repeats))
+
     def feature_names(self) -> Sequence[str]:
-        return self._expected or self._names
+        return self._expected or (self._names if self.file else ())
 
     def lacks(self, person: Participant) -> str | None:
-        if not self.file:
-            return "table of features"
         table, rows = self._rows(person)
-        return None if np.isfinite(table.values[rows]).any() else f"features in {table.index.source}"
+        lack = f"features in {table.source}" if table.source else "table of features"
+        return None if np.isfinite(table.values[rows]).any() else lack
 
     def fetch(self, person: Participant) -> np.ndarray:
         table, rows = self._rows(person)
@@ -94,14 +106,16 @@ class FeatureTable(Encoder):
         found = {name + ending: np.nan for name in table.unused for ending in ("", _SPREAD)}
         found |= dict(zip([column + _SPREAD for column in table.columns], spreads.filled(np.nan), strict=True))
         found |= zip(table.columns, frames.mean(axis=0).filled(np.nan), strict=True)
-        if absent := [name for name in self.feature_names() if name not in found]:
+        if (absent := [name for name in self.feature_names() if name not in found]) and table.source:
             raise UserError(
-                f"{table.index.source} lacks features that the model learned from ({shortlist(absent, 4)}); measure "
+                f"{table.source} lacks features that the model learned from ({shortlist(absent, 4)}); measure "
                 "them as they were measured for its run."
             )
-        return np.array([[found[name] for name in self.feature_names()]])
+        return np.array([[found.get(name, np.nan) for name in self.feature_names()]])
 
     def remarks(self, people: Sequence[Participant]) -> Sequence[str]:
+        if not self.file:
+            return ()
         table = self._table
         matched, source = table.index.match(people), table.index.source
         said = [*table.notes, *table.index.strays(matched, table.lines)]
@@ -130,15 +144,22 @@ class FeatureTable(Encoder):
     def _table(self) -> _Numbers:
         if self._instead:
             return _read(self._instead, _digest(self._instead), (), self.id_column, self.visit_column)
-        if not self.file:
-            raise UserError("A table of features needs its file; set model.encoder.file to the path.")
+        assert self.file
         return _read(self.file, _digest(self.file), self.ignore, self.id_column, self.visit_column)
 
-    def _rows(self, person: Participant) -> tuple[_Numbers, list[int]]:
+    def _imported(self, person: Participant) -> _Values:
+        wanted = set(self._expected)
+        names = [name for name in features_of([person]) if name in wanted or not wanted]
+        rows = [[own.features.get(name, np.nan) for name in names] for own in person.recordings]
+        return _Values("", names, np.array(rows, dtype=float).reshape(len(rows), len(names)), [])
+
+    def _rows(self, person: Participant) -> tuple[_Values, list[int]]:
         """Someone new may come with a table of their own, whose rows are all theirs."""
         given = next(
             (own.precomputed[GIVEN_FEATURES] for own in person.recordings if GIVEN_FEATURES in own.precomputed), None
         )
+        if not given and not self.file and not self._instead:
+            return self._imported(person), list(range(len(person.recordings)))
         if not given:
             return self._table, self._table.index.rows_of(person)
         sheet = read_table(File.loose(Path(given)), (*NAMING_COLUMNS, *self._expected))
@@ -159,39 +180,19 @@ def _digest(path: Path) -> str:
 @lru_cache(maxsize=2)
 def _read(path: Path, _digest: str, ignore: tuple[str, ...], ids: str, visits: str) -> _Numbers:
     sheet = read_table(File.loose(path), (*NAMING_COLUMNS, *filter(None, (ids, visits))))
+    if not sheet.rows:
+        raise UserError(f"{path.name} has no rows under its header; check the file.")
     index = RowIndex(path.name, sheet.columns, [row.cells for row in sheet.rows], ids, visits)
     for name in ignore:
         if not column_named(sheet.columns, [name]):
             raise unknown("column", name, sheet.columns)
-    skipped = _BOOKKEEPING | {*map(squash, (*ignore, index.id_column, index.visit_column or "participant"))}
+    skipped = BOOKKEEPING | {*map(squash, (*ignore, index.id_column, index.visit_column or "participant"))}
     return _numbers(sheet, index, [name for name in sheet.columns if squash(name) not in skipped])
 
 
 def _numbers(sheet: Sheet, index: RowIndex, wanted: Sequence[str]) -> _Numbers:
     notes: list[str] = []
-    columns = {name: values for name in wanted if (values := _column(sheet, name, index.source, notes)) is not None}
+    columns = numbers_in(sheet, wanted, index.source, notes.append)
     values = np.array([*columns.values()], dtype=float).reshape(len(columns), len(sheet.rows)).T
     unused = [name for name in sheet.columns if name not in columns and name not in (index.id_column, "visit")]
-    return _Numbers(index, [row.line for row in sheet.rows], list(columns), values, unused, notes)
-
-
-def _column(sheet: Sheet, name: str, source: str, notes: list[str]) -> np.ndarray | None:
-    """None for a column of words, or an empty one."""
-    cells = [row.cells.get(name) or "nan" for row in sheet.rows]
-    try:
-        values = np.array(cells, dtype=float)
-    except ValueError:
-        filled = {cell for cell in cells if not is_missing(cell) and not _UNMEASURED.fullmatch(cell)}
-        words = {cell for cell in filled if number(cell) is None and cell.lower() not in ("true", "false")}
-        if 2 * sum(cell in words for cell in cells) >= sum(cell in filled for cell in cells):
-            return None
-        if words:
-            line, cell = next((row.line, cell) for row, cell in zip(sheet.rows, cells, strict=True) if cell in words)
-            raise UserError(
-                f"Line {line} of {source} has '{cell[:40]}' as {name}; write a number, or leave it empty."
-            ) from None
-        read = values_of(f"'{name}'", sorted(filled), notes.append, ())
-        if any(isinstance(value, str) for value in read.values()):
-            return None
-        values = np.array([read.get(cell, np.nan) for cell in cells], dtype=float)
-    return values if np.isfinite(values).any() else None
+    return _Numbers(index.source, list(columns), values, unused, index, [row.line for row in sheet.rows], notes)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
-from ...core import Pretrained, TextEncoder, device
-
-DEFAULT_MODEL = "sentence-transformers/all-mpnet-base-v2"
+from ...core import Languages, Pretrained, TextEncoder, device
+from ..readability import able_to_read, sentence_encoder
 
 
 class Embedder:
@@ -18,7 +18,7 @@ class Embedder:
 
         from ...core.compute import Budget, for_inference, to_eight_bits
 
-        network = SentenceTransformer(str(Pretrained(model).folder()), device=str(device()))
+        network = SentenceTransformer(str(Pretrained(sentence_encoder(model)).folder()), device=str(device()))
         if rough and device().type == "cpu":
             to_eight_bits(network.float())
         self._network = for_inference(network)
@@ -47,11 +47,14 @@ class Sentence(TextEncoder):
 
     name = "sentence"
 
-    model: str = DEFAULT_MODEL
-    """A hub name or a folder."""
+    model: str = "auto"
+    """A hub name or a folder. `auto` and `auto-small` choose a model that reads the corpus's language."""
+
+    def for_languages(self, languages: Languages) -> Self:
+        return able_to_read(self, "model", languages)
 
     def pretrained(self) -> list[Pretrained]:
-        return [Pretrained(self.model)]
+        return [Pretrained(sentence_encoder(self.model))]
 
     @cached_property
     def _embedder(self) -> Embedder:

@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 # Costs are in bytes of sound to be hashed. Text is much slower to read.
 _MOST_COST, _COST_OF_A_FILE, _COST_OF_TEXT = 300_000_000, 200_000, 100
 _FEWEST_OPENED = 3
+REST_IS_KEPT = "The rest is kept, and only runs that need audio go without it."
 # It gives no names, since a file's name may outlive its person's deletion.
 _PASSED_OVER = Problem(None, "Some files were not used; a look before importing lists each, with the reason.")
 

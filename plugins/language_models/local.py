@@ -2,11 +2,23 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from pydantic import Field
 
-from ...core import ChatPrecision, Choice, LanguageModel, Pretrained, Question, Reply, Request, Stage, Strategy
+from ...core import (
+    ChatPrecision,
+    Choice,
+    LanguageModel,
+    Languages,
+    Pretrained,
+    Question,
+    Reply,
+    Request,
+    Stage,
+    Strategy,
+)
+from ..readability import able_to_read
 from ..strategies.items import Items
 
 if TYPE_CHECKING:
@@ -20,6 +32,9 @@ class LocalChat(Stage):
     """`auto` is bfloat16 on a GPU. On a CPU it is int8 above a billion parameters, and float32 below."""
     depth: float = Field(default=0.58, gt=0, le=1)
     """The layer whose hidden state is read, as a share of the model's layers."""
+
+    def for_languages(self, languages: Languages) -> Self:
+        return able_to_read(self, "model", languages)
 
     def pretrained(self) -> list[Pretrained]:
         return [Pretrained(self.model, self.precision, may_shrink=True)]

@@ -255,9 +255,9 @@ class Linear(LinearModel):
         names, encoders = [], self.encoders()
         for (key, encoder), own in zip(encoders.items(), inputs.get("blocks", [inputs]), strict=True):
             prefix, given = f"{key}: " * bool(len(encoders) > 1 or self._inputs), encoder.feature_names()
-            names += (
-                [prefix + name for name in given] if len(given) == len(own["centre"]) else [None] * len(own["centre"])
-            )
+            # A feature that was not measured, or never varied, has no weight to show.
+            is_named = len(given) == len(own["centre"])
+            names += [prefix + given[at] if is_named and factor else None for at, factor in enumerate(own["factor"])]
         return names
 
     def fit(self, data: FoldData) -> Fitted:

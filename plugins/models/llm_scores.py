@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from pydantic import Field
@@ -14,6 +14,7 @@ from ...core import (
     Example,
     Fitted,
     FoldData,
+    Languages,
     Model,
     Pretrained,
     State,
@@ -22,10 +23,13 @@ from ...core import (
     refittable,
     text_of,
 )
+from ..readability import able_to_read
 
 if TYPE_CHECKING:
     from .bertscore import BertScorer
 
+_ENGLISH = "FacebookAI/roberta-base"
+_MULTILINGUAL = {"bertscore_model": "google-bert/bert-base-multilingual-cased", "bertscore_layer": 9}
 _COLUMNS = {"own": "the person's own", "other": "another person's"}
 
 
@@ -56,10 +60,15 @@ class LlmScore(Model):
     tasks = ("regression",)
     needs_scale = True
 
-    bertscore_model: str | None = "FacebookAI/roberta-base"
+    bertscore_model: str | None = _ENGLISH
     """Compares each summary with the person's words, and with someone else's. Empty skips this."""
     bertscore_layer: int = Field(default=10, ge=1)
     """10 suits roberta-base, and 17 roberta-large, which CIEDep-Net's paper used."""
+
+    def for_languages(self, languages: Languages) -> Self:
+        if self.bertscore_model == _ENGLISH and languages.codes not in ([], ["en"]):
+            return self.model_copy(update=_MULTILINGUAL)
+        return able_to_read(self, "bertscore_model", languages) if self.bertscore_model else self
 
     def pretrained(self) -> list[Pretrained]:
         return [Pretrained(self.bertscore_model)] if self.bertscore_model else []
@@ -96,7 +105,7 @@ class LlmScore(Model):
         measures = {
             f"BERTScore against {column} words": fmean(row[key] for row in rows) for key, column in _COLUMNS.items()
         }
-        text = "BERTScore is high between any two English texts, so read `own` beside `other`."
+        text = "BERTScore is high between any two texts in one language, so read `own` beside `other`."
         return [View(SUMMARY_SIMILARITY, text, table=rows, measures=measures)]
 
     def needs_llm(self) -> bool:

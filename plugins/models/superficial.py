@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from ...core import Example, Listed, State, text_of
+from ...core import Example, Listed, State, text_of, words_in
 from .linear import LinearModel, VectorModel, column_statistics, standardised
 
 
@@ -47,6 +47,7 @@ class Length(VectorModel):
     """A linear model on the interview's duration, and on the participant's speaking time, words and turns."""
 
     name = "length"
+    version = 2
 
     def names(self, inputs: State) -> Sequence[str]:
         return ("duration", "speaking time", "words", "turns")
@@ -55,6 +56,6 @@ class Length(VectorModel):
         return [
             sum(recording.audio.seconds for recording in example.recordings if recording.audio),
             sum(end - start for recording in example.recordings for start, end in recording.speech_spans),
-            len(text_of(example.turns).split()),
+            len(words_in(text_of(example.turns))),
             sum(turn.role == "participant" for turn in example.turns),
         ]

@@ -1,29 +1,31 @@
 """Word counts with a linear model."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field
 
-from ...core import CHINESE, Example, Speakers, State, text_of
+from ...core import CHINESE, Example, Speakers, State, text_of, words_in
 from .linear import LinearModel
+
+# Marks a term that is part of a word, and so is not listed among the words.
+_PART = " "
+# What the vocabularies in workspaces of formats 1 and 2 were cut by.
+_VERSION_1_WORD = rf"[{CHINESE}]|[^\W{CHINESE}]+"
 
 
 class TfIdf(LinearModel):
     """A linear model on TF-IDF word weights, with the vocabulary taken from the training people."""
 
     name = "tfidf"
+    version = 2
+    restores = (1,)
 
     speakers: Speakers = "participant"
     """Whose words are counted."""
     ngrams: int = Field(default=1, ge=1, le=5)
     """The longest run of words that is counted. With 2, "not happy" counts as well as "not" and "happy"."""
-
-    def settings(self, *, defaults: bool = True) -> dict[str, Any]:
-        # Runs on single words keep the settings by which an identical run is recognised.
-        return {
-            key: value for key, value in super().settings(defaults=defaults).items() if (key, value) != ("ngrams", 1)
-        }
 
     def reads_words_of(self) -> Speakers:
         return self.speakers
@@ -31,24 +33,32 @@ class TfIdf(LinearModel):
     def learn_inputs(self, examples: Sequence[Example]) -> State:
         texts = self._texts(examples)
         # A fold in which nobody says a word still needs one column.
-        counter = _counter(self.ngrams).fit(texts if any(map(_counter(1).build_analyzer(), texts)) else ["nothing"])
-        return {"vocabulary": counter.get_feature_names_out().tolist(), "idf": counter.idf_}
+        counter = _counter(analyzer=self._terms).fit(texts if any(map(words_in, texts)) else ["nothing"])
+        return {"vocabulary": counter.get_feature_names_out().tolist(), "idf": counter.idf_, "words": "icu"}
 
     def matrix(self, examples: Sequence[Example], inputs: State) -> Any:
-        counter = _counter(self.ngrams, inputs["vocabulary"])
+        earlier = {"token_pattern": _VERSION_1_WORD, "ngram_range": (1, self.ngrams)}
+        counter = _counter(
+            vocabulary=inputs["vocabulary"], **{"analyzer": self._terms} if "words" in inputs else earlier
+        )
         counter.idf_ = inputs["idf"]
         return counter.transform(self._texts(examples))
 
-    def names(self, inputs: State) -> Sequence[str]:
-        return inputs["vocabulary"]
+    def names(self, inputs: State) -> Sequence[str | None]:
+        return [None if term.startswith(_PART) else term for term in inputs["vocabulary"]]
 
     def _texts(self, examples: Sequence[Example]) -> list[str]:
         return [text_of(example.turns, self.speakers) for example in examples]
 
+    def _terms(self, text: str) -> list[str]:
+        """A Chinese character has a meaning of its own, by which a rare word is like the common ones that share it."""
+        words = words_in(text)
+        runs = [" ".join(words[at : at + n]) for n in range(2, self.ngrams + 1) for at in range(len(words) - n + 1)]
+        longer = "" if text.isascii() else "".join(word for word in words if len(word) > 1)
+        return [*words, *runs, *(_PART + character for character in re.findall(f"[{CHINESE}]", longer))]
 
-def _counter(ngrams: int, vocabulary: list[str] | None = None) -> Any:
+
+def _counter(**options: Any) -> Any:
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    return TfidfVectorizer(
-        token_pattern=rf"[{CHINESE}]|[^\W{CHINESE}]+", ngram_range=(1, ngrams), sublinear_tf=True, vocabulary=vocabulary
-    )
+    return TfidfVectorizer(sublinear_tf=True, **options)

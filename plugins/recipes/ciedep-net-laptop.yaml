@@ -12,7 +12,7 @@ model:
   name: ciedep-net
   width: 64
   cognition: {name: bilstm, layers: 1}
-  summary: {name: sentence, model: sentence-transformers/all-MiniLM-L6-v2, reads: summary}
+  summary: {name: sentence, model: auto-small, reads: summary}
   interpretation: {name: transformer, layers: 1}
   ssl: {name: self-supervised, model: facebook/wav2vec2-base-960h, layer: 4, precision: fastest, overlap: false}
   expression: {name: conformer, layers: 1, expansion: 2, kernel: 7}

@@ -1,2 +1,3 @@
-description: "A linear model on a table of your own features, such as openSMILE's. Give the encoder the table's file."
+description: "A linear model on features of your own, such as openSMILE's: those of the corpus, or those in a file."
+suggested: true
 model: {name: linear, encoder: feature-table}

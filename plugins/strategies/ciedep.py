@@ -4,12 +4,13 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
-from ...core import Assessment, LanguageModel, Message, Pretrained, Request, Sample, Strategy, Turn
-from ..encoders.sentence import DEFAULT_MODEL, Embedder
+from ...core import Assessment, LanguageModel, Languages, Message, Pretrained, Request, Sample, Strategy, Turn
+from ..encoders.sentence import Embedder
+from ..readability import able_to_read, sentence_encoder
 from . import prompts
 from .dialogue import dialogue_budget, lines_of, split_dialogue
 from .interrogation import Interrogation, Task
@@ -116,11 +117,14 @@ class SelfConsistency(ChainOfThought):
     """Each token is drawn from the likeliest ones that together have this probability."""
     seed: int = Field(default=128, ge=0)
     """Decides the samples."""
-    embedding_model: str = DEFAULT_MODEL
-    """The sentence encoder that finds the most central summary."""
+    embedding_model: str = "auto"
+    """The sentence encoder that finds the most central summary. `auto` follows the corpus's language."""
+
+    def for_languages(self, languages: Languages) -> Self:
+        return able_to_read(self, "embedding_model", languages)
 
     def pretrained(self) -> list[Pretrained]:
-        return [Pretrained(self.embedding_model)]
+        return [Pretrained(sentence_encoder(self.embedding_model))]
 
     @cached_property
     def _embedder(self) -> Embedder:

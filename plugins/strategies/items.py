@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
+from typing import Self
 
 import numpy as np
 from pydantic import Field
@@ -15,6 +16,7 @@ from ...core import (
     Finding,
     Item,
     LanguageModel,
+    Languages,
     Passage,
     Pretrained,
     Quotation,
@@ -22,13 +24,15 @@ from ...core import (
     Turn,
     free_memory,
 )
-from ..encoders.sentence import DEFAULT_MODEL
+from ..readability import able_to_read, sentence_encoder
 from .dialogue import dialogue_budget
 from .passages import Exchange, Match, PassageFinder, exchanges_of
 from .rating_form import INSTRUCTIONS, RatingForm
 
 # A second passage is read only if it is almost as near to the item as the first.
 _CLOSE_SECOND = 0.02
+# The multilingual encoder puts unrelated sentences nearer to an item than the English one does.
+_NEAR, _NEAR_ACROSS = 0.14, 0.22
 _SUMMARY_SENTENCES = 4
 _NO_CHOICE = "The model gave none of the choices that it was offered."
 # Each step of the trace costs one more question.
@@ -51,17 +55,24 @@ class Items(Strategy):
 
     system_prompt: str = INSTRUCTIONS
     """Comes before the items and the worked examples. It may use `{instrument}`, `{measures}` and `{time_frame}`."""
-    embedding_model: str = DEFAULT_MODEL
-    """The sentence encoder that finds the passages. Interviews that are not in English need a multilingual one."""
-    threshold: float = Field(default=0.14, ge=-1, le=1)
-    """How near a passage must be to an item for the item to count as discussed."""
+    embedding_model: str = "auto"
+    """The sentence encoder that finds the passages. `auto` chooses one that reads the corpus's language."""
+    threshold: float = Field(default=_NEAR, ge=-1, le=1)
+    """How near a passage must be to an item for the item to count as discussed. Outside English, 0.14 becomes 0.22."""
     passages: int = Field(default=2, ge=1, le=8)
     """The most passages read for one item. The one that shows it most decides."""
     whole_tokens: int = Field(default=800, ge=256)
     """A text of up to this many tokens is read whole. Of a longer one, the passages nearest to the items are read."""
 
+    def for_languages(self, languages: Languages) -> Self:
+        chosen = able_to_read(self, "embedding_model", languages)
+        is_swapped = self.embedding_model == "auto" and chosen.embedding_model != sentence_encoder("auto")
+        return (
+            chosen.model_copy(update={"threshold": _NEAR_ACROSS}) if is_swapped and self.threshold == _NEAR else chosen
+        )
+
     def pretrained(self) -> list[Pretrained]:
-        return [Pretrained(self.embedding_model)]
+        return [Pretrained(sentence_encoder(self.embedding_model))]
 
     @cached_property
     def _found(self) -> dict[tuple[Turn, ...], dict[str, list[Match]]]:

@@ -16,6 +16,10 @@ from ...core.reporting import looking
 from ...core.reporting.wording import count, participants_in
 from .app import Invocation, columns, command, say
 
+AllowRemoval = Annotated[
+    bool, typer.Option("--allow-removal", help="Do not ask before removing people, labels or recordings.")
+]
+
 
 @command("import")
 def import_corpus(
@@ -39,18 +43,16 @@ def import_corpus(
         list[str] | None,
         typer.Option(metavar="[FILE=]NAME", help="An encoding, such as labels.csv=cp1250. No NAME is as found."),
     ] = None,
+    language: Annotated[str, typer.Option(help="Its name or code. Otherwise it is found from the words.")] = "",
     assignments: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Another option of the format.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what was understood.")] = False,
-    allow_removal: Annotated[
-        bool, typer.Option("--allow-removal", help="Do not ask before removing people, labels or recordings.")
-    ] = False,
+    allow_removal: AllowRemoval = False,
 ) -> None:
     """Import a corpus. Its files are only read, and stay where they are."""
-    from rich.console import Console
-
     options = dict(map(parse_assignment, assignments or []))
+    options |= {"language": language} if language else {}
     options |= {
         key: dict(map(parse_assignment, own)) for key, own in (("columns", column), ("speakers", speaker)) if own
     }
@@ -61,6 +63,35 @@ def import_corpus(
     name = name or call.lab.name_for(path)
     if dry_run:
         return _show_look(call, call.lab.preview(path, name, format_name, options))
+    _import(call, path, name, format_name, options, allow_removal)
+
+
+@command("get")
+def get_corpus(
+    call: Invocation,
+    name: Annotated[str | None, typer.Argument(help="Without a name, they are listed.")] = None,
+    source: Annotated[Path | None, typer.Option("--from", help="A folder that already holds its files.")] = None,
+    allow_removal: AllowRemoval = False,
+) -> None:
+    """Download an open corpus from its makers, and import it under its own name."""
+    from rich.console import Console
+
+    known = call.lab.open_corpora()
+    if not name:
+        listed = [{key: getattr(one, key) for key in ("name", "about", "terms", "citation")} for one in known.values()]
+        return call.answer({"corpora": listed}, "\n\n".join("\n".join(looking.terms(one)) for one in known.values()))
+    if name in known:
+        say(*looking.terms(known[name]))
+    with Console(stderr=True).status("Downloading") as status:
+        path = call.lab.fetch(name, source, status.update)
+    _import(call, path, name, name, {}, allow_removal)
+
+
+def _import(
+    call: Invocation, path: Path, name: str, format_name: str | None, options: dict[str, Any], allow_removal: bool
+) -> None:
+    from rich.console import Console
+
     changes: Changes | None = None
 
     def approve(found: Changes) -> bool:
@@ -78,6 +109,7 @@ def import_corpus(
         corpus = call.lab.add_corpus(path, name, format_name, options, status.update, approve)
     people, problems = call.lab.roster(corpus), call.lab.problems(corpus)
     recordings, targets = sum(person.recording_count for person in people), label_names(p.labels for p in people)
+    contents = call.lab.contents(corpus)
     participants, visits = count_people(ids := [person.id for person in people]), count_visits(ids)
     call.answer(
         {
@@ -87,12 +119,16 @@ def import_corpus(
             "visits": visits,
             "recordings": recordings,
             "targets": targets,
+            "language": contents.language or None,
+            "tasks": contents.tasks,
+            "features": contents.features,
             "problems": problems,
             "changes": changes and asdict(changes),
         },
         f"Imported {corpus.name} in the {corpus.format} format.",
         f"{participants_in(ids)}, {count(recordings, 'recording')}.",
         f"Labels: {', '.join(targets) or 'none'}",
+        *looking.contents(contents),
         *looking.change_lines(changes),
         *(f"{problem['participant'] or 'Corpus'}: {problem['message']}" for problem in problems),
     )
@@ -172,10 +208,12 @@ def _person_document(person: str, visits: list[Participant]) -> dict[str, Any]:
         "recordings": [
             {
                 "visit": visit_of(one.id),
+                "task": own.task,
                 "language": own.language,
                 "roles": own.roles,
                 "speakers": _roles_of(own),
                 "turns": [*map(asdict, own.turns)],
+                "features": dict(own.features),
             }
             for one in visits
             for own in one.recordings

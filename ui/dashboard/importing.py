@@ -42,7 +42,10 @@ class Imports:
         attempt.ended.wait(_SECONDS_TO_LOOK)
 
     def add(self, form: Mapping[str, str], options: Mapping[str, Any], agreed: str = "") -> Done:
-        """A refusal comes with a look, in which to correct its cause, or to agree to a removal."""
+        """A refusal comes with a look, in which to correct its cause, or to agree to a removal.
+
+        Without a path, the name is that of an open corpus, which is downloaded first.
+        """
         path, name = form["path"], form["name"].strip() or self._lab.name_for(form["path"])
         said: list[str] = []
 
@@ -51,15 +54,17 @@ class Imports:
             return not changes.removed or removal_of(name, changes) == agreed
 
         def work(report: Report) -> Look | Imported:
+            self.form = form
+            self.form = own = {**form, "path": path or str(self._lab.fetch(name, report=report))}
             try:
-                return Imported(self._lab.add_corpus(path, name, form["format"], options, report, approve), said)
+                return Imported(self._lab.add_corpus(own["path"], name, form["format"], options, report, approve), said)
             except RemovalError as error:
-                return replace(self._look(form, options, report), changes=error.changes)
+                return replace(self._look(own, options, report), changes=error.changes)
             except UserError as error:
-                return replace(self._look(form, options, report), refusal=str(error))
+                return replace(self._look(own, options, report), refusal=str(error))
 
         attempt = self.errand.start(work, outlasts_deletions=True)
-        self.form, self.is_import = form, True
+        self.is_import = True
         attempt.ended.wait(_SECONDS_TO_IMPORT)
         if not isinstance(attempt.result, Imported):
             return Done(go=link("corpora"))

@@ -9,6 +9,7 @@ from ...analysis.comparison import Comparison
 from ...catalogue import corpus_by_id
 from ...data.visits import count_people, count_visits, headcount
 from ...recipes.recipe import Recipe
+from ...stages.kinds import CorpusFormat
 from ...statistics.metrics import TITLES
 from ...statistics.resampling import RESAMPLES
 from ...support.errors import UserError
@@ -78,6 +79,8 @@ def _data(workspace: Workspace, runs: Sequence[Run]) -> Iterator[str]:
             f"{headcount(count_people(ids), count_visits(ids))}"
             + (f", with {wording.duration(seconds)} of audio." if seconds else ".")
         )
+        if cited := workspace.registry.named(CorpusFormat).get(corpus.format, CorpusFormat).citation:
+            yield f"Its source is {cited}."
         yield f"The import's checks of its files and labels noted {wording.count(len(corpus.problems), 'problem')}."
 
 
@@ -105,6 +108,7 @@ def _model(workspace: Workspace, run: Run) -> Facts:
         f"used the model {run.recipe['model']['name']}",
         f"took its features from {listed(encoders)}" if encoders else None,
         f"read the words of the {listed(speakers)}" if speakers else None,
+        f"read only the task {listed(tasks)}" if (tasks := run.recipe.get("tasks")) else None,
         f"read the labels {listed(columns)}" if columns else None,
         covariates and f"had the covariates {listed(covariates)} joined to the model inside each fold",
         "had recordings transcribed by a speech recogniser" if run.transcriber else None,

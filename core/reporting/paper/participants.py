@@ -121,7 +121,8 @@ def _add_characteristics(document: Document, workspace: Workspace, run: Run, who
             groups[f"{site} {show_label(one.labels[site])}"].append(one)
     shown = {name: own for name, own in sorted(groups.items()) if len(own) >= FEWEST_SHOWN}
     columns = {"All": people} | (shown if 1 < len(groups) <= _MOST_CATEGORIES else {})
-    instruments = workspace.registry.instruments
+    everyone = [one.labels for one in workspace.corpora.people(run.corpus_id)]
+    instruments = {name: one.as_cut_in(everyone) for name, one in workspace.registry.instruments.items()}
     items = {name for instrument in instruments.values() for name in instrument.item_labels} - {run.target["name"]}
     rows, withheld = [["", *columns], ["People", *(str(len(own)) for own in columns.values())]], []
     if run.visits:

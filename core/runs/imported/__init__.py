@@ -15,7 +15,6 @@ from ...data.matching import RowIndex
 from ...data.targets import Target, show_label
 from ...data.visits import headcount_of, person_of
 from ...recipes.recipe import Recipe
-from ...stages.kinds import CorpusFormat, WholeTable
 from ...statistics.change import between_people, within_people
 from ...statistics.guessing import guess, guessing_metrics
 from ...statistics.predictions import Predictions
@@ -46,7 +45,8 @@ def import_predictions(
     """With `like`, the target and the people are that run's. `columns` gives a column's name by its meaning."""
     if len(name := " ".join((name or path.stem[:_LONGEST_NAME]).split())) > _LONGEST_NAME:
         raise UserError(f"A run's name has at most {_LONGEST_NAME} letters; choose a shorter one.")
-    table, people = _table(workspace, path, columns.values()), load_people(workspace, corpus.id)
+    table = workspace.registry.open_table(path, (*EXPECTED, *columns.values()))
+    people = load_people(workspace, corpus.id)
     reader = Reader(path.name, table, columns)
     index = RowIndex(path.name, table.columns, table.rows, columns.get("participant", ""), columns.get("visit", ""))
     matched, by_id = index.match(people), {person.id: person for person in people}
@@ -89,15 +89,6 @@ def import_predictions(
     run = _scored(run, predictions, medians, {person.id: person.place for person in people})
     looked_at = corpus.name if any(person.split == "test" for person in scored) else None
     return workspace.runs.add_finished(run, *_records(predictions), test_split_of=looked_at)
-
-
-def _table(workspace: Workspace, path: Path, given: Collection[str]) -> WholeTable:
-    if not path.is_file():
-        raise UserError(f"There is no file at {path}; check the path.")
-    formats = (kind.model_construct() for kind in workspace.registry.named(CorpusFormat).values())
-    if not (table := next(filter(None, (own.cells(path, (*EXPECTED, *given)) for own in formats)), None)):
-        raise UserError(f"No installed corpus format can open {path.name}; save it as CSV.")
-    return table
 
 
 def _with_known_classes(target: Target, people: Sequence[Participant], reader: Reader) -> Target:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ....core import Participant, PersonEncoder, Recording, text_of
 from .speech import Speech
-from .words import count_words
+from .words import LISTS, VARIETY_WINDOW, count_words
 
 _ENGLISH = " It is counted in English only."
 # Each marker's name, with its unit, and its meaning.
@@ -28,7 +28,7 @@ _MARKERS = {
     "jitter": ("Jitter (%)", "How much the length of one cycle of the voice differs from the next."),
     "shimmer": ("Shimmer (%)", "How much the strength of one cycle of the voice differs from the next."),
     "harmonicity": ("Harmonicity (dB)", "The ratio of tone to noise in the voice. A hoarse or breathy one has less."),
-    "words": ("Words (count)", "All that the participant said or wrote. A Chinese character counts as a word."),
+    "words": ("Words (count)", "All that the participant said or wrote."),
     "answer": ("Answer length (words)", "The mean number of words between two of the interviewer's turns."),
     "pace": ("Word rate (per minute)", "Words in each minute of the participant's turns."),
     "variety": ("Word variety (%)", "The share of different words in any 25 that follow one another."),
@@ -37,12 +37,23 @@ _MARKERS = {
     "negations": ("Negations (% of words)", f"No, not, never, don't and the like.{_ENGLISH}"),
     "fillers": ("Filled pauses (% of words)", f"Um, uh and the like, where the transcript keeps them.{_ENGLISH}"),
 }
+_OF_WORDS = ("words", "answer", "pace", "variety", *LISTS)
+_NEEDS = {
+    **dict.fromkeys(("pauses", "paused", "speech", "articulation"), "there is no running speech, as in a held vowel"),
+    **dict.fromkeys(LISTS, "they are counted in English only"),
+    "pause": "no pause in running speech was heard",
+    "latency": "there are no timed questions",
+    "answer": "there is no interviewer",
+    "pace": "the words have no times",
+    "variety": f"nobody says {VARIETY_WINDOW} words",
+}
 
 
 class Markers(PersonEncoder):
     """Pauses, rates, pitch, loudness, voice quality and word counts, each with a plain name and a unit."""
 
     name = "markers"
+    version = 2
 
     shortest_pause: float = Field(default=0.25, ge=0.1, le=5)
     """Seconds. A shorter silence is a part of speaking, as before a p or a t."""
@@ -56,6 +67,15 @@ class Markers(PersonEncoder):
 
     def feature_meanings(self) -> Mapping[str, str]:
         return dict(_MARKERS.values())
+
+    def why_unmeasured(self, name: str, people: Sequence[Participant]) -> str:
+        key = next(key for key, (own, _) in _MARKERS.items() if own == name)
+        recordings = [own for person in people for own in person.recordings]
+        if key in _OF_WORDS and not any(text_of(own.turns) for own in recordings):
+            return "there is no transcript"
+        if key not in (*_OF_WORDS, "latency") and not any(own.speech_spans for own in recordings):
+            return "there is no audio"
+        return _NEEDS.get(key, "no voice was heard")
 
     def lacks(self, person: Participant) -> str | None:
         has_any = text_of(person.turns) or any(recording.speech_spans for recording in person.recordings)
@@ -82,6 +102,9 @@ def _summary(speech: Speech) -> dict[str, float]:
             "paused": 100 * paused / speech.seconds,
             "speech": speech.syllables / speech.seconds or np.nan,
             "articulation": speech.syllables / (speech.seconds - paused) or np.nan,
+        }
+    if speech.pitches:
+        found |= {
             "pitch": np.median(speech.pitches),
             "melody": 12 * np.log2(speech.pitches).std(),
             "loudness": np.mean(speech.levels),

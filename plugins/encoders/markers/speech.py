@@ -15,6 +15,8 @@ _LONGEST_GAP = 10
 _FEWEST_VOICED_FRAMES = 10
 # A syllable is a voiced peak in level, this many decibels over the dips beside it (de Jong and Wempe, 2009).
 _DIP, _FRAMES_BETWEEN_SYLLABLES = 2, 10
+# Decibels by which the level usually moves in a tenth of a second. In speech it is about 5, with some sounds unvoiced.
+_STEADY, _WAVERING, _ALL_VOICED, _SHORTEST_HELD = 1.5, 3.5, 0.97, 0.3
 
 
 @dataclass
@@ -55,6 +57,8 @@ class Speech:
         self.pitches += pitch[voiced].tolist()
         self.levels += level[heard].tolist()
         self.cycles.add(samples, pitch)
+        if _is_held(level, heard, voiced):
+            return [], []
         peaks, _ = find_peaks(level, prominence=_DIP, distance=_FRAMES_BETWEEN_SYLLABLES, wlen=PER_SECOND)
         self.syllables += int(voiced[peaks].sum())
         for start, stop in stretches(_holding_the_floor(own, theirs, loud)):
@@ -63,6 +67,15 @@ class Speech:
                 self.pauses += gaps[gaps >= self.shortest_pause].tolist()
                 self.seconds += (sounds[-1, 1] - sounds[0, 0]) / PER_SECOND
         return _trimmed(questions, audible(level, theirs & ~own)), _trimmed(answers, loud)
+
+
+def _is_held(level: np.ndarray, heard: np.ndarray, voiced: np.ndarray) -> bool:
+    """Whether it is one sound that is kept up, such as a vowel. That has no syllables, and a gap in it is a breath."""
+    step = _FRAMES_BETWEEN_SYLLABLES
+    changes = abs(level[step:] - level[:-step])[heard[step:] & heard[:-step]]
+    most = _WAVERING if voiced.sum() >= _ALL_VOICED * heard.sum() else _STEADY
+    longest = np.diff(stretches(heard)).max()
+    return bool(longest >= _SHORTEST_HELD * PER_SECOND and np.median(changes) < most)
 
 
 def spans_of(turns: tuple[Turn, ...], role: Role) -> list[Span]:

@@ -6,15 +6,10 @@ from itertools import groupby
 
 import numpy as np
 
-from ....core import CHINESE, Recording, text_of
+from ....core import Recording, text_of, words_in
 
-_WORD = re.compile(rf"[{CHINESE}]|[^\s{CHINESE}]+")
-_EDGES = re.compile(r"^[\W_]+|[\W_]+$")
 _NOT_SPEECH = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
-_BETWEEN_WORDS = re.compile(r"[,;:!?/…—–]|\.{2,}|(?<=\w\w)\.")
-# Thai, Lao, Tibetan, Burmese, Khmer and Japanese put no spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff]")
-_VARIETY_WINDOW = 25
+VARIETY_WINDOW = 25
 # Common in English, and rare in other languages.
 _ENGLISH = frozenset(
     """the and that this with you your it it's i'm i've i'd i'll have has had been being not don't can't didn't but
@@ -30,26 +25,23 @@ LISTS = {
 }
 
 
-def words_in(text: str) -> list[str]:
-    text = _BETWEEN_WORDS.sub(" ", _NOT_SPEECH.sub(" ", text)).casefold().replace("’", "'")
-    return [word for piece in _WORD.findall(text) if (word := _EDGES.sub("", piece))]
+def spoken_words(text: str) -> Sequence[str]:
+    return words_in(_NOT_SPEECH.sub(" ", text))
 
 
 def count_words(recordings: Sequence[Recording]) -> dict[str, float]:
     """What cannot be counted is absent."""
-    texts = [text_of(recording.turns) for recording in recordings]
-    if any(2 * len(_UNSPACED.findall(text)) > len(re.findall(f"[a-z{CHINESE}]", text)) for text in texts):
-        return {}
-    said = [words_in(text) for text in texts]
+    said = [spoken_words(text_of(recording.turns)) for recording in recordings]
     if not (words := [word for own in said for word in own]):
         return {}
     counts = {"words": len(words), **_pace(recordings)}
     if dialogues := [own for own in recordings if any(turn.role == "interviewer" for turn in own.turns)]:
-        answers = [words_in(text_of(turns)) for own in dialogues for _, turns in groupby(own.turns, lambda t: t.role)]
+        runs = (turns for own in dialogues for _, turns in groupby(own.turns, lambda turn: turn.role))
+        answers = [spoken_words(text_of(turns)) for turns in runs]
         counts |= {"answer": np.mean([len(answer) for answer in answers if answer])} if any(answers) else {}
-    if len(words) >= _VARIETY_WINDOW:
-        kinds = [len(set(words[at : at + _VARIETY_WINDOW])) for at in range(len(words) - _VARIETY_WINDOW + 1)]
-        counts["variety"] = 100 * np.mean(kinds) / _VARIETY_WINDOW
+    if len(words) >= VARIETY_WINDOW:
+        kinds = [len(set(words[at : at + VARIETY_WINDOW])) for at in range(len(words) - VARIETY_WINDOW + 1)]
+        counts["variety"] = 100 * np.mean(kinds) / VARIETY_WINDOW
     if english := _english(recordings, said):
         for name, pattern in LISTS.items():
             counts[name] = 100 * sum(map(bool, map(re.compile(pattern).fullmatch, english))) / len(english)
@@ -59,12 +51,12 @@ def count_words(recordings: Sequence[Recording]) -> dict[str, float]:
 def _pace(recordings: Sequence[Recording]) -> dict[str, float]:
     words = seconds = 0
     for turn in (turn for recording in recordings for turn in recording.turns):
-        if turn.start is not None and turn.end is not None and (said := words_in(text_of([turn]))):
+        if turn.start is not None and turn.end is not None and (said := spoken_words(text_of([turn]))):
             words, seconds = words + len(said), seconds + turn.end - turn.start
     return {"pace": 60 * words / seconds} if seconds > 0 else {}
 
 
-def _english(recordings: Sequence[Recording], said: Sequence[list[str]]) -> list[str]:
+def _english(recordings: Sequence[Recording], said: Sequence[Sequence[str]]) -> list[str]:
     """The words of the recordings that are in English. Where the corpus does not say, the words themselves do."""
     stated, unknown = (
         [word for recording, own in zip(recordings, said, strict=True) if recording.language == code for word in own]

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 from ....core import Intake, Problem, Recording, Turn, UserError
 from ..files import File, left_out
-from ..roster import Roster
+from ..roster import REST_IS_KEPT, Roster
 from ..transcripts.roles import fitted
 
 
 @dataclass(frozen=True)
 class Clip:
-    """Without `spans`, the whole of the audio is one turn."""
+    """Without `spans`, the whole of the audio is one turn. One that has words needs no audio."""
 
     person: str
-    audio: File
+    audio: File | None
     text: File | None = None
     spans: Sequence[tuple[float, float]] = ()
+    task: str | None = None
 
 
 def add_clips(
@@ -26,16 +27,24 @@ def add_clips(
     """Returns each person's clips that could be read, in the order of their recordings."""
 
     def read(clip: Clip) -> Recording | Problem:
+        text = ""
         try:
-            audio, text = clip.audio.audio(), " ".join(clip.text.text().split()) if clip.text else ""
+            text = " ".join(clip.text.text().split()) if clip.text else ""
+            if not clip.audio:
+                raise UserError(f"The answer {clip.task} has no audio.")
+            audio = clip.audio.audio()
             turns = [Turn(start, end, "participant", text) for start, end in clip.spans or [(0.0, audio.seconds)]]
             checked = fitted(turns, audio, f"the turns of {clip.audio.name}", lambda m: roster.note(clip.person, m))
-            return Recording(audio, checked, language)
+            return Recording(audio, checked, language, task=clip.task)
         except UserError as error:
-            return left_out(clip.person, error)
+            problem = left_out(clip.person, error)
+            if not text:
+                return problem
+            roster.note(clip.person, f"{error} {REST_IS_KEPT}")
+            return Recording(None, (Turn(None, None, "participant", text),), language, task=clip.task)
 
     readable = defaultdict(list)
-    clips = roster.to_open(clips, intake, lambda clip: clip.person, lambda clip: [clip.audio.path])
+    clips = roster.to_open(clips, intake, lambda clip: clip.person, lambda c: [c.audio.path] if c.audio else [])
     for clip, result in zip(clips, intake.each("Reading recordings", read, clips), strict=True):
         if isinstance(result, Problem):
             roster.problems.append(result)

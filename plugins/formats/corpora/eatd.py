@@ -21,6 +21,7 @@ class Eatd(CorpusFormat):
     """The folder with `t_<n>/` and `v_<n>/`, or its zip."""
 
     name = "eatd"
+    citation = "Shen, Yang and Lin (2022), ICASSP"
 
     denoised: bool = True
     """Read the `_out.wav` files, and not the raw ones."""
@@ -46,10 +47,6 @@ class Eatd(CorpusFormat):
                 if not index or not 25 <= index <= 100:
                     raise Refusal(f"Participant {person} has '{cell[:20]}' in {label.name}, which is no SDS score.")
                 roster.label(person, {"sds": index, "depressed": index >= _DEPRESSED_FROM})
-            for answer in _ANSWERS:
-                if audio := files.get(answer + ending):
-                    clips.append(Clip(person, audio, files.get(f"{answer}.txt")))
-                else:
-                    roster.note(person, f"There is no {answer}{ending}. The recording is left out.")
+            clips += [Clip(person, files.get(one + ending), files.get(f"{one}.txt"), task=one) for one in _ANSWERS]
         add_clips(clips, roster, self.intake, "zh")
         return roster.corpus()

@@ -33,6 +33,8 @@ class Entry:
     image: Path | None = None
     # Each speaker's name, with a file of their own sound.
     tracks: tuple[tuple[str, Path], ...] = ()
+    task: str | None = None
+    features: tuple[tuple[str, float], ...] = ()
 
     def files(self) -> list[Path]:
         return [file for file in (self.audio, *self.transcripts, self.image, *(f for _, f in self.tracks)) if file]
@@ -124,7 +126,7 @@ def with_companions(entry: Entry, cast: Cast, roster: Roster) -> list[Entry]:
             )
             return []
         return [
-            replace(own, transcripts=own.transcripts or entry.transcripts, text=entry.text, image=entry.image)
+            replace(entry, audio=own.audio, transcripts=own.transcripts or entry.transcripts, tracks=own.tracks)
             for own in found
         ]
     if entry.audio and not entry.text and not entry.tracks and (entry.audio.parent / TRACKS_FOLDER).is_dir():

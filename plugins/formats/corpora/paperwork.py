@@ -19,7 +19,7 @@ _NO_TRANSCRIPT = "It does not read as a transcript; if it is one, name it in the
 
 
 def without_paperwork(files: Sequence[Path], owner: Callable[[Path], str], cast: Cast, roster: Roster) -> list[Path]:
-    """A Word, RTF or JSON file stays if it is a transcript, or is all that its person has and may be their answer."""
+    """A document or a JSON file stays if it is a transcript, or is all that its person has and may be their answer."""
     if not (doubtful := [file for file in files if file.suffix.lower() in DOCUMENTS]):
         return list(files)
     settings = {f for f in doubtful if f.suffix.lower() == ".json" and not cast.readers.recognise(File.loose(f))}

@@ -23,7 +23,7 @@ from ....core import (
 from ...separators import ByChannelOrVoice
 from ...separators.errors import NoSpeakerModelError
 from ..files import MEDIA, File, Note, left_out, open_file, walk
-from ..roster import Roster
+from ..roster import REST_IS_KEPT, Roster
 from ..transcripts.lines import Readers
 from ..transcripts.names import key_of
 from ..transcripts.roles import Cast, Part, recurring_interviewers
@@ -46,7 +46,7 @@ class Study(CorpusFormat):
     separator: SpeakerSeparator | None = ByChannelOrVoice()
     """Finds who speaks when in audio that has no transcript. Empty takes all of it as the participant's."""
     language: str | None = None
-    """A code such as `en`, for people who have no language label."""
+    """A name or a code, such as `en`, for people who have no language label. Empty finds it from their words."""
     detector: str | None = DETECTOR
     """The Whisper model that finds the language of untranscribed people. Empty leaves that to each run."""
     encodings: dict[str, str] = {}  # noqa: RUF012
@@ -129,7 +129,13 @@ class Study(CorpusFormat):
             problems.append(Problem(entry.person, message))
 
         try:
-            audio, heard = self._sound(entry, note)
+            try:
+                audio, heard = self._sound(entry, note)
+            except UserError as error:
+                if isinstance(error, Refusal) or not (entry.text or entry.transcripts):
+                    raise
+                note(f"{error} {REST_IS_KEPT}")
+                audio, heard = None, []
             files = [self.open(path) for path in entry.transcripts]
             if files and entry.text:
                 note("A row has both a transcript and text; the transcript is read.")
@@ -141,10 +147,11 @@ class Study(CorpusFormat):
                 is_raw = self.separator and not entry.text and audio.seconds >= _SECONDS_TO_LISTEN
                 recording = Recording(audio, () if is_raw else (Turn(0.0, audio.seconds, "participant", entry.text),))
             else:
-                recording = Recording(None, (Turn(None, None, "participant", entry.text),))
+                recording = Recording(None, (Turn(None, None, "participant", entry.text),) if entry.text else ())
         except UserError as error:
             return None, [left_out(entry.person, error)]
-        return replace(recording, image=str(entry.image) if entry.image else None), problems
+        image = str(entry.image) if entry.image else None
+        return replace(recording, image=image, task=entry.task, features=dict(entry.features)), problems
 
     def _sound(self, entry: Entry, note: Note) -> tuple[AudioFile | None, list[Line]]:
         """The recording of all the speakers, and who speaks when in it, if each has a track."""

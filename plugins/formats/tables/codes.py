@@ -24,7 +24,7 @@ _HIGH_CODES = {
 }
 _LOW_CODES = {-7, -8, -9, -66, *(-code for code in _HIGH_CODES)}
 _PLACES = re.compile("(?i)region|continent|country|market|territory|zone|area")
-_NOT_LABELS = ("participant", "ignore", "visit", *SOURCES)
+_NOT_LABELS = ("participant", "ignore", "visit", "feature", *SOURCES)
 
 # The codes that mean 'missing', by column.
 Missing = Mapping[str, Sequence[str]]
@@ -45,7 +45,7 @@ def decoded(
     labels = {column: set(sheet.cells(column)) for column, meaning in meanings.items() if meaning not in _NOT_LABELS}
     changes, standard = without_grouping(labels, note), standard_names(instruments)
     for column, meaning in meanings.items():
-        if meaning == "ignore":
+        if meaning == "ignore" or (meaning == "feature" and not missing):
             continue
         times, words = Counter(filter(None, sheet.cells(column))), sheet.value_labels.get(column, {})
         codes = [*declared_for(column, meaning, missing), *missing.get(EVERY_COLUMN, ())]
@@ -108,8 +108,9 @@ def ask_about(doubtful: Mapping[str, Sequence[str]]) -> Refusal:
     held = shortlist(f"{column} holds {' and '.join(codes)}" for column, codes in doubtful.items())
     column, codes = next(iter(doubtful.items()))
     return Refusal(
-        f"The column {held}, which may be a code for a missing value; say so under 'Means missing' on the Corpora page "
-        f'or with --missing "{column}={",".join(codes)}", or give "none" for a column whose values are all real.'
+        f"The column {held}, which may be a code for a missing value; say which codes mean missing, or give "
+        "'none' for a column whose values are all real.",
+        typed=f'--missing "{column}={",".join(codes)}"',
     )
 
 

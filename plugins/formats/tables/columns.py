@@ -4,21 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from ....core import CHINESE, Instrument, UserError, squash, unknown
+from ....core import Instrument, UserError, squash, unknown, words_in
 from ..files import DOCUMENTS, MEDIA, TRANSCRIPTS, is_paperwork
 from .identifiers import possible_ids, spread_over_records
 from .redcap import EVENTS, INSTANCES, REDCAP
-from .sheets import Sheet
+from .sheets import Sheet, is_missing
 from .visits import anyone_returns
 
 CONTENTS = ("audio", "text", "transcript")
 SOURCES = (*CONTENTS, "image")
+# Any number of columns may have one of these meanings.
+REPEATABLE = (*SOURCES, "feature", "ignore")
 # Other names, in the order of preference.
 _ALIASES = {
     "participant": "participant_id subject subject_id patient patient_id person person_id speaker speaker_id id "
     "record_id participant_code participant_number subject_code pid prolific_pid usubjid subjid ptid "
     "participant_no respondent_id study_id",
     "visit": "",
+    "task": "",
+    "feature": "",
     "audio": "",
     "text": "",
     "transcript": "",
@@ -50,7 +54,12 @@ TEXT_ALIASES = (
 ID_COLUMNS = ("participant", *_ALIASES["participant"].split())
 _TOTALS = ("", "_score", "_total", "_sum", "_total_score")
 _NUMBERINGS = [(mark, width) for mark in ("", "q", "item") for width in (1, 2)]
-_WORDS_IN_A_SENTENCE = 4
+_WORDS_IN_A_SENTENCE, _MOSTLY = 4, 0.7
+# Sentences under such a heading are about the person and not by them, and often name the diagnosis.
+_BY_STAFF = re.compile(
+    r"(?i)note|comment|remark|diagnos|medic|history|impression|reason|clinic|rater|staff|summary|feedback|question$|"
+    r"prompt|instruction|bemerk|anmerk|备注|诊断"
+)
 
 
 def standard_names(instruments: Sequence[Instrument]) -> dict[str, list[str]]:
@@ -73,8 +82,9 @@ def meanings_of(sheet: Sheet, given: Mapping[str, str], instruments: Sequence[In
     for column, meaning in _guesses(sheet, by_key, meanings, instruments):
         if meaning == "ignore" or meaning not in meanings.values():
             meanings.setdefault(column, meaning)
+    meanings |= _further_sources(sheet, meanings)
     meanings = {column: meanings.get(column) or " ".join(column.lower().split()) for column in sheet.columns}
-    if twice := [name for name, times in Counter(meanings.values()).items() if times > 1 and name != "ignore"]:
+    if twice := [name for name, times in Counter(meanings.values()).items() if times > 1 and name not in REPEATABLE]:
         both = " and ".join(f"'{column}'" for column in meanings if meanings[column] == twice[0])
         raise UserError(f"The columns {both} would both be read as {twice[0]}; give one another meaning.")
     return meanings
@@ -108,14 +118,28 @@ def _guesses(
         people = spread_over_records(sheet, ids)
         yield from ((column, "visit") for column in visits if anyone_returns(people, sheet.cells(column)))
     yield from ((column, "ignore") for column in sheet.bookkeeping)
-    for meaning, suffixes in (("audio", MEDIA), ("transcript", TRANSCRIPTS)):
-        for column in sheet.columns:
-            cells = [cell.lower() for cell in sheet.cells(column) if cell]
-            is_form = cells and cells[0].endswith(DOCUMENTS) and is_paperwork(f"{column} {cells[0]}")
-            if cells and not is_form and all(cell.endswith(suffixes) for cell in cells):
-                yield column, meaning
     if "transcript" not in taken.values():
         yield from ((column, "text") for column in words)
+
+
+def _further_sources(sheet: Sheet, taken: Mapping[str, str]) -> dict[str, str]:
+    """Columns of files or of people's own sentences, whatever their headings. Neither is ever a label."""
+    found = {}
+    for column in (column for column in sheet.columns if column not in taken):
+        cells = [cell.lower() for cell in sheet.cells(column) if not is_missing(cell)]
+        if not cells or (cells[0].endswith(DOCUMENTS) and is_paperwork(f"{column} {cells[0]}")):
+            continue
+        if all(cell.endswith(MEDIA) for cell in cells):
+            found[column] = "audio"
+        elif all(cell.endswith(TRANSCRIPTS) for cell in cells):
+            found[column] = "transcript"
+        # A questionnaire's answers may be sentences too, but everyone chooses among the same few.
+        elif len(set(cells)) > max(1, _MOSTLY * len(cells)) and _holds_sentences(sheet, column):
+            is_theirs = 2 * len(cells) >= len(sheet.rows) and not _BY_STAFF.search(
+                f"{sheet.titles.get(column, '')} {column}"
+            )
+            found[column] = "text" if is_theirs else "ignore"
+    return found
 
 
 def _stems(instrument: Instrument) -> tuple[str, ...]:
@@ -146,4 +170,4 @@ def _holds_sentences(sheet: Sheet, column: str) -> bool:
         return False
     # A file's name may have several words too.
     fewest = _WORDS_IN_A_SENTENCE * (3 if squash(column) == "transcript" else 1)
-    return sum(len(re.findall(rf"[{CHINESE}]|\S+", cell[:200])) for cell in cells) > fewest * len(cells)
+    return sum(len(cell.split() if cell.isascii() else words_in(cell[:200])) for cell in cells) > fewest * len(cells)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import isfinite
 
 from ....core import Instrument, Label, Refusal, UserError, person_of, shortlist, squash, visit_id
 from ..files import Note
@@ -10,7 +11,7 @@ from ..roster import Roster
 from . import redcap
 from .cells import answer_numbers, values_of
 from .codes import Missing, ask_about, decoded, doubtful_codes
-from .columns import CONTENTS, SOURCES, meanings_of, standard_names
+from .columns import CONTENTS, REPEATABLE, meanings_of, standard_names
 from .identifiers import (
     check_ids,
     invent_ids,
@@ -20,11 +21,15 @@ from .identifiers import (
     spread_over_records,
     unexplained,
 )
+from .shapes.features import number_occasions, numbers_in
+from .shapes.tasks import keyed, one_for_each_task, source_of, task_name
 from .sheets import Cells, Sheet, is_missing, number
 from .visits import anyone_returns, place_visits, share_labels, visit_names
 
 # Among this many answers, someone has given the lowest.
 _ENOUGH_ANSWERS = 40
+# A row that has features holds its position in the sheet under this key.
+FEATURES = "feature"
 
 
 @dataclass(frozen=True)
@@ -47,17 +52,26 @@ class LabelTable:
         return meanings_of(self.sheet, self.given, self.instruments)
 
     @cached_property
-    def _unexplained(self) -> list[str]:
+    def unexplained(self) -> list[str]:
         return unexplained(self._as_named, self.given, standard_names(self.instruments))
 
     @cached_property
     def _personal(self) -> list[str]:
-        return [column for column in self._unexplained if is_personal(self.sheet, column)]
+        return [column for column in self.unexplained if is_personal(self.sheet, column)]
 
     def values(self, note: Note) -> tuple[Sheet, dict[str, list[str]]]:
         """The sheet without its codes, and those that are still to be explained."""
         sheet = decoded(self.sheet, self.meanings, self.missing, self.instruments, note)
         return sheet, doubtful_codes(sheet, self.meanings, self.missing, self.instruments)
+
+    def features(self, note: Note) -> list[dict[str, float]]:
+        """Those of each row of the sheet, by their columns' names."""
+        if not (names := [column for column, meaning in self.meanings.items() if meaning == FEATURES]):
+            return []
+        sheet, _ = self.values(lambda _: None)
+        columns = numbers_in(sheet, names, self.source, note)
+        rows = zip(*(own.tolist() for own in columns.values()), strict=True)
+        return [{name: value for name, value in zip(columns, row, strict=True) if isfinite(value)} for row in rows]
 
     def read(self, roster: Roster) -> list[Cells]:
         """Adds everyone's labels to the roster, and returns the rows. A visit's row gets that visit's ID."""
@@ -68,7 +82,13 @@ class LabelTable:
         if doubtful:
             raise ask_about(doubtful)
         check_ids([row["participant"] for row in rows])
-        names = [name for name in self.meanings.values() if name not in ("participant", "ignore", *SOURCES)]
+        names = [name for name in self.meanings.values() if name not in ("participant", *REPEATABLE)]
+        people = [f"{row['participant']} {row.get('visit')}" for row in rows]
+        # Where nobody has two, the task is a label like any other.
+        if has_tasks := anyone_returns(people, [row.get("task", "") for row in rows]):
+            names.remove("task")
+        if FEATURES in self.meanings.values() and "visit" not in names:
+            number_occasions(rows, names, note)
         visits = [row.get("visit", "") for row in rows]
         # Where nobody has two, the visit is a label like any other.
         if has_visits := anyone_returns([row["participant"] for row in rows], visits):
@@ -81,6 +101,9 @@ class LabelTable:
         self._point_out_answers(values, note)
         for row in rows:
             roster.label(row["participant"], {name: values[name].get(row.get(name, "")) for name in names})
+            if (task := row.pop("task", "")) and has_tasks:
+                row["task"] = task_name(task)
+        rows = one_for_each_task(rows)
         return self._settle_visits(rows, roster) if has_visits else rows
 
     def _explain(self, note: Note) -> None:
@@ -89,8 +112,11 @@ class LabelTable:
         for column, meaning in guessed.items():
             if meaning != "ignore":
                 note(f"The column '{column}' is read as {meaning}.")
-        if own := [column for column, meaning in guessed.items() if meaning == "ignore"]:
+        ignored = [column for column, meaning in guessed.items() if meaning == "ignore"]
+        if own := [column for column in ignored if column in self.sheet.bookkeeping]:
             note(f"Columns that {self.sheet.program} adds for itself are not read: {shortlist(own)}.")
+        if own := [column for column in ignored if column not in self.sheet.bookkeeping]:
+            note(f"Columns that seem to hold remarks are not read: {shortlist(own)}. To use one, say that it is text.")
         if self._personal:
             note(
                 f"Columns that hold names or contact details are not read: {shortlist(self._personal, 20)}. To keep "
@@ -101,16 +127,21 @@ class LabelTable:
 
     def _rows(self, sheet: Sheet, note: Note) -> list[Cells]:
         """By meaning, and each with a participant."""
-        read = {column: meaning for column, meaning in self.meanings.items() if meaning != "ignore"}
-        rows = [{read[c]: cell for c, cell in row.cells.items() if cell and c in read} for row in sheet.rows]
+        read = {
+            column: meaning for column, meaning in keyed(self.meanings).items() if meaning not in ("ignore", FEATURES)
+        }
+        rows = [{key: cell for c, key in read.items() if (cell := row.cells.get(c))} for row in sheet.rows]
+        if FEATURES in self.meanings.values():
+            rows = [row | {FEATURES: str(position)} for position, row in enumerate(rows)]
+        contents = [*CONTENTS, *(key for key in read.values() if key not in CONTENTS and source_of(key) in CONTENTS)]
         if not rows:
             raise UserError(f"{self.source} has no rows under its header; check the file.")
         if not (column := next((column for column in read if read[column] == "participant"), None)):
-            candidates = possible_ids(sheet, self._unexplained)
-            is_one_each = set(CONTENTS) & set(read.values()) and "visit" not in read.values()
+            candidates = possible_ids(sheet, self.unexplained)
+            is_one_each = {*CONTENTS, FEATURES} & {*self.meanings.values()} and "visit" not in read.values()
             if candidates or not is_one_each:
                 raise no_id_column(sheet, self.source, candidates if is_one_each and not sheet.key else [])
-            invent_ids(rows, CONTENTS, note)
+            invent_ids(rows, contents, note)
             return rows
         ids = spread_over_records(sheet, column)
         rows = [row | {"participant": person} for row, person in zip(rows, ids, strict=True)]
@@ -122,7 +153,7 @@ class LabelTable:
             note(f"Lines with nothing in the column {column} are left out: {shortlist(nameless)}.")
         if sheet.program == redcap.REDCAP:
             scores = [name for one in self.instruments for name in one.ranges]
-            rows = redcap.with_instances_settled(sheet, rows, CONTENTS, scores, note)
+            rows = redcap.with_instances_settled(sheet, rows, contents, scores, note)
         return [row for row in rows if row["participant"]]
 
     def _renumber_answers(
@@ -171,7 +202,9 @@ class LabelTable:
         roster.places = place_visits([row["participant"] for row in rows], partial(roster.note, None), order)
         returning = set(map(person_of, roster.places))
         for row in rows:
-            if row["participant"] in returning and any(not is_missing(row.get(name, "")) for name in CONTENTS):
+            if row["participant"] in returning and any(
+                not is_missing(row.get(name, "")) for name in (*CONTENTS, FEATURES)
+            ):
                 raise UserError(f"A row of participant {row['participant']} has a recording and no visit; fill it in.")
         overall = {person: roster.labels.pop(person, {}) for person in returning}
         for visit in roster.places:

@@ -7,17 +7,20 @@ from ....core import UserError
 from ..files import TABLES, File
 from . import limesurvey, qualtrics, redcap
 from .packages import PACKAGES, read_package
+from .shapes.arff import read_arff
 from .sheets import Sheet, lines_of, sheet_of
 from .workbooks import WORKBOOKS
 
 # A file with one of these suffixes may just as well be a transcript, or anything else.
 PLAIN_TEXT = (".txt", ".tab", ".dat")
-PEOPLES_TABLES = (*TABLES, *WORKBOOKS, *PACKAGES)
+PEOPLES_TABLES = (*TABLES, *WORKBOOKS, *PACKAGES, ".arff")
 
 
 def read_table(file: File, expected: Collection[str]) -> Sheet:
     if (suffix := file.path.suffix.lower()) not in (*PEOPLES_TABLES, *PLAIN_TEXT):
         raise UserError(f"{file.name} is not a table that can be read; save it as CSV or xlsx.")
+    if suffix == ".arff":
+        return read_arff(file)
     if suffix in PACKAGES:
         sheet = read_package(file)
         tidy = _tidier([sheet.columns], file.name, expected)

@@ -1,11 +1,12 @@
 """Graph convolution over words, documents and topics: Topic-GCN, and its ancestor InducT-GCN."""
 
 import importlib.util
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
-from ....core import Encoder, Fitted, FoldData, Model, Paper, Speakers, State, Target, UserError, refittable
+from ....core import Encoder, Fitted, FoldData, Languages, Model, Paper, Speakers, State, Target, UserError, refittable
+from ...readability import able_to_read
 from .documents import PASSAGES, PassageEmbeddings, StopWords
 from .paper import PAPER
 
@@ -43,7 +44,8 @@ class TopicGCN(GraphModel):
     """A graph of the training interviews, their most telling words and their topics. Others attach to it one by one."""
 
     name = "topic-gcn"
-    version = 2
+    version = 3
+    restores = (2,)
 
     words: int = Field(default=1000, ge=1)
     """How many words become nodes: those that differ most between the classes, by ANOVA."""
@@ -57,8 +59,8 @@ class TopicGCN(GraphModel):
     """Topics are found in passages of this many words."""
     lda_passes: int = Field(default=10, ge=1)
     """LDA's passes over the passages."""
-    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
-    """For BERTopic: a hub name or a folder."""
+    embedding_model: str = "auto-small"
+    """For BERTopic: a hub name or a folder. `auto-small` chooses a model that reads the corpus's language."""
     smallest_topic: int | None = Field(default=None, ge=2)
     """For BERTopic, in passages. Empty means 10, or a tenth of the passages (at least 2) where that is fewer."""
     graph: Literal["symmetric", "one-way"] = "symmetric"
@@ -69,6 +71,9 @@ class TopicGCN(GraphModel):
     """`last` learns from all the training people. `best` is the paper's: the step with the best validation macro-F1."""
     noisy_states: bool = False
     """Predict from the word and topic states of a training step, dropout included, as the authors' release does."""
+
+    def for_languages(self, languages: Languages) -> Self:
+        return able_to_read(self, "embedding_model", languages) if self.topics == "bertopic" else self
 
     def encoders(self) -> dict[str, Encoder]:
         if self.topics != "bertopic":
@@ -102,6 +107,8 @@ class InducTGCN(GraphModel):
     """Topic-GCN's ancestor: a graph of the training texts and all their recurring words, with no topics."""
 
     name = "induct-gcn"
+    version = 2
+    restores = (1,)
 
     window: int = Field(default=20, ge=2)
     """Two words are joined where they share a window of this many words more often than by chance."""

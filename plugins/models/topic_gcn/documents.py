@@ -1,25 +1,25 @@
 """A person's words as tokens and as passages."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
 
-from ....core import CHINESE, Example, Speakers, text_of
+from ....core import Example, Speakers, pieces_of, text_of, words_in
 from ...encoders.sentence import Sentence
 
 StopWords = Literal["grammar", "scikit-learn", "nltk", "none"]
 Tokens = Sequence[str]
 PASSAGES = "passages"
+# Latin, Greek, Cyrillic and Armenian letters come before this character.
+LAST_OF_THE_ALPHABETS = "\u058f"
 
-_WORD = re.compile(rf"[{CHINESE}]|[^\W{CHINESE}]{{2,}}")
 # NLTK's English list, which is a download of its own, less the entries that can never be a token.
 NLTK_STOP_WORDS = frozenset(
-    _WORD.findall("""
+    words_in("""
     about above after again against ain all am an and any are aren as at be because been before being below between
     both but by can couldn did didn do does doesn doing don down during each few for from further had hadn has hasn
     have haven having he her here hers herself him himself his how if in into is isn it its itself just ll ma me mightn
@@ -31,7 +31,7 @@ NLTK_STOP_WORDS = frozenset(
 )
 # What is left of that list without negations and words of degree or direction, all of which tell of mood.
 _GRAMMAR = NLTK_STOP_WORDS - frozenset(
-    _WORD.findall("""
+    words_in("""
     no nor not ain aren couldn didn doesn don hadn hasn haven isn mightn mustn needn shan shouldn wasn weren won wouldn
     can against down up off out over under all few more most only too very again me my myself
     """)
@@ -43,7 +43,9 @@ def tokenise(text: str, stop_words: StopWords) -> list[str]:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as ignored
     else:
         ignored = {"grammar": _GRAMMAR, "nltk": NLTK_STOP_WORDS, "none": frozenset()}[stop_words]
-    return [word for word in _WORD.findall(text.lower()) if word not in ignored]
+    # As in the papers, "don't" is "don", and a single letter of an alphabet is no word.
+    parts = (part for word in words_in(text) for part in word.split("'"))
+    return [part for part in parts if part not in ignored and (len(part) > 1 or part > LAST_OF_THE_ALPHABETS)]
 
 
 def chunks(texts: Sequence[Tokens], size: int) -> list[Tokens]:
@@ -52,7 +54,9 @@ def chunks(texts: Sequence[Tokens], size: int) -> list[Tokens]:
 
 def passages(text: str, words: int) -> list[str]:
     """The text as it was written, cut after every so many words."""
-    starts = [match.start() for match in _WORD.finditer(text)]
+    pieces = [*pieces_of(text)]
+    places = zip(accumulate(map(len, pieces), initial=0), pieces, strict=False)
+    starts = [start for start, piece in places if tokenise(piece, "none")]
     return [text[start:end] for start, end in pairwise([0, *starts[words::words], len(text)])]
 
 

@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from scipy.special import softmax
 
-from ....core import FEWEST_SPEAKERS, Example, Fitted, Labelled, State, Target, View
+from ....core import FEWEST_SPEAKERS, Example, Fitted, Labelled, State, Target, UserError, View
 from . import GraphModel, views
-from .documents import Document
+from .documents import LAST_OF_THE_ALPHABETS, Document
 from .network import Network, Trained
 from .nodes import SharedNodes
 
@@ -47,10 +47,14 @@ class FittedGraph(Fitted):
     @classmethod
     def restore(cls, model: GraphModel, state: State, target: Target) -> "FittedGraph":
         nodes, network = SharedNodes.restore(state["nodes"]), Network(**state["network"])
+        # A stored model from before ICU met the same words only in the scripts that have spaces and no vowel signs.
+        if "words" not in state and max(nodes.vocabulary.words) > LAST_OF_THE_ALPHABETS:
+            raise UserError("An earlier release cut this model's script into words differently; launch its run again.")
         return cls(model, nodes, network, target, frozenset(state.get("common", ())))
 
     def state(self) -> State:
-        return {"nodes": self.nodes.state(), "network": asdict(self.network), "common": sorted(self.common)}
+        parts = {"nodes": self.nodes.state(), "network": asdict(self.network), "common": sorted(self.common)}
+        return parts | {"words": "icu"}
 
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
         return softmax(self.network.logits(*self.nodes.attach([*map(self._document, examples)])), axis=1)

@@ -1,4 +1,4 @@
-"""A review belongs to one reading: exactly what a scorer said of a person."""
+"""A review belongs to one reading: exactly what a scorer said of a person. A scorer may read only some tasks."""
 
 import hashlib
 import json
@@ -18,6 +18,7 @@ def upgrade() -> None:
     for table in ("assessments", "review_changes"):
         op.add_column(table, sa.Column("reading", sa.String, nullable=False, server_default=""))
     op.add_column("assessments", sa.Column("unscored_in", sa.JSON, nullable=False, server_default="[]"))
+    op.add_column("scorers", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
     _key_reviews_by_reading()
 
     def execute(statement: str, **values: Any) -> sa.CursorResult[Any]:

@@ -15,7 +15,7 @@ from ..importing import imports_of, removal_of
 from ..rendering import render
 from ..view import Query, view
 
-_FIELDS = ("path", "name", "format", "interviewers", "encoding", "options")
+_FIELDS = ("path", "name", "format", "interviewers", "encoding", "language", "options")
 
 
 def build(lab: Lab) -> None:
@@ -31,6 +31,7 @@ def build(lab: Lab) -> None:
             corpora=corpora,
             labels={corpus.id: label_names(person.labels for person in people) for corpus, people in corpora},
             formats=list(lab.registry.named(CorpusFormat)),
+            open_corpora=lab.open_corpora(),
             instruments=list(lab.registry.instruments),
             item_labels=lab.registry.item_labels(),
             encodings=ENCODINGS,
@@ -49,6 +50,7 @@ def build(lab: Lab) -> None:
         {
             "look": lambda query: imports.look(*_entered(query)),
             "import": lambda query: imports.add(*_entered(query), query.get("agreed", "")),
+            "get": lambda query: imports.add({"path": "", "name": query["open"], "format": query["open"]}, {}),
             "close": lambda _: imports.errand.drop(),
             "stop": lambda _: imports.errand.stop(),
         },
@@ -66,6 +68,7 @@ def _entered(query: Query) -> tuple[dict[str, str], dict[str, Any]]:
     """The form, to be shown again, and the format's options."""
     path = typed_path(query)
     options = dict(parse_assignment(part) for part in query["options"].split(";") if part.strip())
+    options |= {"language": language} if (language := query["language"].strip()) else {}
     general = {
         "speakers": dict.fromkeys(_listed(query["interviewers"]), "interviewer"),
         "encodings": {"*": query["encoding"]} if query["encoding"] else {},

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from ....core import Participant, UserError
+from ....core import CorpusFormat, Participant, UserError
 from ....core.data.targets import label_names, show_label
 from ....core.data.visits import count_people, person_of
 from ....core.lab import Lab, StoredCorpus
 from ....core.recipes.settings import parse_assignment
-from ....core.reporting import wording
+from ....core.reporting import looking, wording
 from ... import plots
 from .. import forms
 from ..importing import imports_of
@@ -56,8 +56,14 @@ def build(lab: Lab) -> None:
         everyone = query.get("roles") == "all"
         flagged = {problem["participant"] for problem in corpus.problems}
         shown = [person.id for person in people[paging.first : paging.stop] if everyone or person.id in flagged]
+        contents, kind = lab.contents(corpus), lab.registry.named(CorpusFormat).get(corpus.format, CorpusFormat)
         return render(
             "corpus",
+            contents=contents,
+            looking=looking,
+            citation=kind.citation,
+            takes_language="language" in kind.model_fields and corpus.options is not None,
+            quick_recipe="tfidf" if contents.has_words else "feature-table" if contents.features else "mel-linear",
             corpus=corpus,
             people=people,
             names=names,
@@ -97,7 +103,7 @@ def build(lab: Lab) -> None:
 
     def again(query: Query) -> Done:
         corpus = corpus_of(query)
-        return importing.add({"path": corpus.path, "name": corpus.name, "format": ""}, {})
+        return importing.add({"path": corpus.path, "name": corpus.name, "format": ""}, forms.chosen(query, "language"))
 
     def features(query: Query) -> str:
         file = {"feature-table:model.encoder.file": typed_path(query, "the table of features")}
@@ -115,11 +121,18 @@ def build(lab: Lab) -> None:
         launch = lab.prepare_added_value(corpus_of(query).name, ticked, changes, recipe=recipe)
         return link("compare", study=launch.start().study)
 
+    def compare_tasks(query: Query) -> str:
+        corpus = corpus_of(query)
+        study = lab.design_study(query["recipe"], swept=[("tasks", task) for task in lab.contents(corpus).tasks])
+        launch = lab.prepare_study(study, corpus.name, forms.chosen(query, "target"), "Which task tells most?")
+        return link("compare", study=launch.start().study)
+
     view(
         show,
         blind_choice(lab)
         | {
             "adds": added_value,
+            "tasks": compare_tasks,
             "features": features,
             "predictions": predictions,
             "readmit": readmit,

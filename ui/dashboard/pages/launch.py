@@ -13,8 +13,15 @@ from ..view import Done, Query, view
 
 
 def build(lab: Lab) -> None:
+    def with_recipe(query: Query) -> Query:
+        """Until the user chooses one, it is the one that suits the corpus."""
+        suggested = None
+        with suppress(UserError):
+            suggested = query.get("recipe") or lab.suggested_recipe(forms.corpus_of(lab, query))
+        return query | {"recipe": suggested or forms.FIRST_RECIPE}
+
     def show(query: Query) -> str:
-        form = None
+        form, query = None, with_recipe(query)
         with suppress(UserError):  # The preview gives the cause.
             form = lab.recipe_form(query["recipe"], query)
         return render("launch", query=query, form=form, **forms.choices(lab, query))
@@ -26,6 +33,7 @@ def build(lab: Lab) -> None:
         return lab.prepare_run(query["recipe"], forms.corpus_of(lab, query), changes_of(query), query["name"].strip())
 
     def preview(query: Query) -> str:
+        query = with_recipe(query)
         launch, changes = prepared(query), changes_of(query)
         recipe = lab.recipe(query["recipe"], changes)
         command = forms.as_command(["run", query["recipe"], "--corpus", launch.corpus.name], changes)
@@ -40,4 +48,4 @@ def build(lab: Lab) -> None:
         return Done(f"{wording.count(len(models), 'model')} ready." if models else "This recipe needs no download.")
 
     actions = {"launch": start, "prefetch": prefetch, **forms.host_actions(lab)}
-    view(show, actions, draft={"recipe": forms.FIRST_RECIPE, "name": ""}, later=preview)
+    view(show, actions, draft={"name": ""}, later=preview)

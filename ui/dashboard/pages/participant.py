@@ -1,13 +1,12 @@
 """One person: what they said, what each language model made of it, and the reviewer's verdict."""
 
-import re
 from functools import partial
 from itertools import accumulate
 from typing import Any
 from urllib.parse import urlencode
 
 from ....core import Participant, person_of
-from ....core.data.corpus import CHINESE
+from ....core.data.words import as_word, pieces_of
 from ....core.lab import VERDICTS, Lab, StoredCorpus
 from ....core.reporting import markers
 from ... import plots
@@ -39,7 +38,7 @@ def build(lab: Lab) -> None:
             marked=partial(_marked, weights),
             whom=(whom := person_of(case.person.id)),
             holdings=lab.holdings(corpus.name, whom),
-            recordings=_recordings(corpus, case.person),
+            recordings=_recordings(corpus, case.person, case.tasks),
             course_figures=plots.courses(case.course) if case.course else {},
             # A table of features may hold other questionnaires' scores.
             standing=None if case.hidden and case.blind else _standing(lab, corpus, case.person.id, query),
@@ -80,18 +79,23 @@ def _standing(lab: Lab, corpus: StoredCorpus, person: str, query: Query) -> dict
 
 def _marked(weights: dict[str, float], text: str) -> list[tuple[str, float]]:
     """The text in pieces, each with the weight that a model gave it."""
-    pieces = re.split(rf"([{CHINESE}]|\w+)", text) if weights else [text]
-    return [(piece, weights.get(piece.lower(), 0.0)) for piece in pieces]
+    pieces = pieces_of(text) if weights else [text]
+    return [
+        (piece, weights.get(word := as_word(piece)) or weights.get(word.partition("'")[0], 0.0)) for piece in pieces
+    ]
 
 
-def _recordings(corpus: StoredCorpus, person: Participant) -> list[dict[str, Any]]:
+def _recordings(corpus: StoredCorpus, person: Participant, tasks: list[str]) -> list[dict[str, Any]]:
     """Each recording with its address, and the positions of its turns among the person's."""
-    firsts = [0, *accumulate(len(recording.turns) for recording in person.recordings)]
+    shown = [(index, own) for index, own in enumerate(person.recordings) if not tasks or own.task in tasks]
+    firsts = [0, *accumulate(len(recording.turns) for _, recording in shown)]
     return [
         {
             "audio": recording.audio,
             "query": urlencode({"corpus": corpus.id, "participant": person.id, "recording": index}),
-            "turns": range(firsts[index], firsts[index + 1]),
+            "turns": range(firsts[place], firsts[place + 1]),
+            "task": recording.task,
         }
-        for index, recording in enumerate(person.recordings)
+        for place, (index, recording) in enumerate(shown)
+        if recording.audio or recording.turns
     ]

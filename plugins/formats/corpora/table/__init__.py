@@ -2,35 +2,40 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ....core import Corpus, Preview, UserError, WholeTable, person_of, shortlist, squash, visit_of
-from ..files import MEDIA, PICTURES, File, is_litter, left_out
-from ..roster import Roster
-from ..tables.codes import declared_for
-from ..tables.columns import CONTENTS, ID_COLUMNS, SOURCES, standard_names
-from ..tables.identifiers import id_key
-from ..tables.labels import LabelTable
-from ..tables.opening import PEOPLES_TABLES, PLAIN_TEXT, read_table
-from ..tables.sheets import Cells, is_missing, number
-from ..tables.visits import visit_named_in
-from .entries import Entry, Finder, entries_by_name, folded, study_files
-from .paperwork import without_paperwork
-from .study import Study
+from .....core import Corpus, Preview, UserError, WholeTable, person_of, shortlist, squash, visit_of
+from ...files import MEDIA, PICTURES, File, is_litter, left_out
+from ...roster import REST_IS_KEPT, Roster
+from ...tables.codes import declared_for
+from ...tables.columns import CONTENTS, ID_COLUMNS, REPEATABLE, SOURCES, standard_names
+from ...tables.identifiers import id_key
+from ...tables.labels import FEATURES, LabelTable
+from ...tables.opening import PEOPLES_TABLES, PLAIN_TEXT, read_table
+from ...tables.shapes.features import FEWEST_BESIDE_RECORDINGS, named_as_features
+from ...tables.sheets import Cells, Sheet, is_missing, number
+from ...tables.visits import visit_named_in
+from ..entries import Entry, Finder, entries_by_name, folded, study_files
+from ..paperwork import without_paperwork
+from ..study import Study
+from .measured import LABEL_TABLES, has_contents, with_features
 
 _ONE_OR_VISITS = "keep one, or, if the rows are visits, add a column visit that names each (or say which column it is)"
-_TABLE_NAMES = ("labels", "participants", "metadata")
 
 
 class Table(Study):
-    """A table of `participant`, any of `audio`, `text`, `transcript` and `image`, labels, `visit` and `split`."""
+    """A table of `participant`, any of `audio`, `text`, `transcript` and `image`, labels, `visit`, `task` and `split`.
+
+    It may hold features in place of recordings.
+    """
 
     name = "table"
 
     columns: dict[str, str] = {}  # noqa: RUF012
-    """What a column stands for, where its name does not say: a standard name, a label's name, or `ignore`."""
+    """What a column stands for, where its name does not say: a standard name, a label's name, `feature` or `ignore`."""
     missing: dict[str, list[str]] = {}  # noqa: RUF012
     """The codes that mean 'missing' in a column, or under `*` in all. A column's other values then count as real."""
     lowest_answer: int | None = None
@@ -46,10 +51,14 @@ class Table(Study):
     def preview(self, path: Path) -> Preview:
         table = self._table(_the_table(path))
         standard, (sheet, doubtful) = standard_names(self.instruments), table.values(lambda _: None)
+
+        def shown(column: str, cell: str) -> str:
+            return "" if table.meanings[column] in REPEATABLE and is_missing(cell) else cell
+
         return Preview(
             sheet.columns,
             [meaning if meaning in (*standard, "ignore") else "" for meaning in table.meanings.values()],
-            [["" if is_missing(cell := row.cells.get(c, "")) else cell for c in sheet.columns] for row in sheet.rows],
+            [[shown(column, row.cells.get(column, "")) for column in sheet.columns] for row in sheet.rows],
             sheet.titles,
             {column: declared_for(column, meaning, self.missing) for column, meaning in table.meanings.items()},
             doubtful,
@@ -64,8 +73,9 @@ class Table(Study):
     def read(self, path: Path) -> Corpus:
         path, roster = _the_table(path), Roster(remedy=_ONE_OR_VISITS)
         rows = (table := self._table(path)).read(roster)
-        if any(name in row for row in rows for name in CONTENTS):
-            entries = self._named_entries(rows, Finder(path.parent), roster)
+        if any(name in row for row in rows for name in (*CONTENTS, FEATURES)):
+            features = table.features(partial(roster.note, None))
+            entries = self._named_entries(rows, features, Finder(path.parent), roster)
         else:
             empty = [column for column, meaning in table.meanings.items() if meaning in CONTENTS]
             entries = self._matched_entries(path, rows, roster, empty)
@@ -74,17 +84,30 @@ class Table(Study):
         return roster.corpus()
 
     def _table(self, path: Path) -> LabelTable:
-        totals = [instrument.name for instrument in self.instruments]
-        sheet = read_table(self.open(path), (*ID_COLUMNS, *SOURCES, *totals, "split", "age", "sex", *self.columns))
-        return LabelTable(sheet, path.name, self.instruments, self.columns, self.missing, self.lowest_answer)
+        sheet = self._sheet(path)
+        # Some may be columns of a table that is still to be joined to this one.
+        own = {column: meaning for column, meaning in self.columns.items() if sheet.column_named([column])}
+        table = LabelTable(sheet, path.name, self.instruments, own, self.missing, self.lowest_answer)
+        ids = sheet.cells(next((column for column, meaning in table.meanings.items() if meaning == "participant"), ""))
+        whose = _whose(path.parent, filter(None, ids))
+        if has_contents(table) or not any(whose(f) for f in study_files(path.parent, self.cast) if f != path):
+            table = with_features(table, path, self._sheet)
+        return table if own == self.columns else replace(table, given={**table.given, **self.columns})
 
-    def _named_entries(self, rows: Sequence[Cells], finder: Finder, roster: Roster) -> list[Entry]:
-        cast, entries = self.cast, {}
-        recorded = {row["participant"] for row in rows if row.keys() & CONTENTS}
+    def _sheet(self, path: Path) -> Sheet:
+        totals = [instrument.name for instrument in self.instruments]
+        return read_table(self.open(path), (*ID_COLUMNS, *SOURCES, *totals, "split", "age", "sex", *self.columns))
+
+    def _named_entries(
+        self, rows: Sequence[Cells], features: Sequence[Mapping[str, float]], finder: Finder, roster: Roster
+    ) -> list[Entry]:
+        cast, entries, contents = self.cast, {}, (*CONTENTS, FEATURES)
+        recorded = {row["participant"] for row in rows if row.keys() & contents}
         # A row may hold only labels, for a recording that is in another.
-        for row in (row for row in rows if row.keys() & CONTENTS or row["participant"] not in recorded):
+        for row in (row for row in rows if row.keys() & contents or row["participant"] not in recorded):
             try:
-                entry = _entry(row, finder, cast.readers.suffixes)
+                measured = features[int(row[FEATURES])] if features else {}
+                entry = _entry(row, measured, finder, cast.readers.suffixes, roster)
             except UserError as error:
                 roster.problems.append(left_out(row["participant"], error))
                 continue
@@ -100,15 +123,10 @@ class Table(Study):
     def _matched_entries(self, table: Path, rows: Sequence[Cells], roster: Roster, empty: Sequence[str]) -> list[Entry]:
         """With no column of files, a file is the person's whose ID is its name, starts its name, or is its folder."""
         people, typed = list(roster.labels), {row["participant"]: row.get("visit", "") for row in rows}
-        ids = {id_key(folded(person)): person for person in map(person_of, people)}
+        whose = _whose(table.parent, map(person_of, people))
         visits: dict[str, dict[str, str]] = defaultdict(dict)
         for one in people:
             visits[person_of(one)][one] = visit_of(one) or ""
-
-        def whose(file: Path) -> str:
-            starts = [file.stem[: mark.start()] for mark in re.finditer("[ _.-]", file.stem)]
-            names = [file.stem, *reversed(starts), *reversed(file.relative_to(table.parent).parts[:-1])]
-            return next((ids[name] for name in map(id_key, map(folded, names)) if name in ids), "")
 
         def owner(file: Path) -> str:
             """Of several visits, it is the one whose name is in the rest of the file's path."""
@@ -129,8 +147,8 @@ class Table(Study):
                     "or add an audio, text or transcript column."
                 )
             raise UserError(
-                f"{table.name} has no audio, text or transcript column, and no file beside it is named after a "
-                "participant; add such a column, or say which column it is."
+                f"{table.name} has no audio, text or transcript column and no features, and no file beside it is named "
+                "after a participant; add such a column, or say which column it is."
             )
         if strays := [file for file in files if not whose(file)]:
             roster.note(None, f"Named after nobody in the table, and so not read: {shortlist(f.name for f in strays)}.")
@@ -141,14 +159,25 @@ class Table(Study):
         return entries_by_name(without_paperwork(owned, owner, self.cast, roster), owner, self.cast, roster)
 
 
+def _whose(folder: Path, people: Iterable[str]) -> Callable[[Path], str]:
+    ids = {id_key(folded(person)): person for person in people}
+
+    def whose(file: Path) -> str:
+        starts = [file.stem[: mark.start()] for mark in re.finditer("[ _.-]", file.stem)]
+        names = [file.stem, *reversed(starts), *reversed(file.relative_to(folder).parts[:-1])]
+        return next((ids[name] for name in map(id_key, map(folded, names)) if name in ids), "")
+
+    return whose
+
+
 def tables_in(folder: Path) -> list[Path]:
     """Those with a usual name, or else those with a column of IDs, which are not transcripts."""
     files = [file for file in sorted(folder.iterdir()) if file.is_file() and not is_litter(file.name)]
     tables = [file for file in files if file.suffix.lower() in PEOPLES_TABLES]
     texts = [file for file in files if file.suffix.lower() in PLAIN_TEXT]
     return (
-        [table for table in tables if table.stem.lower() in _TABLE_NAMES]
-        or [text for text in texts if text.stem.lower() in _TABLE_NAMES and _lists_people(text)]
+        [table for table in tables if table.stem.lower() in LABEL_TABLES]
+        or [text for text in texts if text.stem.lower() in LABEL_TABLES and _lists_people(text)]
         or list(filter(_lists_people, tables))
         or list(filter(_lists_people, filter(_has_tabs, texts)))
     )
@@ -170,7 +199,11 @@ def _lists_people(path: Path, also: Collection[str] = ()) -> bool:
     is_timed = any(column.startswith("start") for column in columns)
     # Each line of a dialogue may have a speaker, such as 'Participant', and then a tab.
     is_talk = path.suffix.lower() in PLAIN_TEXT and len(columns) < 3 and any(len(c.split()) > 3 for c in sheet.columns)
-    return bool(sheet.program) or (bool(columns & naming) and len(columns) > 1 and not is_timed and not is_talk)
+    return (
+        bool(sheet.program)
+        or len(named_as_features(sheet.columns)) >= FEWEST_BESIDE_RECORDINGS
+        or (bool(columns & naming) and len(columns) > 1 and not is_timed and not is_talk)
+    )
 
 
 def _the_table(path: Path) -> Path:
@@ -181,15 +214,23 @@ def _the_table(path: Path) -> Path:
     return tables[0]
 
 
-def _entry(row: Cells, finder: Finder, transcripts: Sequence[str]) -> Entry:
+def _entry(row: Cells, features: Mapping[str, float], finder: Finder, suffixes: Sequence[str], roster: Roster) -> Entry:
     named = {name: row[name] for name in ("audio", "transcript", "image") if not is_missing(row.get(name, ""))}
-    if not named.keys() - {"image"} and "text" not in row:
+    if not named.keys() - {"image"} and "text" not in row and not features:
         raise UserError("A row has no audio, text or transcript.")
     parts = [part.strip() for part in re.split("[;|]", named.get("transcript", "")) if part.strip()]
-    return Entry(
+    entry = Entry(
         row["participant"],
-        finder.find(named["audio"], MEDIA) if "audio" in named else None,
-        tuple(finder.find(part, transcripts) for part in parts),
-        row.get("text", ""),
-        finder.find(named["image"], PICTURES) if "image" in named else None,
+        transcripts=tuple(finder.find(part, suffixes) for part in parts),
+        text=row.get("text", ""),
+        image=finder.find(named["image"], PICTURES) if "image" in named else None,
+        task=row.get("task"),
+        features=tuple(features.items()),
     )
+    try:
+        return replace(entry, audio=finder.find(named["audio"], MEDIA)) if "audio" in named else entry
+    except UserError as error:
+        if not (entry.text or entry.transcripts or features):
+            raise
+        roster.note(entry.person, f"{error} {REST_IS_KEPT}")
+        return entry

@@ -1,0 +1,1 @@
+"""Tables that hold more than one recording a person: several tasks, or measured features."""
