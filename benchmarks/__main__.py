@@ -20,7 +20,7 @@ BENCHMARKS = (
     "factorial", "two_targets", "visits", "clinical",
     "markers", "markers_peer", "marker_verdicts", "handing_over", "frozen_model", "covariates", "explanations",
     "growth", "short_texts",
-    "speakers", "long_recording", "no_speech",
+    "speakers", "long_recording", "no_speech", "open_corpora",
 )  # fmt: skip
 
 
@@ -43,10 +43,12 @@ if __name__ == "__main__":
     parser.add_argument("--openwillis", type=Path, help="The Python of an environment that has openwillis-voice.")
     parser.add_argument("--texts", type=Path, help="A table of written answers: participant, text and phq9.")
     parser.add_argument("--dialogues", type=Path, help="A folder of NAME_doctor.TextGrid and NAME_patient.TextGrid.")
-    parser.add_argument("--answers", type=Path, help="A table of spoken answers: participant, audio, text and sds.")
+    parser.add_argument("--answers", type=Path, help="EATD as a table: participant, task, audio, text, sds and split.")
     parser.add_argument("--vowels", type=Path, help="A folder of held vowels, as GROUP/PERSON_VOWEL.wav.")
     parser.add_argument("--earlier", type=Path, help="The Python of an environment that has another release.")
     parser.add_argument("--other-python", type=Path, help="Another version of Python to install with.")
+    parser.add_argument("--makers", type=Path, help="A folder of the open corpora. Otherwise they are downloaded.")
+    parser.add_argument("--workspace", type=Path, help="Where open_corpora keeps its runs. Otherwise nowhere.")
     given = vars(parser.parse_args())
     names = given.pop("names") or BENCHMARKS
     if strangers := set(names) - set(BENCHMARKS):

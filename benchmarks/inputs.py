@@ -37,6 +37,8 @@ class Inputs:
     vowels: Path | None
     earlier: Path | None
     other_python: Path | None
+    makers: Path | None
+    workspace: Path | None
 
     def require(self, option: str) -> Path:
         if not (path := getattr(self, option)):
