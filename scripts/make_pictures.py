@@ -25,7 +25,7 @@ def follow_tutorial(page: Page) -> Iterator[tuple[str, int]]:
     """Stops at each picture, and gives its name and its height."""
     shown, menu = page.locator(".page:visible"), page.locator(".menu")
     expect(shown.locator("[data-later] p")).to_be_visible()
-    yield "welcome", 460
+    yield "welcome", 620
 
     shown.get_by_role("button", name="Run the demo").last.click()
     expect(shown.get_by_text("Bundle for a reviewer")).to_be_visible(timeout=_DEMO_MILLISECONDS)
