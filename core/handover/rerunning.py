@@ -86,7 +86,7 @@ def _brief(room: Workspace, bundle: Bundle, people: Mapping[int, Participant], r
 
     manifest, arms = bundle.manifest, {}
     for name, arm in manifest.arms.items():
-        folds = room.subfolder(f"folds-{arm.folds}") / "the bundle's folds"
+        folds = room.subfolder(f"folds-{arm.folds}") / "the bundle's folds.csv"
         folds.write_bytes(to_csv(fold_rows(map(by_id, manifest.folds[arm.folds]))).encode())
         # Whatever a bundle says for these is overruled.
         own = {"exclude": ids(arm.exclude), "folds_file": str(folds), "execution": {}}
