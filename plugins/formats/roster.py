@@ -5,13 +5,25 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
-from ...core import Corpus, Intake, Label, Participant, Problem, Recording, Refusal, Split, show_label, visit_of
+from ...core import (
+    Corpus,
+    Intake,
+    Label,
+    Participant,
+    Problem,
+    Recording,
+    Refusal,
+    Split,
+    show_label,
+    visit_of,
+    words_in,
+)
 from .files import MEDIA, PICTURES, is_archive
 
 Item = TypeVar("Item")
 # Costs are in bytes of sound to be hashed. Text is much slower to read.
 _MOST_COST, _COST_OF_A_FILE, _COST_OF_TEXT = 300_000_000, 200_000, 100
-_FEWEST_OPENED = 3
+_FEWEST_OPENED, _MOST_WORDS_QUOTED = 3, 3
 REST_IS_KEPT = "The rest is kept, and only runs that need audio go without it."
 # It gives no names, since a file's name may outlive its person's deletion.
 _PASSED_OVER = Problem(None, "Some files were not used; a look before importing lists each, with the reason.")
@@ -35,7 +47,10 @@ class Roster:
         known = self.labels[person]
         for name, value in labels.items():
             if value is not None and known.setdefault(name, value) != value:
-                both = f"{name} ({show_label(known[name])} and {show_label(value)})"
+                # A long value may be something that the person said.
+                shown = [show_label(known[name]), show_label(value)]
+                is_quotable = all(len(words_in(one)) <= _MOST_WORDS_QUOTED for one in shown)
+                both = f"{name} ({' and '.join(shown)})" if is_quotable else name
                 if name not in self._lenient:
                     remedy = "keep one, or give each visit a name of its own" if visit_of(person) else self._remedy
                     raise Refusal(f"Participant {person} has more than one {both}; {remedy}.")

@@ -1,13 +1,13 @@
 """What the columns of a user's table mean."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from ....core import Instrument, UserError, squash, unknown, words_in
+from ....core import Instrument, UserError, squash, unknown
 from ..files import DOCUMENTS, MEDIA, TRANSCRIPTS, is_paperwork
-from .identifiers import possible_ids, spread_over_records
+from .identifiers import is_personal, possible_ids, spread_over_records
 from .redcap import EVENTS, INSTANCES, REDCAP
+from .shapes import sentences
 from .sheets import Sheet, is_missing
 from .visits import anyone_returns
 
@@ -54,12 +54,6 @@ TEXT_ALIASES = (
 ID_COLUMNS = ("participant", *_ALIASES["participant"].split())
 _TOTALS = ("", "_score", "_total", "_sum", "_total_score")
 _NUMBERINGS = [(mark, width) for mark in ("", "q", "item") for width in (1, 2)]
-_WORDS_IN_A_SENTENCE, _MOSTLY = 4, 0.7
-# Sentences under such a heading are about the person and not by them, and often name the diagnosis.
-_BY_STAFF = re.compile(
-    r"(?i)note|comment|remark|diagnos|medic|history|impression|reason|clinic|rater|staff|summary|feedback|question$|"
-    r"prompt|instruction|bemerk|anmerk|备注|诊断"
-)
 
 
 def standard_names(instruments: Sequence[Instrument]) -> dict[str, list[str]]:
@@ -71,8 +65,13 @@ def standard_names(instruments: Sequence[Instrument]) -> dict[str, list[str]]:
     return names
 
 
-def meanings_of(sheet: Sheet, given: Mapping[str, str], instruments: Sequence[Instrument]) -> dict[str, str]:
-    """For each column: a standard name, `ignore`, or its own name as a label."""
+def meanings_of(
+    sheet: Sheet, given: Mapping[str, str], instruments: Sequence[Instrument], *, has_files: bool = False
+) -> dict[str, str]:
+    """For each column: a standard name, `ignore`, or its own name as a label.
+
+    `has_files` says that the people's recordings lie beside the table, named after them.
+    """
     by_key = {squash(column): column for column in reversed(sheet.columns)}
     meanings: dict[str, str] = {}
     for column, meaning in given.items():
@@ -82,7 +81,8 @@ def meanings_of(sheet: Sheet, given: Mapping[str, str], instruments: Sequence[In
     for column, meaning in _guesses(sheet, by_key, meanings, instruments):
         if meaning == "ignore" or meaning not in meanings.values():
             meanings.setdefault(column, meaning)
-    meanings |= _further_sources(sheet, meanings)
+    meanings |= _further_files(sheet, meanings)
+    meanings |= _further_texts(sheet, meanings, has_files=has_files)
     meanings = {column: meanings.get(column) or " ".join(column.lower().split()) for column in sheet.columns}
     if twice := [name for name, times in Counter(meanings.values()).items() if times > 1 and name not in REPEATABLE]:
         both = " and ".join(f"'{column}'" for column in meanings if meanings[column] == twice[0])
@@ -101,7 +101,7 @@ def _guesses(
     standard = standard_names(instruments)
     by_title = {squash(title): c for c, title in reversed(sheet.titles.items()) if c not in sheet.bookkeeping}
     yield from _numbered_items(by_key, instruments)
-    if words := [column for column in named(TEXT_ALIASES) if _holds_sentences(sheet, column)]:
+    if words := [column for column in named(TEXT_ALIASES) if sentences.holds_sentences(sheet, column)]:
         standard["transcript"] = [name for name in standard["transcript"] if by_key.get(name) not in words]
     if is_redcap := sheet.program == REDCAP:
         standard["participant"] = [column for column in named(ID_COLUMNS) if all(spread_over_records(sheet, column))]
@@ -122,8 +122,8 @@ def _guesses(
         yield from ((column, "text") for column in words)
 
 
-def _further_sources(sheet: Sheet, taken: Mapping[str, str]) -> dict[str, str]:
-    """Columns of files or of people's own sentences, whatever their headings. Neither is ever a label."""
+def _further_files(sheet: Sheet, taken: Mapping[str, str]) -> dict[str, str]:
+    """Columns of files, whatever their headings."""
     found = {}
     for column in (column for column in sheet.columns if column not in taken):
         cells = [cell.lower() for cell in sheet.cells(column) if not is_missing(cell)]
@@ -133,13 +133,19 @@ def _further_sources(sheet: Sheet, taken: Mapping[str, str]) -> dict[str, str]:
             found[column] = "audio"
         elif all(cell.endswith(TRANSCRIPTS) for cell in cells):
             found[column] = "transcript"
-        # A questionnaire's answers may be sentences too, but everyone chooses among the same few.
-        elif len(set(cells)) > max(1, _MOSTLY * len(cells)) and _holds_sentences(sheet, column):
-            is_theirs = 2 * len(cells) >= len(sheet.rows) and not _BY_STAFF.search(
-                f"{sheet.titles.get(column, '')} {column}"
-            )
-            found[column] = "text" if is_theirs else "ignore"
     return found
+
+
+def _further_texts(sheet: Sheet, taken: Mapping[str, str], *, has_files: bool) -> dict[str, str]:
+    """Where a study has other words or recordings, doubt leaves a column a label, which no model reads."""
+    written = [c for c in sheet.columns if c not in taken and sentences.is_free_text(sheet, c)]
+    remarks = [column for column in written if sentences.is_remark(sheet, column)]
+    texts = [c for c in written if c not in remarks and sentences.may_be_theirs(sheet, c) and not is_personal(sheet, c)]
+    if {*CONTENTS} & {*taken.values()}:
+        texts = [column for column in texts if sentences.is_surely_theirs(sheet, column)]
+    elif has_files:
+        texts = []
+    return dict.fromkeys(remarks, "ignore") | dict.fromkeys(texts, "text")
 
 
 def _stems(instrument: Instrument) -> tuple[str, ...]:
@@ -162,12 +168,3 @@ def _numbered_items(by_key: Mapping[str, str], instruments: Sequence[Instrument]
                 totals = [squash(stem + ending) for ending in _TOTALS if stem == short]
                 yield from ((by_key[key], instrument.name) for key in totals if key in by_key)
                 break
-
-
-def _holds_sentences(sheet: Sheet, column: str) -> bool:
-    cells = [cell for cell in sheet.cells(column) if cell]
-    if any(re.search(r"\w\.[a-zA-Z]\w{1,8}$", cell[-10:]) for cell in cells):
-        return False
-    # A file's name may have several words too.
-    fewest = _WORDS_IN_A_SENTENCE * (3 if squash(column) == "transcript" else 1)
-    return sum(len(cell.split() if cell.isascii() else words_in(cell[:200])) for cell in cells) > fewest * len(cells)

@@ -22,6 +22,7 @@ from .identifiers import (
     unexplained,
 )
 from .shapes.features import number_occasions, numbers_in
+from .shapes.sentences import is_free_text
 from .shapes.tasks import keyed, one_for_each_task, source_of, task_name
 from .sheets import Cells, Sheet, is_missing, number
 from .visits import anyone_returns, place_visits, share_labels, visit_names
@@ -42,6 +43,7 @@ class LabelTable:
     given: Mapping[str, str]
     missing: Missing
     lowest_answer: int | None
+    has_files: bool = False
 
     @cached_property
     def meanings(self) -> dict[str, str]:
@@ -49,7 +51,7 @@ class LabelTable:
 
     @cached_property
     def _as_named(self) -> dict[str, str]:
-        return meanings_of(self.sheet, self.given, self.instruments)
+        return meanings_of(self.sheet, self.given, self.instruments, has_files=self.has_files)
 
     @cached_property
     def unexplained(self) -> list[str]:
@@ -117,6 +119,11 @@ class LabelTable:
             note(f"Columns that {self.sheet.program} adds for itself are not read: {shortlist(own)}.")
         if own := [column for column in ignored if column not in self.sheet.bookkeeping]:
             note(f"Columns that seem to hold remarks are not read: {shortlist(own)}. To use one, say that it is text.")
+        if own := [c for c in self.unexplained if c not in self._personal and is_free_text(self.sheet, c)]:
+            note(
+                f"Columns of sentences that may not be the participants' own are kept as labels: {shortlist(own)}. "
+                "To have models read one, say that it is text."
+            )
         if self._personal:
             note(
                 f"Columns that hold names or contact details are not read: {shortlist(self._personal, 20)}. To keep "

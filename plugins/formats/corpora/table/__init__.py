@@ -21,7 +21,7 @@ from ...tables.visits import visit_named_in
 from ..entries import Entry, Finder, entries_by_name, folded, study_files
 from ..paperwork import without_paperwork
 from ..study import Study
-from .measured import LABEL_TABLES, has_contents, with_features
+from .measured import LABEL_TABLES, has_contents, with_features, without_absent_files
 
 _ONE_OR_VISITS = "keep one, or, if the rows are visits, add a column visit that names each (or say which column it is)"
 
@@ -90,8 +90,10 @@ class Table(Study):
         table = LabelTable(sheet, path.name, self.instruments, own, self.missing, self.lowest_answer)
         ids = sheet.cells(next((column for column, meaning in table.meanings.items() if meaning == "participant"), ""))
         whose = _whose(path.parent, filter(None, ids))
-        if has_contents(table) or not any(whose(f) for f in study_files(path.parent, self.cast) if f != path):
-            table = with_features(table, path, self._sheet)
+        files = [file for file in study_files(path.parent, self.cast) if file != path]
+        table = without_absent_files(replace(table, has_files=any(map(whose, files))), path.parent)
+        if has_contents(table) or not table.has_files:
+            table = with_features(table, path, self._sheet, expects_files=bool(files))
         return table if own == self.columns else replace(table, given={**table.given, **self.columns})
 
     def _sheet(self, path: Path) -> Sheet:
@@ -217,7 +219,7 @@ def _the_table(path: Path) -> Path:
 def _entry(row: Cells, features: Mapping[str, float], finder: Finder, suffixes: Sequence[str], roster: Roster) -> Entry:
     named = {name: row[name] for name in ("audio", "transcript", "image") if not is_missing(row.get(name, ""))}
     if not named.keys() - {"image"} and "text" not in row and not features:
-        raise UserError("A row has no audio, text or transcript.")
+        raise UserError("A row has no audio, text or transcript, and no features.")
     parts = [part.strip() for part in re.split("[;|]", named.get("transcript", "")) if part.strip()]
     entry = Entry(
         row["participant"],

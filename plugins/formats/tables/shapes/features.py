@@ -16,20 +16,40 @@ from ..identifiers import id_key
 from ..sheets import Cells, Row, Sheet, is_missing, number
 
 FEWEST_FEATURES, FEWEST_BESIDE_RECORDINGS = 3, 10
-FRAME_COLUMNS = ("frame", "frameindex", "frametime", "timestamp", "start", "end", "index")
+FRAME_COLUMNS = (
+    "frame",
+    "frameindex",
+    "frametime",
+    "timestamp",
+    "start",
+    "end",
+    "index",
+    "take",
+    "trial",
+    "repetition",
+)
 BOOKKEEPING = {*map(squash, NAMING_COLUMNS), *FRAME_COLUMNS, "time", "fold"}
 # What tools write where they could measure nothing.
 _UNMEASURED = re.compile(r"[+-]?inf(inity)?|-*undefined-*|\?|none|#\S+|-nan|-?1\.#\w+", re.I)
 _MAYBE_GROUPED = re.compile(r"(?m)[1-9]\d{0,2}[.,'’]\d{3}(?:[.,]\d+)?$")
+_OF_A_TOOL = re.compile(
+    r"(?i)_sma|jitter|shimmer|mfcc|formant|spectral|soundlevel|(?<![a-z])(?:f[0-4]|hnr|nhr|rpde|dfa|ppe)(?![a-z])"
+)
+# A clinician may rate these too.
 _OF_SPEECH = re.compile(
-    r"(?i)_sma|jitter|shimmer|mfcc|pitch|formant|spectr|loudness|energy|voic|pause|syllab|speech|articul|word|"
-    r"(?<![a-z])(?:f[0-4]|hnr|nhr|feat(?:ure)?s?)(?![a-z])"
+    r"(?i)pitch|loudness|energy|pause|syllab|speech|articul|word|noun|filler|token|utterance|(?<!in)voic|"
+    r"(?<![a-z])(?:verbs?|feat(?:ure)?s?)(?![a-z])"
 )
 # A feature must never be what is predicted under another name, so doubt makes a column a label.
+_OF_A_SCALE = re.compile(
+    r"(?i)updrs|alsfrs|phq|hamd|ces_?-?d|qids|dass|hads|score|rating|severity|depress|anxiety|fatigue|disorder|diagnos|"
+    r"handicap|recall|(?<![a-z])(?:cdr|iq|stress)(?![a-z])"
+)
 _OF_A_PERSON = re.compile(
-    r"(?i)updrs|alsfrs|phq|hamd|score|total|severity|rating|label|class|target|outcome|diagnos|group|status|educ|"
+    r"(?i)total|label|class|target|outcome|group|status|educ|"
     r"(?<![a-z])(?:age|bmi|weight|height|dose|time|days?|weeks?|months?|years?|y)(?![a-z])"
 )
+_ROWS_READ, _STEPS_OF_A_RATING = 200, 7
 _TIME = re.compile(r"(?i)(?<![a-z])(?:time|days?|date)(?![a-z])")
 FILE_COLUMNS = ("name", "file", "filename", "file_name", "path", "audio", "recording")
 
@@ -65,23 +85,44 @@ def _numbers(sheet: Sheet, name: str, cells: Sequence[str], source: str, note: N
 
 
 def named_as_features(columns: Collection[str]) -> list[str]:
-    return [column for column in columns if _OF_SPEECH.search(column)]
+    return [column for column in columns if _OF_A_TOOL.search(column) or _OF_SPEECH.search(column)]
 
 
-def feature_columns(sheet: Sheet, free: Collection[str], instruments: Sequence[Instrument]) -> list[str]:
-    """Those that are named like measures of speech, or hold fractions and are not named like a score or a trait."""
-    scales = tuple(one.name.rstrip("0123456789") for one in instruments)
+def feature_columns(
+    sheet: Sheet, free: Collection[str], instruments: Sequence[Instrument], *, by_name: bool
+) -> list[str]:
+    """Columns of numbers that are named like measures of speech or, unless `by_name`, hold fractions.
 
-    def is_feature(column: str) -> bool:
-        values = [number(cell) for cell in sheet.cells(column)[:200] if cell and not _UNMEASURED.fullmatch(cell)]
-        if squash(column) in BOOKKEEPING or all(value is None for value in values):
+    A tool writes its measures side by side, so a few other columns before or after them were added by the study.
+    """
+    scales = {one.name.rstrip("0123456789") for one in instruments}
+
+    def may_be_measured(column: str) -> bool:
+        if squash(column) in BOOKKEEPING or not (values := _values(sheet, column)):
             return False
-        is_label = _OF_A_PERSON.search(column) or any(word in scales for word in re.findall("[a-z]+", column.lower()))
-        if _OF_SPEECH.search(column) and not re.search("(?i)updrs|alsfrs|score|rating", column):
-            return True
-        return not is_label and any(isinstance(value, float) for value in values)
+        is_scale = _OF_A_SCALE.search(column) or not scales.isdisjoint(re.findall("[a-z]+", column.lower()))
+        is_rated = len(set(values)) <= min(_STEPS_OF_A_RATING, len(values) / 3)
+        is_trait = _OF_A_PERSON.search(column) and not _OF_SPEECH.search(column)
+        return not is_scale and bool(_OF_A_TOOL.search(column) or not (is_rated or is_trait))
 
-    return [column for column in free if is_feature(column)]
+    numeric = list(filter(may_be_measured, free))
+    named = named_as_features(numeric)
+    block = numeric[numeric.index(named[0]) : numeric.index(named[-1]) + 1] if named else []
+    is_tools = len(named) >= FEWEST_BESIDE_RECORDINGS
+    if by_name or (is_tools and 4 * (len(numeric) - len(block)) <= len(block)):
+        return block if is_tools else []
+    found = {*named, *with_fractions(sheet, numeric), *(block if is_tools else ())}
+    return [column for column in numeric if column in found]
+
+
+def with_fractions(sheet: Sheet, columns: Collection[str]) -> list[str]:
+    return [column for column in columns if any(isinstance(value, float) for value in _values(sheet, column))]
+
+
+def _values(sheet: Sheet, column: str) -> list[float]:
+    """Of rows from all over the table, since the first may all be one person's."""
+    cells = (row.cells.get(column, "") for row in sheet.rows[:: 1 + len(sheet.rows) // _ROWS_READ])
+    return [value for cell in cells if cell and not _UNMEASURED.fullmatch(cell) and (value := number(cell)) is not None]
 
 
 def with_ids(sheet: Sheet, source: str) -> Sheet:

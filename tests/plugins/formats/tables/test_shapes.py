@@ -58,6 +58,73 @@ def test_columns_and_rows_of_tasks_give_one_corpus_and_quote_nobody(lab, tmp_pat
     assert not any(word in said for word in ("gloomy", "bill", "Seems"))
 
 
+@pytest.mark.parametrize("source", ["text", "audio", "files beside"])
+def test_what_staff_wrote_stays_a_label_beside_the_peoples_own_recordings(lab, tmp_path, source):
+    rows = []
+    for n in range(4):
+        soundfile.write(tmp_path / f"p{n}.wav", tone(200, seed=n), SAMPLE_RATE)
+        own = {"text": {"text": f"slept {n} hours"}, "audio": {"audio": f"p{n}.wav", "original": f"ZOOM{n}.WAV"}}
+        written = {"illness": f"major depressive disorder, recurrent since {1990 + n}"}
+        rows.append({"participant": f"p{n}", "phq8": n} | written | own.get(source, {}))
+    problems = lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+    for person, row in zip(lab.participants("study"), rows, strict=True):
+        (recording,) = person.recordings
+        assert (bool(recording.audio), recording.task) == (source != "text", None)
+        assert [turn.text for turn in recording.turns] == [row.get("text", "")]
+        assert (person.labels["illness"], person.labels.get("original")) == (row["illness"], row.get("original"))
+    assert any("kept as labels: illness" in message for message in problems["message"])
+
+
+@pytest.mark.parametrize("first", ["text", "mood"])
+def test_a_second_answer_is_text_despite_odd_cells_and_a_diagnosis_or_a_name_never_is(lab, tmp_path, first):
+    rows = [
+        {
+            "id": n,
+            first: f"slept for about {n} hours last night",
+            "plans": f"I will visit my sister for {n} days soon{'.Thanks' * (n == 1)}" if n % 2 else "Nothing much",
+            "dx": f"major depressive disorder, recurrent since {1990 + n}",
+            "full name": f"Ana Maria de la {'a' * (n + 1)}",
+        }
+        for n in range(12)
+    ]
+    lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+    assert (lab.contents("study").tasks, lab.label_names("study")) == ([first, "plans"], ["dx"])
+
+
+def test_two_values_of_a_label_are_not_quoted_if_they_are_sentences(lab, tmp_path):
+    rows = [{"id": 1, "text": f"take {n}", "extra": f"gloomy for the last {n} days"} for n in range(2)]
+    with pytest.raises(UserError, match="more than one extra;"):
+        lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+
+
+@pytest.mark.parametrize("names", [["jitter", "shimmer", "ttr"], SMILE])
+def test_ratings_and_scales_stay_labels_among_features(lab, tmp_path, names):
+    dice = np.random.default_rng(0)
+    rows = [
+        {"id": n // 2, "take": n % 2, "cesd_mean": n // 2 / 7, "stage": n // 2 % 4 / 2, "low_energy": n // 2 % 2}
+        | {name: dice.normal() for name in names}
+        | ({"tremor": n // 2 / 9} if names is SMILE else {})
+        for n in range(40)
+    ]
+    lab.import_corpus(write_table(tmp_path / "voice.csv", rows), "voice")
+    people = lab.participants("voice")
+    assert (len(people), [*people[0].recordings[0].features]) == (20, names)
+    assert lab.label_names("voice") == [name for name in rows[0] if name not in ("id", "take", *names)]
+
+
+def test_labels_whose_recordings_are_misnamed_are_not_taken_for_features(lab, tmp_path):
+    soundfile.write(tmp_path / "rec1.wav", tone(200), SAMPLE_RATE)
+    rows = [{"id": f"p{n}", "crp": n / 7, "cortisol": n / 9, "ferritin": n / 11} for n in range(5)]
+    with pytest.raises(UserError, match="no file beside it is named after a participant"):
+        lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+
+
+def test_a_few_measures_import_without_the_files_that_they_name(lab, tmp_path):
+    rows = [{"file": f"p{n}.wav", "jitter": n / 7, "shimmer": n / 9, "hnr": n / 11, "phq8": n} for n in range(5)]
+    lab.import_corpus(write_table(tmp_path / "praat.csv", rows), "praat")
+    assert (len(lab.participants("praat")), lab.contents("praat").features) == (5, 3)
+
+
 def test_audio_and_text_columns_pair_up_by_their_task(lab, tmp_path):
     for seed, name in enumerate(("1a", "1i")):
         soundfile.write(tmp_path / f"{name}.wav", tone(200, seed=seed), SAMPLE_RATE)
