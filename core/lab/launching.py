@@ -2,11 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ...storage.records import Study as StoredStudy
 from ..analysis.comparison import find_study
+from ..catalogue import load_people
+from ..experiment.plan import lack_of
 from ..experiment.preflight import Preflight, models_of
 from ..recipes import settings, study_design
 from ..recipes.form import Field, Form
@@ -106,7 +109,11 @@ class Launching(Runs):
         return {name: (self.wait(run.id) if wait else run).id for name, run in runs.items()}
 
     def prefetch(self, recipe: str | Path, changes: Changes = None) -> dict[str, Path]:
-        """Downloads the recipe's models, and gives the folder of each."""
-        loaded = self.recipe(recipe, changes)
-        stages = (stage for stage in (loaded.transcriber, loaded.llm, loaded.model) if stage)
+        """Downloads the recipe's models, for English and for each corpus that it can read. Gives their folders."""
+        recipes = [loaded := self.recipe(recipe, changes)]
+        for people in (load_people(self.workspace, corpus.id) for corpus in self.corpora()):
+            with suppress(UserError):
+                if not all(lack_of(loaded, person.doing(loaded.tasks)) for person in people):
+                    recipes.append(loaded.for_people(people))
+        stages = (stage for own in recipes for stage in (own.transcriber, own.llm, own.model) if stage)
         return {model.name: model.folder() for stage in stages for model in models_of(stage)}

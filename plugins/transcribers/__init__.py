@@ -1,14 +1,26 @@
 """Where a turn's words come from."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from pydantic import Field
 
-from ...core import Pretrained, Recording, Samples, Transcriber, Turn, device, hardware, text_of
+from ...core import (
+    Languages,
+    Pretrained,
+    Recording,
+    Samples,
+    Transcriber,
+    Turn,
+    UnreadableError,
+    device,
+    hardware,
+    text_of,
+)
 from .sections import in_sections
 
 if TYPE_CHECKING:
@@ -37,6 +49,13 @@ class _SpeechRecogniser(Transcriber):
 
     def applies_to(self, recording: Recording) -> bool:
         return recording.audio is not None and all(turn.start is not None for turn in recording.turns)
+
+    def for_languages(self, languages: Languages) -> Self:
+        # Such a model ignores the language that it is given, and writes English.
+        if re.search(r"\.en(\.pt|@.+)?$", self.model) and self.language != "en":
+            for code in (code for code in languages.codes if code != "en"):
+                raise UnreadableError(self.model, code, "give the transcriber a model whose name does not end in .en")
+        return self
 
 
 class Whisper(_SpeechRecogniser):

@@ -10,7 +10,9 @@ from pathlib import Path, PurePosixPath
 from ....core import (
     AudioFile,
     CorpusFormat,
+    Languages,
     Line,
+    Participant,
     Problem,
     Recording,
     Refusal,
@@ -194,6 +196,10 @@ class Study(CorpusFormat):
 
     def _add_languages(self, roster: Roster) -> None:
         unknown = []
+        if self.language:
+            found = Languages([Participant(person, tuple(own), {}) for person, own in roster.recordings.items()])
+            if found.codes and language_code(self.language) not in found.codes:
+                roster.note(None, f"The language is given as {self.language}, but the words look like {found}.")
         for person, recordings in roster.recordings.items():
             if named := roster.labels[person].get("language", self.language):
                 set_language(person, code := language_code(str(named)), roster)

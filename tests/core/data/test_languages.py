@@ -4,11 +4,12 @@ import random
 import numpy as np
 import pytest
 
-from ablatory.core import Languages, Participant, Recording, Turn, UserError, pieces_of, words_in
+from ablatory.core import Languages, Participant, Pretrained, Recording, Turn, UserError, pieces_of, words_in
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from ablatory.plugins.encoders.sentence import Sentence
 from ablatory.plugins.models.topic_gcn.documents import tokenise
+from ablatory.plugins.transcribers import Whisper
 from helpers import TINY_EMBEDDER, prepare, run_here, write_table
 
 # The telling word, then others, and what stands between words.
@@ -107,7 +108,23 @@ def test_every_part_of_a_recipe_follows_and_a_chosen_model_that_cannot_read_is_r
         prepare(workspace, "llm-items", "hi")
     corpus_in(workspace, tmp_path, "zh", language="English")
     assert lab.contents(name).language == "English"
+    assert "given as English, but the words look like Chinese" in str(lab.problems(name))
     assert prepare(workspace, "sentence-linear", name, {"model.encoder.model": TINY_EMBEDDER}).plans
+
+
+def test_a_whisper_for_english_is_refused_for_another_language():
+    assert Whisper(model="openai/whisper-base.en").for_languages(Languages([person("", "en")])).model.endswith(".en")
+    with pytest.raises(UserError, match=r"whisper-base\.en cannot read Dutch"):
+        Whisper(model="openai/whisper-base.en").for_languages(Languages([person("", "nl")]))
+
+
+def test_the_models_for_an_imported_corpus_are_downloaded_ahead(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr(Pretrained, "folder", lambda _: tmp_path)
+    lab = Lab(workspace.folder)
+    english = lab.prefetch("sentence-linear")
+    assert MULTILINGUAL not in english
+    corpus_in(workspace, tmp_path, "zh")
+    assert [*lab.prefetch("sentence-linear")] == [*english, MULTILINGUAL]
 
 
 def test_another_model_is_judged_by_its_card_its_vocabulary_or_the_tokens_that_it_lacks(tmp_path):
