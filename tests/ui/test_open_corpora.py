@@ -64,7 +64,7 @@ def test_the_language_is_shown_and_corrected_and_the_tasks_are_compared(workspac
 
 def test_a_table_of_features_is_launched_with_nothing_but_a_target(workspace, dashboard, screenshot, tmp_path):
     rows = [
-        {"id": n, "grade": n % 9, "a": n % 9 + (n % 4) * 1.5, "b": n % 3 + 0.5, "c": n % 7 + 0.5} for n in range(30)
+        {"id": n, "grade": n % 9, "a": n % 9 + (n % 4) * 1.5, "b": n % 11 + 0.5, "c": n % 13 + 0.5} for n in range(30)
     ]
     Lab(workspace.folder).import_corpus(write_table(tmp_path / "measured.csv", rows), "measured")
     with dashboard(workspace, "#launch") as page:
@@ -73,4 +73,9 @@ def test_a_table_of_features_is_launched_with_nothing_but_a_target(workspace, da
         page.get_by_role("button", name="Launch", exact=True).click()
         expect(page.locator("#page-run header .badge.finished")).to_be_visible(timeout=200_000)
         screenshot(page, "run-features")
+        page.evaluate("location.hash = '#corpus?corpus=1'")
+        expect(page.locator("#page-corpus")).to_contain_text("features only")
+        expect(page.locator("#page-corpus")).not_to_contain_text(re.compile("Correct the language|Who is who"))
+        page.locator("#page-corpus").get_by_role("link", name="7", exact=True).click()
+        expect(page.locator("#page-participant")).to_contain_text("Their labels")
     assert workspace.runs.newest()[0].name == "feature-table"

@@ -31,6 +31,7 @@ def build(lab: Lab) -> None:
             "participant",
             corpus=corpus,
             case=case,
+            has_total=case.hidden and case.instrument.name in lab.label_names(corpus),
             reviewer=lab.reviewer,
             query=query,
             explained={key: f"{one.run.name} (run {key})" for key, one in explained.items()},
