@@ -257,6 +257,8 @@ class FittedFold(OfAFold):
     parameters: int | None
     seconds: float
     rules: Document = field(default_factory=dict)
+    # Whether a model that needs no validation people could train on them.
+    inner_validation: bool = True
 
 
 class Output(OfAFold):

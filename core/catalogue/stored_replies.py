@@ -18,6 +18,15 @@ def keys_of(plan: Plan) -> tuple[str, str | None]:
     return heard_by, fingerprint(llm.identity(), heard_by, *tasks) if llm else None
 
 
+def replies_in(workspace: Workspace, run: Run) -> dict[str, Assessment]:
+    """What a finished run's language model said, whichever release asked it. The first corpus has the last word."""
+    store = workspace.assessments
+    corpora = (run.scored_corpus_id, run.corpus_id) if run.scorer else ()
+    scores = (one for corpus in dict.fromkeys(corpora) for one in store.outlines(corpus, run.scorer))
+    rows = filter(None, (store.get(one.corpus_id, one.scorer, one.participant) for one in scores))
+    return {row.participant: Assessment.model_validate(row.document) for row in rows}
+
+
 def restore_replies(workspace: Workspace, run: Run, plan: Plan) -> None:
     """Those of every import of the run's corpora, so that neither a new import nor an emptied cache asks again."""
     if not (llm := plan.recipe.llm) or not llm.computes:

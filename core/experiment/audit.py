@@ -65,7 +65,7 @@ class Audit:
 
 
 def shuffle(plan: Plan, draw: int) -> Plan:
-    """The same people with their labels dealt out afresh, and folds made for those labels.
+    """The same people with their labels dealt out afresh, and folds made for those labels unless a file gave them.
 
     A person gets the whole course of another, so that their visits are as alike as before: a leak feeds on that.
     """
@@ -73,7 +73,8 @@ def shuffle(plan: Plan, draw: int) -> Plan:
     people = list(by_person(known).values())
     givers = np.random.default_rng([plan.recipe.seed, draw]).permutation(len(people))
     pairs = (pair for own, giver in zip(people, givers, strict=True) for pair in zip(own, cycle(people[giver])))
-    return replace(plan, values={visit.id: plan.values[given.id] for visit, given in pairs})
+    values = {visit.id: plan.values[given.id] for visit, given in pairs}
+    return replace(plan, values=values, stored=plan.stored if plan.recipe.folds_file else ())
 
 
 def _mean(figures: Iterable[Mapping[str, float | None]]) -> Figures:

@@ -32,15 +32,18 @@ def make_examples(
     people: Sequence[Participant],
     copies: Mapping[str, int],
     listener: Listener | None = None,
+    replies: Mapping[str, Assessment] | None = None,
 ) -> Examples:
+    """The language model is not asked about those whose `replies` are given."""
     listener = listener or Listener()
     blind = [replace(person, labels={}, split=None) for person in people]
     if transcriber := recipe.transcriber_for(people):
         for index, person in enumerate(extraction.transcribe(transcriber, list(blind))):
             blind[index] = person
             listener.heard(person)
-    assessments = {}
-    for participant, assessment in extraction.assess(recipe.llm, blind) if recipe.llm else ():
+    assessments = dict(replies or {})
+    unread = [person for person in blind if person.id not in assessments]
+    for participant, assessment in extraction.assess(recipe.llm, unread) if recipe.llm and unread else ():
         assessments[participant] = assessment
         listener.assessed(participant, assessment)
     unheard: dict[str, dict[str, Pieces]] = {}

@@ -44,6 +44,7 @@ class Plan:
     """`values` holds the encoded label of each person who has one, and `excluded` why the others are left out.
 
     `sides` is each person's split. Across corpora, it is `train` for one corpus and `test` for the other.
+    The plan of a finished run has the folds that were `stored`, and draws none.
     """
 
     recipe: Recipe
@@ -55,9 +56,12 @@ class Plan:
     excluded: dict[str, str]
     remarks: Sequence[str] = ()
     given: GivenFolds | None = None
+    stored: Sequence[Fold] = ()
 
     @cached_property
     def folds(self) -> list[Fold]:
+        if self.stored:
+            return list(self.stored)
         recipe, splitter = self.recipe, Splitter(self.values, self.target, self.recipe.seed, self.twins)
         if self.given:
             return self.given.folds(splitter, {person.id: self.sides[person.id] for person in self.people})
@@ -139,11 +143,8 @@ def make_plan(
         recipe = recipe.model_copy(update={"llm": asking_about(recipe.llm, registry, target.name, names)})
     # From all their tasks, so that runs on different ones get the same folds.
     twins = find_twins(people)
-    people = [person.doing(recipe.tasks) for person in people]
-    blind = [replace(person, labels={}, split=None) for person in people]
-    for encoder in recipe.encoders().values():
-        encoder.meet(blind)
-    remarks = [remark for encoder in recipe.encoders().values() for remark in encoder.remarks(blind)]
+    people = introduce(recipe, people)
+    remarks = [remark for encoder in recipe.encoders().values() for remark in encoder.remarks(_blind(people))]
     left_out = _left_out(recipe, target, people, sides, twins) | dict.fromkeys(filtered, Assessment.FILTERED)
     kept = [person for person in people if person.id not in left_out]
     if recipe.leave_out:
@@ -172,6 +173,18 @@ def make_plan(
     return _without_unused_people(
         _with_given_folds(plan, Path(file), registry) if (file := recipe.folds_file) else plan
     )
+
+
+def introduce(recipe: Recipe, people: Sequence[Participant]) -> list[Participant]:
+    """The people with only the tasks that are read. The recipe's encoders meet them."""
+    people = [person.doing(recipe.tasks) for person in people]
+    for encoder in recipe.encoders().values():
+        encoder.meet(_blind(people))
+    return people
+
+
+def _blind(people: Sequence[Participant]) -> list[Participant]:
+    return [replace(person, labels={}, split=None) for person in people]
 
 
 def _check_names(recipe: Recipe, people: Sequence[Participant], labels: Collection[str]) -> None:

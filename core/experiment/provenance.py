@@ -46,11 +46,25 @@ def changed_plugins(before: Mapping[str, str], now: Mapping[str, str]) -> list[s
     return [name for name in compared if version_of(before[name]) != version_of(now[name])]
 
 
+def changes_since(before: Mapping[str, str], recipe: Recipe, registry: Registry) -> dict[str, str]:
+    """Each of the recipe's stages whose version or code differs, with a clause that says how."""
+    changes = {}
+    for name, record in plugin_versions(recipe, registry).items():
+        then, now = version_of(before.get(name, record)), version_of(record)
+        # Only a built-in stage has a version without a digest of its code.
+        if then.isdecimal() and now.isdecimal() and then != now:
+            changes[name] = f"Ablatory's code for the {name} has changed since the run, from version {then} to {now}"
+        elif then != now:
+            changes[name] = f"the {name} has changed since the run"
+    return changes
+
+
 def unable_to_restore(before: Mapping[str, str], recipe: Recipe, registry: Registry) -> list[str]:
-    """The stages that have changed since a model was trained, and would now give it other inputs."""
+    """How the stages have changed that would now give a trained model other inputs than it learned from."""
     read = {(f"{stage.kind} {stage.name}", str(version)) for stage in recipe.stages() for version in stage.restores}
+    changes = changes_since(before, recipe, registry)
     changed = changed_plugins(before, plugin_versions(recipe, registry))
-    return [name for name in changed if (name, version_of(before[name])) not in read]
+    return [changes[name] for name in changed if (name, version_of(before[name])) not in read]
 
 
 def device_used() -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..experiment.given_folds import fold_rows
 from ..runs.erasure import minding_deletions
-from ..runs.replanning import plan_of
+from ..runs.replanning import folds_of
 from ..support.errors import UserError
 from ..support.saving import save
 from ..support.spreadsheets import to_csv
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class HandingOver(Results):
     def export_folds(self, run: RunNumber, file: Path | str) -> None:
         """Writes who was on which side, as a CSV file that a recipe's `folds_file` takes."""
-        save(Path(file), to_csv(fold_rows(plan_of(self.workspace, finished_run(self._current, run)).folds)))
+        save(Path(file), to_csv(fold_rows(folds_of(self.workspace, finished_run(self._current, run)))))
 
     def export_bundle(
         self, file: Path | str, *, study: int | str | None = None, run: RunNumber | None = None

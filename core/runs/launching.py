@@ -25,6 +25,7 @@ from ..support.errors import UserError, shortlist
 from ..workspace import Workspace
 from ..workspace.consent import require_consent
 from ..workspace.results import Run, finished_run, made_here
+from .replanning import plan_to_fit_again
 
 DEMO = "demo"
 SHUFFLES = 5
@@ -202,6 +203,7 @@ def start_learning_curve(workspace: Workspace, run_id: int | str, steps: int = S
 
 
 def _start_about(workspace: Workspace, run: Run, kind: str, **task: Any) -> Run:
+    plan_to_fit_again(workspace, run)
     copied = {key: getattr(run, key) for key in ("corpus_id", "test_corpus_id", "recipe", "target", "excluded")}
     return jobs.start(workspace, [Run(**copied, **task, name=f"{kind} of {run.name}", audited_id=run.id)])[0]
 

@@ -37,9 +37,6 @@ def measure_curve(
     workspace: Workspace, plan: Plan, run: Run, steps: int, examples: Examples, progress: Progress
 ) -> dict[str, Any]:
     """The last point is the run itself. A share that cannot be fitted is listed under `skipped`, with the reason."""
-    stored = [(tuple(fold.train), tuple(fold.test)) for fold in workspace.runs.folds(run.id)]
-    if stored != [(fold.train, fold.test) for fold in plan.folds]:
-        raise UserError(f"The people of run {run.id} have changed since it was fitted; launch it again first.")
     whole = load_predictions(workspace, run)
     place, fitted, skipped = {person: index for index, person in enumerate(whole.people)}, [], []
     *smaller, full = zip(*(shrunk(plan, fold, steps) for fold in plan.folds), strict=True)

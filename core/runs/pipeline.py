@@ -27,6 +27,7 @@ from .controls import measure_controls
 from .dispatch import Dispatcher
 from .learning import measure_curve
 from .recorder import Recorder
+from .replanning import plan_to_fit_again
 
 
 class Pipeline:
@@ -39,7 +40,8 @@ class Pipeline:
         require_consent(workspace, recipe)
         people = (load_people(workspace, run.corpus_id), test_people)
         self._make_plan = partial(make_plan, recipe, workspace.registry, *people)
-        self._plan, self._filtered = self._make_plan(), []
+        about = run.audited_id and find_run(workspace, run.audited_id)
+        self._plan, self._filtered = plan_to_fit_again(workspace, about) if about else self._make_plan(), []
         self._dispatcher = None
         if recipe.execution.where != "here":
             self._dispatcher = Dispatcher(workspace, run.id, self._plan, people, self._progress)
@@ -52,16 +54,15 @@ class Pipeline:
         made_with = provenance(plan.recipe, registry, self._fetch_models())
         if not run.provenance:
             self._store(provenance=made_with)
-        audit = self._audit()
+        audit = Audit(plan, run.audit["shuffles"], registry, self._progress) if run.audit else None
         copies = audit.copies() if audit else plan.copies_needed()
         steps_elsewhere = self._dispatcher and self._dispatcher.extract(copies, retry=self._retry)
         recorder = Recorder(self._workspace, run, plan)
         self._store(transcriber=recorder.transcriber, scorer=recorder.scorer)
         examples = make_examples(self._extraction, plan.recipe, plan.people, copies, recorder)
         self._extraction.steps = steps_elsewhere or self._extraction.steps
-        if filtered := recorder.filtered():
+        if not plan.stored and (filtered := recorder.filtered()):
             plan = self._leave_out(filtered, recorder)
-            audit = self._audit()
         self._store(excluded=plan.excluded)
         self._forget_stale_folds(made_with, recorder)
         results: dict[str, Any]
@@ -84,10 +85,6 @@ class Pipeline:
             results["fingerprint"] = None
         results["notices"] = [*run.notices, *recorder.notices()]
         self._store(**results, status="finished", progress=None, provenance=made_with | {"device": device_used()})
-
-    def _audit(self) -> Audit | None:
-        asked = self._run.audit
-        return Audit(self._plan, asked["shuffles"], self._workspace.registry, self._progress) if asked else None
 
     def _leave_out(self, filtered: list[str], recorder: Recorder) -> Plan:
         """The folds are drawn anew, and are those of any other run that excludes the same people."""

@@ -192,6 +192,7 @@ class Recorder(Listener):
             train=list(fold.train),
             validation=list(fold.validation),
             test=list(fold.test),
+            inner_validation=fold.inner_validation,
             copies=plan.copies(fold.train),
             **{key: record[key] for key in ("chosen", "curve", "parameters", "seconds", "rules")},
         )

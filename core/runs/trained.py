@@ -142,8 +142,7 @@ class TrainedModel:
             recipe = recipe.model_copy(update={"llm": llm})
         if changed := unable_to_restore(self.card.plugins, recipe, registry):
             raise UserError(
-                f"The {changed[0]} has changed since {self.card.name} was trained, so its predictions would be wrong; "
-                "launch its run again."
+                f"The trained models of {self.card.name} cannot be used, because {changed[0]}; launch the run again."
             )
         for name, encoder in recipe.encoders().items():
             if name in self.card.features:

@@ -51,6 +51,7 @@ class Transformers(LocalChat, LanguageModel):
 
     name = "transformers"
     version = 2
+    restores = (1,)
     continues_replies = True
     gives_states = True
     repeats_itself = True

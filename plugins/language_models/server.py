@@ -27,6 +27,7 @@ class Server(LanguageModel):
 
     name = "server"
     version = 2
+    restores = (1,)
     incidental = ("key_variable", "concurrency", "timeout", "patience")
 
     url: str = "http://127.0.0.1:11434/v1"

@@ -25,6 +25,7 @@ class Standard(Strategy):
 
     name = "standard"
     version = 2
+    restores = (1,)
 
     system_prompt: str = ""
     """The system message. Empty means none."""

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from ablatory.core import Assessment
+from ablatory.core import Assessment, UserError
 from ablatory.core.analysis import review
 from ablatory.core.analysis.comparison import compare_study
 from ablatory.core.analysis.predicting import predict_person
 from ablatory.core.analysis.validity import validities
 from ablatory.core.catalogue import find_corpus, load_person
+from ablatory.core.experiment.extraction import Extraction
 from ablatory.core.lab import Lab
 from ablatory.core.recipes.recipe import Recipe
 from ablatory.core.recipes.settings import validate
@@ -22,6 +23,7 @@ from ablatory.core.runs.replanning import plan_of
 from ablatory.core.runs.trained import load_trained
 from ablatory.core.workspace import Workspace
 from ablatory.core.workspace.results import find_run, load_predictions
+from ablatory.storage.states import write_state
 
 
 def unpacked(stored, tmp_path, then=""):
@@ -44,6 +46,24 @@ def test_format_1_scorers_are_of_the_phq8_and_its_recipes_and_presets_lose_zero_
     assert (mine.passages, mine.instrument) == (5, "phq8")
     (validity,) = validities(workspace, find_corpus(workspace, "stored"))
     assert (validity.instrument.title, validity.points["p1"]) == ("PHQ-8", (16, 0))
+
+
+def test_a_format_1_topic_gcn_keeps_its_optimiser_and_its_choice_of_step(tmp_path):
+    change = """UPDATE runs SET recipe = json_set(recipe, '$.model', json('{"name": "topic-gcn"}')) WHERE id = 1;"""
+    workspace = Workspace(unpacked(Path(__file__).with_name("workspaces") / "format-1", tmp_path, change))
+    model = validate(Recipe, find_run(workspace, 1).recipe, workspace.registry).model
+    assert (model.optimiser, model.keep) == ("adamw", "best")
+
+
+def test_a_format_1_llm_score_is_explained_from_its_stored_replies_and_is_not_fitted_again(tmp_path, monkeypatch):
+    lab = Lab(unpacked(Path(__file__).with_name("workspaces") / "format-1", tmp_path))
+    for fold in range(2):
+        write_state(lab.workspace.model_file(3, fold), {"state": {"fallback": 9.0}, "chosen": {}})
+    monkeypatch.delattr(Extraction, "assess")
+    assert load_trained(lab.workspace, 3).recipe(lab.registry).llm.strategy.questionnaire.name == "phq8"
+    assert lab.explain(3).folds == 2
+    with pytest.raises(UserError, match=r"Ablatory's code for the language model transformers .* from version 1 to"):
+        lab.start_learning_curve(3)
 
 
 def test_a_format_1_study_keeps_its_plan_with_the_gap_of_a_deleted_reference(tmp_path):

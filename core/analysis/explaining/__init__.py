@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ...catalogue.stored_replies import restore_replies
+from ...catalogue.stored_replies import replies_in
 from ...data.targets import Target
 from ...experiment.examples import make_examples
 from ...experiment.extraction import Extraction
@@ -43,8 +43,8 @@ def explain(workspace: Workspace, run: Run, *, importance: bool) -> Explanation:
     models = [trained.restore(place, workspace.registry)[0] for place in range(len(folds))]
     # The features come from the cache, unless that has been emptied since.
     require_consent(workspace, plan.recipe)
-    restore_replies(workspace, run, plan)
-    examples = make_examples(Extraction(workspace.cache, Progress(lambda _: None)), plan.recipe, plan.people, {})
+    extraction = Extraction(workspace.cache, Progress(lambda _: None))
+    examples = make_examples(extraction, plan.recipe, plan.people, {}, replies=replies_in(workspace, run))
     learners = labelled(plan, examples, sorted({one for fold in folds for one in fold.train + fold.validation}), {})
     sites = [fold.test for fold in folds if plan.recipe.leave_out]
     try:

@@ -45,7 +45,7 @@ class TopicGCN(GraphModel):
 
     name = "topic-gcn"
     version = 3
-    restores = (2,)
+    restores = (1, 2)
 
     words: int = Field(default=1000, ge=1)
     """How many words become nodes: those that differ most between the classes, by ANOVA."""

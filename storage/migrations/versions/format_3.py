@@ -1,7 +1,11 @@
-"""A review belongs to one reading: exactly what a scorer said of a person. A scorer may read only some tasks."""
+"""A review belongs to one reading: exactly what a scorer said of a person. A scorer may read only some tasks.
+
+A fold says whether its validation people could be trained on, and a recipe states the options that it had by default.
+"""
 
 import hashlib
 import json
+from statistics import fmean
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,6 +15,9 @@ revision = "3"
 down_revision = "2"
 
 _WHOSE = "corpus = :corpus AND participant = :participant"
+# What was so before there was an option for it, or while its default was not written down.
+_UNSTATED = {"topic-gcn": {"optimiser": "adamw", "keep": "best"}, "tfidf": {"ngrams": 1}}
+_UNSTATED_IN_A_RECIPE = {"tasks": [], "leave_out": None, "folds_file": None, "covariates": []}
 
 
 def upgrade() -> None:
@@ -20,6 +27,15 @@ def upgrade() -> None:
     op.add_column("assessments", sa.Column("unscored_in", sa.JSON, nullable=False, server_default="[]"))
     op.add_column("scorers", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
     _key_reviews_by_reading()
+    op.add_column("folds", sa.Column("inner_validation", sa.Boolean, nullable=False, server_default="1"))
+    for run in connection.execute(
+        sa.text("SELECT id, corpus_id, recipe, target FROM runs WHERE imported_from IS NULL")
+    ).all():
+        recipe = _stated(json.loads(run.recipe))
+        recipe |= {key: value for key, value in _UNSTATED_IN_A_RECIPE.items() if key not in recipe}
+        change = sa.text("UPDATE runs SET recipe = :recipe WHERE id = :run")
+        connection.execute(change, {"recipe": json.dumps(recipe), "run": run.id})
+        _mark_validation_that_was_kept_apart(connection, run, recipe)
 
     def execute(statement: str, **values: Any) -> sa.CursorResult[Any]:
         return connection.execute(sa.text(statement), values)
@@ -41,6 +57,44 @@ def upgrade() -> None:
     for review in execute("SELECT corpus, participant, scorer, reviewer, reading FROM reviews").mappings().all():
         own = f"{_WHOSE} AND scorer = :scorer AND reviewer = :reviewer"
         execute(f"UPDATE review_changes SET reading = :reading WHERE {own}", **review)
+
+
+def _stated(settings: Any) -> Any:
+    if isinstance(settings, list):
+        return [*map(_stated, settings)]
+    if not isinstance(settings, dict):
+        return settings
+    own = {key: _stated(value) for key, value in settings.items()}
+    return own | {key: value for key, value in _UNSTATED.get(str(own.get("name")), {}).items() if key not in own}
+
+
+def _mark_validation_that_was_kept_apart(connection: sa.Connection, run: Any, recipe: dict[str, Any]) -> None:
+    """A holdout's, an official dev split, or the dev side of a file of folds."""
+    if not recipe["folds_file"] and (recipe["protocol"] == "cv" or recipe["test_corpus"]):
+        return
+    rows = connection.execute(
+        sa.text("SELECT id, split, labels FROM participants WHERE corpus_id = :corpus_id"), run._asdict()
+    )
+    people, target = {row.id: row for row in rows}, json.loads(run.target)
+
+    def is_mean_of(guess: list[float], ids: list[str]) -> bool:
+        known = (json.loads(people[one].labels) for one in ids if one in people)
+        labels = [own[target["name"]] for own in known if target["name"] in own]
+        columns = [[label == one for label in labels] for one in target["classes"]] or [labels]
+        return bool(labels) and all(abs(fmean(own) - one) < 1e-9 for own, one in zip(columns, guess, strict=True))
+
+    here = "run_id = :run_id AND repeat = :repeat AND fold = :fold"
+    for fold in connection.execute(sa.text("SELECT * FROM folds WHERE run_id = :id"), run._asdict()).mappings().all():
+        train, validation = json.loads(fold["train"]), json.loads(fold["validation"])
+        apart = all(people[one].split == "dev" for one in validation if one in people)
+        if not recipe["folds_file"]:
+            apart = apart or recipe["protocol"] == "holdout"
+        elif stored := connection.execute(sa.text(f"SELECT guess FROM predictions WHERE {here}"), dict(fold)).scalar():
+            # The file may be gone, but the stored guess is the mean label of everyone who could be trained on.
+            without, with_them = (is_mean_of(json.loads(stored), ids) for ids in (train, train + validation))
+            apart = apart if without == with_them else without
+        if apart:
+            connection.execute(sa.text(f"UPDATE folds SET inner_validation = 0 WHERE {here}"), dict(fold))
 
 
 def _key_reviews_by_reading() -> None:

@@ -49,8 +49,8 @@ def test_a_plain_list_beside_a_study_decides_the_folds_and_a_changed_one_is_run_
     assert lab.prepare_study(study, "people").reused == set(started.runs) == {"recipe = own", "recipe = mean"}
     write_table(tmp_path / "f.csv", dealt(23, 4))
     assert lab.prepare_study(study, "people").reused == set()
-    with pytest.raises(UserError, match="file of folds has changed"):
-        lab.export_folds(1, tmp_path / "out.csv")
+    lab.export_folds(1, tmp_path / "out.csv")
+    assert {row["fold"] for row in read_table(tmp_path / "out.csv")} == {"0", "1", "2"}
 
 
 def test_a_persons_fold_holds_for_all_their_visits(lab, tmp_path):
