@@ -72,11 +72,15 @@ class ClinicalFigures:
 
 @dataclass(frozen=True)
 class Screened:
-    """`predictions` are as the screening metrics take them. `thresholds` has None for a fold that chose none."""
+    """`predictions` are as the screening metrics take them. `thresholds` has None for a fold that chose none.
+
+    `applied` is the threshold that each row of each repeat was held against.
+    """
 
     condition: Condition
     predictions: Predictions
     thresholds: list[float | None]
+    applied: np.ndarray
 
     @property
     def has_chances(self) -> bool:
@@ -135,21 +139,34 @@ def screen(scored: Predictions, folds: Sequence[FittedFold], condition: Conditio
     """Each test person is flagged, and given a probability, by the rule of their own fold."""
     stored = {(fold.repeat, fold.fold): fold.rules.get(condition.name) for fold in folds}
     output, thresholds = condition.output(scored.outputs), []
-    outputs = np.full((*output.shape, 3), np.nan)
+    outputs, applied = np.full((*output.shape, 3), np.nan), np.zeros(output.shape)
     outputs[..., SCORE] = condition.direction * output
     for repeat, numbers in enumerate(scored.folds):
         for number in np.unique(numbers).tolist():
             own, rule = (repeat, numbers == number), (found := stored.get((repeat, number))) and Rule(**found)
             thresholds.append(chosen := rule.threshold if rule else None)
-            threshold = condition.fixed_threshold if chosen is None else chosen
-            outputs[*own, FLAGGED] = condition.reaches(output[own], threshold)
+            applied[own] = condition.fixed_threshold if chosen is None else chosen
+            outputs[*own, FLAGGED] = condition.reaches(output[own], applied[own])
             if condition.target.classes:
                 outputs[*own, CHANCE] = output[own]
             elif rule:
                 outputs[*own, CHANCE] = expit(rule.intercept + rule.slope * condition.score(output[own]))
     target = Target(name=condition.title, task="classification", classes=(False, True))
     predictions = replace(scored, target=target, truth=condition.cases(scored.truth).astype(float), outputs=outputs)
-    return Screened(condition, predictions, thresholds)
+    return Screened(condition, predictions, thresholds, applied)
+
+
+def screening_records(predictions: Predictions, folds: Sequence[FittedFold]) -> list[dict[str, Any]]:
+    """For each of `predictions.records()`, its threshold, flag and risk at every cut-off or for every class."""
+    rows, classes = [{} for _ in range(predictions.folds.size)], predictions.target.classes
+    for condition in conditions_of(predictions.target):
+        screened = screen(predictions, folds, condition)
+        name, outputs = classes[int(condition.value)] if classes else condition.name, screened.predictions.outputs
+        columns = (screened.applied, outputs[..., FLAGGED], outputs[..., CHANCE])
+        for row, threshold, flag, risk in zip(rows, *(own.ravel().tolist() for own in columns), strict=True):
+            row[f"threshold_{name}"], row[f"flag_{name}"] = threshold, bool(flag)
+            row[f"risk_{name}"] = risk if np.isfinite(risk) else None
+    return rows
 
 
 def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case: str | float | None) -> Judged:

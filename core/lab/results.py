@@ -8,6 +8,7 @@ from typing import Any
 
 from ...storage.records import Run
 from ..analysis import comparison as comparing
+from ..analysis.clinical import screening_records
 from ..analysis.comparison import Comparison
 from ..data.instrument import Instrument
 from ..reporting import exports
@@ -93,15 +94,14 @@ class Results(Runs):
             flags = "--predictions FILE.csv`, `--model DIR`, `--folds FILE.csv` or `--bundle FILE"
             raise UserError("Say what to write.", typed=flags)
         if predictions:
-            self.export_table(run, self._records(run), predictions)
+            save(Path(predictions), to_csv(self._records(run, self._marks(run))))
         if model:
             load_trained(self.workspace, found.id).standing_alone(self.workspace).export(Path(model))
 
     def export_table(self, run: RunNumber, rows: Sequence[dict[str, Any]], file: Path | str) -> None:
         """Writes rows that came from the run as a CSV file, each marked if it is synthetic or another tool's."""
-        mark = {"synthetic": True} if is_synthetic(self.workspace, found := self.find_run(run)) else {}
-        mark |= {"checked_for_leakage": False} if found.imported_from else {}
-        save(Path(file), to_csv([row | mark for row in rows]))
+        marks = self._marks(run)
+        save(Path(file), to_csv([row | marks for row in rows]))
 
     def export_comparison(self, comparison: Comparison, file: Path | str, *, participants: bool = False) -> None:
         """The file's ending chooses its format. Only a paper with `participants` names anyone."""
@@ -110,10 +110,16 @@ class Results(Runs):
             self.record_shown(self.corpus_numbered(reference.run.scored_corpus_id), reference.predictions.people)
         save(Path(file), exports.export(self.workspace, comparison, suffix, participants=participants))
 
-    def _records(self, run: RunNumber) -> list[dict[str, Any]]:
-        """Each person's predictions beside their label."""
+    def _marks(self, run: RunNumber) -> dict[str, bool]:
+        marks = {"synthetic": True} if is_synthetic(self.workspace, found := self.find_run(run)) else {}
+        return marks | ({"checked_for_leakage": False} if found.imported_from else {})
+
+    def _records(self, run: RunNumber, marks: dict[str, bool] | None = None) -> list[dict[str, Any]]:
+        """Each person's predictions beside their label, and last what the clinical figures are made from."""
         outputs, found = self.outputs(run), self.find_run(run)
         self.record_shown(self.corpus_numbered(found.scored_corpus_id), outputs.people)
         scores, records = self.llm_scores(found)[1], outputs.records()
         notes = [_NO_SCORE if scores.get(person, 0) is None else "" for person in outputs.people]
-        return [row | {"note": note} for row, note in zip(records, cycle(notes))] if any(notes) else records
+        records = [row | {"note": note} for row, note in zip(records, cycle(notes))] if any(notes) else records
+        screened = screening_records(outputs, self.workspace.runs.folds(found.id))
+        return [row | (marks or {}) | own for row, own in zip(records, screened, strict=True)]

@@ -24,7 +24,7 @@ def test_scripts_get_the_documented_keys(workspace, planted, tmp_path):
     assert gap["low"] < gap["value"] < gap["high"] < 0 < gap["p"]
     ablatory_json(workspace, "export", first["run"], "--predictions", tmp_path / "out.csv")
     rows = read_table(tmp_path / "out.csv")
-    assert (len(rows), list(rows[0])) == (39, ["participant", "repeat", "fold", "truth", "prediction"])
+    assert (len(rows), list(rows[0])[:5]) == (39, ["participant", "repeat", "fold", "truth", "prediction"])
     audit = ablatory_json(workspace, "audit", first["run"], "--shuffles", 1)
     assert (audit["honest"]["mae"], audit["published"]) == (first["metrics"]["mae"]["value"], None)
     ablatory_json(workspace, "delete", "run", first["run"])

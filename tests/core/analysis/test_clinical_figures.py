@@ -5,8 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
 
 from ablatory.core import Example, FoldData, Labelled, Schedule, Target, UserError, jobs
 from ablatory.core.lab import Lab
@@ -70,6 +74,53 @@ def test_a_regression_is_read_at_its_cut_off_by_each_folds_own_rule(lab, target,
     assert (found.screening.chosen, found.notes, [*found.metrics]) == (10, [], [*CLINICAL])
     assert {own.metric for own in found.subgroups if own.attribute == "sex"} == set(CLINICAL)
     assert "points" not in json.loads(json.dumps(found.to_document(), allow_nan=False))
+
+
+@pytest.mark.parametrize(
+    ("target", "case", "column", "is_case", "score"),
+    [
+        ("phq8", None, "10", "truth >= 10", "prediction"),
+        ("phq8", 15, "15", "truth >= 15", "prediction"),
+        ("mmse", None, "23", "truth <= 23", "-prediction"),
+        ("depressed", None, "True", "truth", "probability_True"),
+        ("stage", "middle", "middle", "truth == 'middle'", "probability_middle"),
+    ],
+)
+def test_the_figures_follow_from_the_exported_file_alone_which_still_imports(lab, target, case, column, is_case, score):
+    run = lab.run("tfidf", "study", QUICK | {"target": target, "repeats": 2, "folds": 3})
+    lab.export(run, predictions=(file := lab.folder.parent / "predictions.csv"))
+
+    def figures(own):
+        cases, flags, risks = own.eval(is_case), own[f"flag_{column}"], own[f"risk_{column}"]
+        sign = -1 if score.startswith("-") else 1
+        assert flags.equals(own.eval(score) >= sign * own[f"threshold_{column}"])
+        found = {
+            "sensitivity": flags[cases].mean(),
+            "specificity": 1 - flags[~cases].mean(),
+            "ppv": cases[flags].mean(),
+            "npv": 1 - cases[~flags].mean(),
+            "youden": flags[cases].mean() - flags[~cases].mean(),
+            "average_precision": metrics.average_precision_score(cases, own.eval(score)),
+            "calibration_slope": LogisticRegression(C=1e9, tol=1e-9).fit(logit(risks.to_frame()), cases).coef_[0, 0],
+            "calibration_intercept": brentq(lambda shift: (expit(logit(risks) + shift) - cases).sum(), -9, 9),
+            "brier": metrics.brier_score_loss(cases, risks),
+            "net_benefit": np.mean(
+                [((risks >= at) * np.where(cases, 1, -at / (1 - at))).mean() for at in np.arange(5, 51) / 100]
+            ),
+        }
+        if "prediction" in score:
+            errors = own.prediction - own.truth
+            found |= {"mean_error": errors.mean(), "limits_width": 2 * 1.96 * errors.std()}
+        return found
+
+    table = pd.read_csv(file)
+    recomputed = pd.DataFrame([figures(own) for _, own in table.groupby("repeat")]).mean().to_dict()
+    shown = {name: own["value"] for name, own in lab.clinical(run, case).metrics.items()}
+    assert recomputed == pytest.approx(shown, abs=1e-3)
+    imported = lab.find_run(lab.import_predictions(file, "study", "again", target))
+    assert {name: own["value"] for name, own in imported.metrics.items()} == pytest.approx(
+        {name: own["value"] for name, own in lab.find_run(run).metrics.items()}
+    )
 
 
 def test_any_class_can_be_the_case_and_a_number_without_a_cut_off_has_only_agreement(lab):
@@ -219,7 +270,7 @@ def test_a_learning_curve_says_what_it_could_not_fit(lab, tmp_path):
     curve = lab.learning_curve(run)
     assert curve.attrs["skipped"] and len(curve) + len(curve.attrs["skipped"]) == 5
     lab.delete_participant("few", "p03", with_runs=False)
-    with pytest.raises(UserError, match="have changed"):
+    with pytest.raises(UserError, match="has been deleted"):
         lab.learning_curve(run)
 
 
