@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import prod
+from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import Any
 
@@ -12,8 +13,10 @@ import numpy as np
 from ...storage.records import Study
 from ..catalogue import corpus_by_id
 from ..data.targets import Target
+from ..experiment.provenance import version_of
 from ..recipes.recipe import Recipe
 from ..recipes.settings import validate
+from ..stages.kinds import Transcriber
 from ..stages.model import Paper
 from ..statistics.differences import Difference, difference, holm
 from ..statistics.factorial import Effect, Grid, effects
@@ -34,6 +37,7 @@ class Entry:
 
     `seconds` are those of fitting alone, since features are shared and only the first run to need them computes them.
     `judged` are the predictions as the comparison's metric reads them, and None for a run that lacks the metric.
+    `corpus` names the one that it learned from, with the import where the comparison has several of that name.
     """
 
     name: str
@@ -44,13 +48,31 @@ class Entry:
     same_as: str | None
     difference: Difference | None
     judged: Predictions | None = None
+    corpus: str = ""
 
     def settings(self) -> dict[str, Any]:
-        """All that decided the run's result."""
-        incidental = ("description", "role", "suggested", "execution")
-        found = {key: value for key, value in _flatten(self.run.recipe) if not key.startswith(incidental)}
+        """The settings that decided the run's result."""
+        recipe, unused = self.run.recipe, {"description", "role", "suggested", "execution"}
+        if recipe.get("folds_file"):
+            unused |= {"protocol", "folds", "repeats"}
+        elif recipe.get("test_corpus") or recipe.get("leave_out"):
+            unused |= {"protocol", "folds"}
+        elif recipe.get("protocol") == "official":
+            unused.add("folds")
+        found = dict(_flatten({key: value for key, value in recipe.items() if key not in unused}))
         # A recipe may leave its target to the corpus.
         return found | {"target": self.run.target["name"]}
+
+    def plugins(self) -> dict[str, str]:
+        """The origin and version of each stage, less a transcriber that had nothing to do."""
+        made = self.run.provenance.get("plugins", {})
+        return {name: made[name] for name in made if self.run.transcriber or not name.startswith(Transcriber.kind)}
+
+    def versions(self) -> dict[str, str]:
+        """Of its stages' code, and of its pretrained models."""
+        revisions = {name: revision[:12] for name, revision in self.run.provenance.get("models", {}).items()}
+        stages = {name: version_of(record) for name, record in self.plugins().items()}
+        return {f"version of {PureWindowsPath(name).name}": own for name, own in (stages | revisions).items()}
 
 
 @dataclass(frozen=True)
@@ -117,14 +139,23 @@ class Comparison:
         applies = self.metric in SCREENING and len(self.targets) == 1
         return {one.name: one.title for one in conditions if applies}
 
-    def differing_settings(self) -> dict[str, list[Any]]:
-        """Each run's value, or None, for every setting on which two runs that both have it disagree."""
-        flat = [{} if entry.run.imported_from else entry.settings() for entry in self.entries]
-        return {
-            key: [settings.get(key, "") for settings in flat]
-            for key in dict.fromkeys(key for settings in flat for key in settings)
-            if len({repr(settings[key]) for settings in flat if key in settings}) > 1
+    def differing_settings(self) -> dict[str, dict[str, Any]]:
+        """Each setting, version or corpus on which two runs disagree, with its value in every run that has it."""
+        flat = {
+            entry.name: {"corpus": entry.corpus}
+            | ({} if entry.run.imported_from else entry.settings() | entry.versions())
+            for entry in self.entries
         }
+        found = {}
+        for key in dict.fromkeys(key for own in flat.values() for key in own):
+            # A stage may have gained the option since one of its runs.
+            stage = key.rpartition(".")[0]
+            having = [own[stage] for own in flat.values() if key in own and stage in own]
+            alike = (name for name, own in flat.items() if key in own or (stage in own and own[stage] in having))
+            values = {name: flat[name].get(key, "(not recorded)") for name in alike}
+            if len({*map(repr, values.values())}) > 1:
+                found[key] = values
+        return found
 
     def most_changed(self, count: int) -> list[dict[str, Any]]:
         """The people whose prediction moves furthest from the reference's in any paired run."""
@@ -203,7 +234,8 @@ def published_protocol(workspace: Workspace, run: Run) -> str:
         return f"The model's published protocol cannot be looked up. {error}"
     if not paper:
         return "This model has no published protocol, so only the honest one is audited."
-    return f"As published: {paper.protocol}"
+    has_copies = any(fold.copies for fold in workspace.runs.folds(run.audited_id or run.id))
+    return f"As published: {(not has_copies and paper.protocol_without_copies) or paper.protocol}"
 
 
 def _paper_of(workspace: Workspace, run: Run) -> Paper | None:
@@ -259,13 +291,14 @@ def _compare(
         if not withheld
     }
     tests |= zip(family, holm([tests.get(key, Difference(metric)) for key in family]), strict=True)
-    entries, first = [], {}
+    entries, first, learned_from = [], {}, _corpus_titles(workspace, {run.corpus_id for _, run in runs})
     for name, run in runs:
         key, folds = keys[run.id], workspace.runs.folds(run.id)
         sizes = [fold.parameters for fold in folds if fold.parameters is not None]
         parameters, seconds = round(fmean(sizes)) if sizes else None, sum(fold.seconds for fold in folds)
         gap = tests[key] if entries and run.metrics and not withheld else None
-        entries.append(Entry(name, run, scored.get(key), parameters, seconds, first.get(key), gap, judged.get(key)))
+        facts = (parameters, seconds, first.get(key), gap, judged.get(key), learned_from[run.corpus_id])
+        entries.append(Entry(name, run, scored.get(key), *facts))
         first.setdefault(key, name)
     synthetic = is_synthetic(workspace, *(run for _, run in runs))
     title, changes = (study.name, study.changes) if study else ("Comparison", {})
@@ -277,6 +310,15 @@ def _compare(
     if has_a_case and (condition := find_condition(workspace, target_of(runs[0][1]), case)):
         comparison = replace(comparison, case=condition.name)
     return _with_effects(comparison, study) if study and study.grid else comparison
+
+
+def _corpus_titles(workspace: Workspace, numbers: set[int]) -> dict[int, str]:
+    names, titles = workspace.corpora.names(), {}
+    for number in numbers:
+        imports = sorted(other for other, name in names.items() if name == names[number])
+        which = f" (import {imports.index(number) + 1})" if len(numbers.intersection(imports)) > 1 else ""
+        titles[number] = names[number] + which
+    return titles
 
 
 def _usual_metric(targets: Sequence[Target]) -> str:

@@ -67,6 +67,14 @@ def unable_to_restore(before: Mapping[str, str], recipe: Recipe, registry: Regis
     return [changes[name] for name in changed if (name, version_of(before[name])) not in read]
 
 
+def packages_that_mattered(made_with: Mapping[str, Any]) -> dict[str, str]:
+    """Without those that only run a kind of pretrained model of which the run had none."""
+    models = " ".join(made_with["models"]).lower()
+    idle = {"sentence-transformers", "transformers"} if not models else set()
+    idle |= {"ctranslate2", "faster-whisper", "openai-whisper"} if "whisper" not in models else set()
+    return {name: version for name, version in made_with["packages"].items() if name not in idle}
+
+
 def device_used() -> str:
     return str(devices.device()) if "torch" in sys.modules else "cpu"
 

@@ -34,4 +34,5 @@ def shareable(value: Any, key: str = "") -> Any:
         return "(an address)"
     if re.match(r"[/~\\]|\.+[/\\]|[A-Za-z]:[/\\]", value) and not is_prose(name := PureWindowsPath(value).name):
         return name
-    return f"(a text, digest {fingerprint(value)[:6]})" if "prompt" in key or is_prose(value) else value
+    is_prompt = "prompt" in key and not key.startswith("version of ")
+    return f"(a text, digest {fingerprint(value)[:6]})" if is_prompt or is_prose(value) else value

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from ...storage.records import UNCHECKED, Study
+from ...storage.records import UNCHECKED, FittedFold, Study
 from ..analysis.comparison import Comparison, Entry
 from ..analysis.predicting import Prediction
 from ..data.instrument import Instrument
@@ -131,16 +131,18 @@ def imported(comparison: Comparison) -> list[str]:
 def notes(comparison: Comparison) -> list[str]:
     """What must go wherever a comparison's figures go."""
     changed = settings(shareable({key: value for key, value in comparison.changes.items() if key != "exclude"}))
+    corpora = dict.fromkeys(entry.corpus for entry in comparison.entries)
     return [
         *marks(comparison),
         f"Intervals are 95%. {correction(comparison.family)}",
         *[f"Changes to every arm: {changed}."] * bool(changed),
+        *[f"The runs are on different corpora: {', '.join(corpora)}."] * (len(corpora) > 1),
         *caveats(comparison),
     ]
 
 
 def settings(values: Mapping[str, Any]) -> str:
-    texts = {key: "off" if value is None else str(value) for key, value in values.items()}
+    texts = {key: "off" if value is None else str(value) or "(empty)" for key, value in values.items()}
     return ", ".join(f"{key} = {text[:80]}{'…' * (len(text) > 80)}" for key, text in texts.items())
 
 
@@ -150,13 +152,21 @@ def changes(run: Run) -> str:
 
 def differing(comparison: Comparison, shown: Callable[[dict[str, Any]], dict[str, Any]] = dict) -> dict[str, str]:
     """The first run's value of each setting on which the runs disagree, and every other run's where it has another."""
-    found = comparison.differing_settings().items()
-    return {
-        entry.name: settings(
-            shown({key: own[at] for key, own in found if own[at] != "" and (not at or own[at] != own[0])})
-        )
-        for at, entry in enumerate(comparison.entries if found else [])
-    }
+    found, first = comparison.differing_settings(), comparison.entries[0].name
+
+    def stated(name: str) -> dict[str, Any]:
+        held = {key: own[name] for key, own in found.items() if name in own}
+        return {key: value for key, value in held.items() if name == first or found[key].get(first, ...) != value}
+
+    return {entry.name: settings(shown(stated(entry.name))) for entry in comparison.entries if found}
+
+
+def designs(comparison: Comparison) -> dict[tuple[str, str], list[Entry]]:
+    """The runs, by their corpus and the way in which its people were divided."""
+    found: dict[tuple[str, str], list[Entry]] = {}
+    for entry in comparison.entries:
+        found.setdefault((entry.corpus, protocol(entry.run)), []).append(entry)
+    return found
 
 
 def test_scorings(corpus: str, times: int) -> str:
@@ -228,17 +238,23 @@ def after_erasure(name: str, erased: Erased) -> str:
     return " ".join([f"{name} is deleted.", *said, *erased.not_started])
 
 
-def protocol(run: Run) -> str:
+def protocol(run: Run, folds: Sequence[FittedFold] = ()) -> str:
+    """A file overrules the recipe's numbers of folds and repeats, so only the fitted `folds` can give them."""
     recipe, column = run.recipe, run.recipe.get("leave_out")
     if run.imported_from:
         return f"another tool's predictions from {run.imported_from}, {UNCHECKED}"
+    if recipe.get("folds_file"):
+        repeats = len({fold.repeat for fold in folds})
+        kind = f"{count(len(folds) // repeats, 'split')} from a file" if folds else "folds from a file"
+        kind += f", leaving one {column} out" * bool(column)
+        kind += f", tested on the corpus {recipe['test_corpus']}" * bool(recipe["test_corpus"])
+        return kind + f", in each of {repeats} repeats" * (repeats > 1)
     kinds = {
         "cv": f"leaving one {column} out" if column else f"{recipe['folds']}-fold cross-validation by person",
         "official": "the official split",
         "holdout": f"a held-out fifth of the people, with {recipe['folds']} inner folds",
     }
     kind = f"a test on the corpus {recipe['test_corpus']}" if recipe["test_corpus"] else kinds[recipe["protocol"]]
-    kind += ", on folds from a file" * bool(recipe.get("folds_file"))
     return kind + (f", repeated {recipe['repeats']} times" if recipe["repeats"] > 1 else "")
 
 
@@ -271,6 +287,12 @@ def headline(run: Run) -> str:
     metric = target_of(run).primary_metric
     guessed = figure(run.guessing[metric]["value"])
     return f"{TITLES[metric]} {interval(run.metrics[metric])} on {scored_on(run)}; guessing {guessed}"
+
+
+READING_AN_AUDIT = (
+    "With labels shuffled between people, an honest protocol scores a CCC of 0 or an AUC of 0.5, give or take chance. "
+    "The shuffled figures have no interval, so only one that is far above that is a sign of leakage."
+)
 
 
 def audit_cells(audit: Mapping[str, Any]) -> list[list[str]]:

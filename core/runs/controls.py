@@ -9,7 +9,7 @@ import numpy as np
 from ..experiment.examples import Examples, make_examples
 from ..experiment.extraction import Extraction
 from ..experiment.fitting import fit_fold
-from ..experiment.plan import Plan, can_use
+from ..experiment.plan import Plan, can_use, lack_of
 from ..experiment.progress import Progress
 from ..recipes.settings import covariates_alone, recipes_with
 from ..recipes.study import SHARED_KEYS
@@ -31,13 +31,16 @@ def measure_controls(workspace: Workspace, plan: Plan, examples: Examples, own: 
     cheap = recipes_with(workspace.registry, "role", "cheap control") if plan.recipe.role == "method" else {}
     if plan.recipe.role == "method" and plan.recipe.covariates:
         cheap |= covariates_alone(workspace.registry, plan.recipe.covariates)
+    filled_in = set()
     for name, recipe in cheap.items():
         shared = {key: getattr(plan.recipe, key) for key in SHARED_KEYS}
         control = replace(plan, recipe=recipe.model_copy(update=shared | {"transcriber": None}), people=people)
         if can_use(control, workspace.registry) and (plan.recipe.needs_audio() or not recipe.needs_audio()):
             fitted = replace(own, outputs=_fit(workspace, control, own)).scored()
             rows.append((name, fitted, fitted.metrics()))
-    return judged_against(rows, scored, plan.places)
+            if any(lack_of(control.recipe, one) or set(recipe.attributes()) - one.labels.keys() for one in people):
+                filled_in.add(name)
+    return [own | {"filled_in": own["name"] in filled_in} for own in judged_against(rows, scored, plan.places)]
 
 
 def judged_against(

@@ -208,6 +208,8 @@ class Paper:
     protocol: str
     split: Callable[[Labelled, Sequence[RowSplit], Target, int], Sequence[RowSplit]]
     figures: Sequence[PublishedFigures] = ()
+    # In place of a `protocol` that speaks of augmented copies, for a run that has none.
+    protocol_without_copies: str | None = None
 
 
 class Model(Stage):

@@ -1,11 +1,14 @@
 """Compare, a run's page and their commands, on one workspace."""
 
+import re
+
 import pytest
+from papers import unpacked
 from playwright.sync_api import expect
 
 from ablatory.core.lab import Lab
 from ablatory.core.recipes.study import Arm, Study
-from helpers import ablatory, ablatory_json, started_here
+from helpers import ablatory, ablatory_json, planted_rows, started_here, write_table
 
 
 @pytest.fixture
@@ -59,7 +62,7 @@ def test_the_pages_say_what_was_compared_and_delete_only_what_they_name(lab, das
         page.locator("#page-runs").get_by_role("link", name="mean", exact=True).click()
         assert [one.id for one in lab.list_runs()] == [4, 3, 2, 1]
         expect(run.get_by_role("heading", name="mean", exact=True)).to_be_visible()
-        expect(run.locator("button[data-action=audit] + span")).to_contain_text("encode more augmented copies")
+        expect(run.locator("button[data-action=audit] + span")).to_have_text("It fits the model many times over.")
         run.get_by_role("button", name="Delete").click()
         expect(page.locator("#page-runs h1")).to_be_visible()
         assert "Run 2 stays" in asked[0]
@@ -69,6 +72,25 @@ def test_the_pages_say_what_was_compared_and_delete_only_what_they_name(lab, das
         expect(compare).to_contain_text("There are no verdicts, because the reference, mean, was deleted")
         expect(compare.locator(".comparison .badge, [data-plot]:has-text('difference')")).to_have_count(0)
         screenshot(page, "compare-withheld")
+
+
+def test_each_corpus_heads_its_own_runs_and_a_paper_takes_the_chosen_cut_off(lab, dashboard, screenshot, tmp_path):
+    lab.add_corpus(write_table(tmp_path / "other.csv", planted_rows(tmp_path, 20)), "other")
+    started_here(lab.prepare_run("tfidf", "other", {"model.ngrams": 2, "role": "control"}).start)
+    with dashboard(lab.workspace, "#compare?runs=2,6") as page:
+        compare, run = page.locator("#page-compare"), page.locator("#page-run")
+        for words in ("words: phq8 on planted, 4-fold", "tfidf: phq8 on other, 5-fold", "corpus = other"):
+            expect(compare).to_contain_text(words)
+        screenshot(page, "compare-two-corpora")
+        page.evaluate("location.hash = 'run?run=2&tab=clinical'")
+        run.get_by_label("A case is when").select_option("15")
+        expect(paper := run.get_by_role("link", name="Write the paper")).to_have_attribute(
+            "href", re.compile("case=15")
+        )
+        screenshot(page, "clinical-at-15")
+        with page.expect_download() as download:
+            paper.click()
+        assert b"phq8 is 15 or more" in unpacked(download.value.path().read_bytes())
 
 
 def test_the_commands_say_the_same(lab):

@@ -83,5 +83,6 @@ def audit(
     call.answer(
         {"run": str(audited.id), **figures},
         columns(wording.audit_cells(figures)),
+        wording.READING_AN_AUDIT,
         call.lab.published_protocol(audited),
     )

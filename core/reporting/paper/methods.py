@@ -4,6 +4,7 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import product
 
 from ...analysis.comparison import Comparison
 from ...catalogue import corpus_by_id
@@ -12,6 +13,7 @@ from ...recipes.recipe import Recipe
 from ...stages.kinds import CorpusFormat
 from ...statistics.metrics import TITLES
 from ...statistics.resampling import RESAMPLES
+from ...statistics.screening import CLINICAL
 from ...support.errors import UserError
 from ...workspace import Workspace
 from ...workspace.results import Run, recipe_of, target_of
@@ -104,6 +106,8 @@ def _model(workspace: Workspace, run: Run) -> Facts:
     encoders = recipe and dict.fromkeys(encoder.name for encoder in recipe.encoders().values())
     speakers = recipe and sorted("participant and interviewer" if w == "both" else w for w in recipe.words_needed())
     columns, covariates = recipe and recipe.model.reads_attributes(), run.recipe.get("covariates")
+    if _is_of_covariates_alone(run):
+        return [f"was a regression on the covariates {listed(run.recipe['covariates'])} alone"]
     return [
         f"used the model {run.recipe['model']['name']}",
         f"took its features from {listed(encoders)}" if encoders else None,
@@ -118,9 +122,13 @@ def _model(workspace: Workspace, run: Run) -> Facts:
     ]
 
 
+def _is_of_covariates_alone(run: Run) -> bool:
+    return run.recipe.get("role") == "covariates alone" and bool(run.recipe["covariates"])
+
+
 def _stages(workspace: Workspace, runs: Sequence[Run]) -> Facts:
     """The models and their encoders, each in the first paragraph of its own description."""
-    recipes = filter(None, (installed_recipe(workspace, run) for run in runs))
+    recipes = filter(None, (installed_recipe(workspace, run) for run in runs if not _is_of_covariates_alone(run)))
     stages = (stage for recipe in recipes for stage in (recipe.model, *recipe.encoders().values()))
     about = {(stage.kind, stage.name): inspect.cleandoc(type(stage).__doc__ or "") for stage in stages}
     firsts = {key: text.partition("\n\n")[0].replace("`", "").rstrip(".") for key, text in about.items() if text}
@@ -129,7 +137,8 @@ def _stages(workspace: Workspace, runs: Sequence[Run]) -> Facts:
 
 def _evaluation(workspace: Workspace, run: Run) -> Facts:
     corpus = corpus_by_id(workspace, run.corpus_id)
-    how = "" if run.imported_from else f", evaluated by {wording.protocol(run)} (seed {run.recipe['seed']})"
+    protocol = wording.protocol(run, workspace.runs.folds(run.id))
+    how = "" if run.imported_from else f", evaluated by {protocol} (seed {run.recipe['seed']})"
     left_out = f", after {len(run.excluded)}{' visits' * bool(run.visits)} were left out" if run.excluded else ""
     return [f"predicted {run.target['name']} in the corpus {corpus.name}{how} on {wording.scored_on(run)}{left_out}"]
 
@@ -149,14 +158,42 @@ def _safeguards(workspace: Workspace, runs: Sequence[Run], ours: Sequence[Run]) 
 def _missing_data(workspace: Workspace, runs: Sequence[Run]) -> Iterator[str]:
     if runs:
         yield "Whoever lacked the outcome, or the audio or text that a run needs, was left out of that run."
-    if any(run.recipe["llm"] for run in runs):
+    if any(_lacked_a_reply(workspace, run) for run in runs):
         yield "Where the language model gave no score or summary, the training people's mean stood in."
-    if any(workspace.runs.has_markers(run.id) for run in runs):
+    if any(_lacked_a_marker(workspace, run) for run in runs):
         yield "A marker that could not be measured was filled in from each fold's training people."
-    if any(run.recipe.get("covariates") for run in runs):
+    if any(_lacked_a_covariate(workspace, run) for run in runs):
         yield "A covariate that was missing, or a category that training had not met, counted as the training average."
-    if any(run.controls for run in runs):
-        yield "A control gave someone who lacked its input the training people's average."
+    if names := dict.fromkeys(own["name"] for run in runs for own in run.controls if own.get("filled_in")):
+        yield f"Among the controls, {listed(names)} gave someone who lacked the input the training people's average."
+
+
+def _lacked_a_reply(workspace: Workspace, run: Run) -> bool:
+    corpora = {run.corpus_id, run.scored_corpus_id} if run.scorer else ()
+    read = (one for corpus in corpora for one in workspace.assessments.outlines(corpus, run.scorer))
+    failed = (one for one in read if None in (one.score, one.outline["summary"]) or run.id in one.unscored_in)
+    return any(one.participant not in run.excluded for one in failed)
+
+
+def _lacked_a_marker(workspace: Workspace, run: Run) -> bool:
+    """One that nobody had was left out, and not filled in."""
+    columns = zip(*(row.values for row in workspace.runs.measurements(run.id)), strict=True)
+    return any(0 < column.count(None) < len(column) for column in columns)
+
+
+def _lacked_a_covariate(workspace: Workspace, run: Run) -> bool:
+    if not (names := run.recipe.get("covariates")):
+        return False
+    corpora = dict.fromkeys((run.scored_corpus_id, run.corpus_id))
+    labels = {one.id: one.labels for corpus in corpora for one in workspace.corpora.people(corpus)}
+    for fold, name in product(workspace.runs.folds(run.id), names):
+        met, tested = (
+            {labels[one].get(name) for one in side if one in labels}
+            for side in (fold.train + fold.validation, fold.test)
+        )
+        if None in met | tested or any(isinstance(value, str) for value in tested - met):
+            return True
+    return False
 
 
 def _imbalance(workspace: Workspace, run: Run) -> Facts:
@@ -178,7 +215,12 @@ def _output(run: Run) -> str:
 def _analysis(comparison: Comparison) -> Iterator[str]:
     metric, first = TITLES[comparison.metric], comparison.entries[0]
     yield f"Runs were measured by {listed(TITLES[name] for name in comparison.metrics)}, and judged by {metric}."
-    yield f"Their intervals are 95% percentile intervals from {RESAMPLES} bootstrap resamples of people."
+    plain = listed(TITLES[name] for name in comparison.metrics if name not in CLINICAL)
+    yield f"The intervals of {plain} are 95% percentile intervals from {RESAMPLES} bootstrap resamples of people."
+    yield (
+        "Among the clinical figures, a share has Wilson's interval, Youden's J has Newcombe's, and the others' come "
+        "from a bootstrap's standard error or a bootstrap t."
+    )
     if any(entry.run.visits for entry in comparison.scored):
         yield "Each visit was scored, and a person's visits were resampled together."
     if comparison.tested and any(entry.run.imported_from for entry in comparison.scored):

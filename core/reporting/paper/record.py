@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ...analysis.comparison import Comparison, Entry
+from ...experiment.provenance import packages_that_mattered
 from ...workspace import Workspace
 from .. import wording
 from ..privacy import shareable
@@ -19,9 +20,10 @@ def add_record(document: Document, workspace: Workspace, comparison: Comparison)
     versions: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in ours:
         run, made = entry.run, entry.run.provenance
-        seeds.append([entry.name, str(run.id), str(run.recipe["seed"]), wording.protocol(run), made["device"]])
+        protocol = wording.protocol(run, workspace.runs.folds(run.id))
+        seeds.append([entry.name, str(run.id), str(run.recipe["seed"]), protocol, made["device"]])
         parts = {"Python": made["python"], "System": made["platform"]}
-        for part, version in (parts | made["packages"] | made["plugins"] | made["models"]).items():
+        for part, version in (parts | packages_that_mattered(made) | entry.plugins() | made["models"]).items():
             versions[shareable(part)][", ".join(map(shareable, version.split(", ")))].append(str(run.id))
     document.table(Table("Runs and seeds", seeds, "The seed decides the folds and the initial weights."), "software")
     rows = [
@@ -29,7 +31,8 @@ def add_record(document: Document, workspace: Workspace, comparison: Comparison)
         for part, own in versions.items()
         for version, runs in own.items()
     ]
-    document.table(Table("Versions", [["Part", "Version", "Runs"], *rows]), "software")
+    note = "The packages were installed, and a run need not have used each."
+    document.table(Table("Versions", [["Part", "Version", "Runs"], *rows], note), "software")
     _add_settings(document, workspace, comparison, ours[0])
 
 

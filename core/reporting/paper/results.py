@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...analysis.comparison import Comparison, Entry, as_studies_judge
 from ...data.targets import show_label
+from ...statistics.clinical import AT_A_THRESHOLD
 from ...statistics.metrics import TITLES
 from ...statistics.screening import CLINICAL
 from ...statistics.subgroups import Breakdown, break_down
@@ -28,7 +29,10 @@ def add_results(document: Document, workspace: Workspace, comparison: Comparison
     if len(comparison.entries) > 1:
         judged = tables.cells(comparison, [comparison.metric])
         document.table(Table("Each run against the first", judged, " ".join(wording.notes(comparison))), "performance")
-    note = " ".join([*wording.marks(comparison), "Intervals are 95%. Guessing is the best constant for each metric."])
+    guessing = "Guessing is the best constant for each metric"
+    if comparison.metric in AT_A_THRESHOLD:
+        guessing += f" but {TITLES[comparison.metric]}, for which it flags as many people at random"
+    note = " ".join([*wording.marks(comparison), f"Intervals are 95%. {guessing}."])
     rows = [[row[0], *row[2:-3]] for row in every]
     if len(comparison.entries) == 1:
         rows = [["Metric", *(row[0] for row in every[1:])], *map(list, zip(*(row[1:-3] for row in every), strict=True))]
@@ -53,23 +57,36 @@ def add_results(document: Document, workspace: Workspace, comparison: Comparison
 
 def add_subgroups(document: Document, breakdowns: Iterable[tuple[Entry, list[Breakdown]]]) -> None:
     """A table for each attribute. Runs share one as long as they have the same groups."""
-    found = defaultdict(list)
+    found, has_visits = defaultdict(list), False
     for entry, own in breakdowns:
+        has_visits |= bool(entry.run.visits)
         for one in own:
-            shown = {group: size for group, size in one.people.items() if size >= FEWEST_SHOWN}
+            shown = _groups_shown(one, entry.run.people or 0)
             header = (*(f"{group} ({size})" for group, size in shown.items()), "Gap")
-            cells = map(wording.interval, (*(one.groups[group] for group in shown), one.gap))
+            cells = [wording.interval(one.groups[group]) for group in shown]
+            cells.append(wording.interval(one.gap) if shown == one.people else "–")
             if shown:
                 is_site = one.attribute == entry.run.recipe.get("leave_out")
                 found[one.attribute, is_site, header].append([entry.name, TITLES[one.metric], *cells])
     note = (
-        f"Each group has its number of people. One of fewer than {FEWEST_SHOWN} is not shown. The gap is the highest "
-        "group's figure less the lowest's."
+        f"Each group has its number of people. One of fewer than {FEWEST_SHOWN} is not shown, and nor is whatever "
+        "would give its figure away. The gap is the highest group's figure less the lowest's."
     )
+    if has_visits:
+        note += " Someone whose visits fall in several groups counts in each."
     for (attribute, is_site, header), rows in found.items():
         title = f"{listed(dict.fromkeys(row[1] for row in rows))} by {attribute}"
         table = Table(title, [["Run", "Figure", *header], *rows], note)
         document.table(table, "sites" if is_site else "subgroups", fixed=2)
+
+
+def _groups_shown(breakdown: Breakdown, everyone: int) -> dict[str, int]:
+    """Where only a few people are hidden, the next smallest group is too, or everyone's figure would give theirs."""
+    shown = {group: size for group, size in breakdown.people.items() if size >= FEWEST_SHOWN}
+    hidden = max(everyone, sum(breakdown.people.values())) - sum(shown.values())
+    if shown and 0 < hidden < FEWEST_SHOWN:
+        del shown[min(shown, key=shown.__getitem__)]
+    return shown
 
 
 def add_most_changed(document: Document, comparison: Comparison) -> None:

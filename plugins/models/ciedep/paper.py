@@ -51,4 +51,5 @@ PAPER = Paper(
         ),
         PublishedFigures("CIEDep-Net", "e-daic", {"ccc": 0.780, "mae": 2.72}),
     ],
+    "Rows are split 80/20 with five inner folds. The paper's leak came from augmented copies, and this run has none.",
 )

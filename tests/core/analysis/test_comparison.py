@@ -1,9 +1,12 @@
 """A verdict is against the planned reference, corrected for the planned arms, and the same wherever it is shown."""
 
+import re
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from own_plugins import write_own_plugin
 
 from ablatory.core import UserError, jobs
 from ablatory.core.lab import Lab
@@ -11,7 +14,7 @@ from ablatory.core.recipes.study import Arm, Study
 from ablatory.core.reporting import wording
 from ablatory.core.statistics.differences import difference
 from ablatory.plugins.encoders.mel import MelStatistics
-from helpers import planted_rows, read_table, work_in_this_process, write_table
+from helpers import planted_rows, read_table, run_here, work_in_this_process, write_table
 
 
 @pytest.fixture
@@ -155,3 +158,37 @@ def test_changes_are_kept_with_a_study_and_with_each_run(lab):
     assert "Changes to every arm: folds = 3." in wording.notes(lab.comparison(study=1))
     assert wording.changes(lab.find_run(2)) == "Changed from tfidf: folds = 3, seed = 1, exclude = ['p01']."
     assert wording.changes(lab.find_run(lab.run("mean", "planted", wait=False))) == ""
+
+
+def test_what_differs_names_a_default_an_empty_setting_edited_code_and_another_corpus(workspace, planted, tmp_path):
+    def differing(*runs):
+        return [*wording.differing(lab.comparison([run.id for run in runs])).values()]
+
+    lab, quick = Lab(workspace.folder), {"role": "control", "folds": 2, "repeats": 1}
+    words, pairs = (run_here(workspace, "tfidf", planted, quick | own) for own in ({}, {"model.ngrams": 2}))
+    assert differing(words, pairs) == ["model.ngrams = 1", "model.ngrams = 2"]
+    for stored, said in (({}, "(not recorded)"), ({"ngrams": ""}, "(empty)")):
+        model = {key: value for key, value in words.recipe["model"].items() if key != "ngrams"} | stored
+        workspace.runs.update(words.id, ["finished"], recipe=words.recipe | {"model": model})
+        assert differing(words, pairs) == [f"model.ngrams = {said}", "model.ngrams = 2"]
+
+    write_own_plugin(workspace)
+    before = run_here(workspace, "flat", planted, quick)
+    write_own_plugin(workspace, answer="7.0")
+    then, now = differing(before, run_here(workspace, "flat", planted, quick))
+    assert then != now and all(re.fullmatch(r"version of model flat = 1 \w{12}", own) for own in (then, now))
+
+    lab.add_corpus(write_table(tmp_path / "other.csv", planted_rows(tmp_path, 12)), "other")
+    elsewhere = run_here(workspace, "tfidf", "other", quick | {"model.ngrams": 2})
+    assert differing(pairs, elsewhere) == ["corpus = planted", "corpus = other"]
+    assert "The runs are on different corpora: planted, other." in wording.notes(
+        lab.comparison([pairs.id, elsewhere.id])
+    )
+
+
+def test_the_published_protocol_speaks_of_copies_only_where_the_run_made_some(workspace, planted):
+    lab, run = Lab(workspace.folder), run_here(workspace, "mean", planted, {"folds": 2})
+    run = replace(run, recipe=run.recipe | {"model": lab.recipe("ciedep-net").model.settings()})
+    assert "this run has none" in lab.published_protocol(run)
+    workspace.runs.save(replace(lab.folds(run.id)[0], copies={"p00": 2}))
+    assert "Augmented copies are made first" in lab.published_protocol(run)

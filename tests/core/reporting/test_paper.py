@@ -151,6 +151,52 @@ def test_one_run_of_classes_on_a_fixed_test_set_has_its_paper_too(lab, tmp_path)
     assert rows_of(table(document, "TRIPOD+AI"))["20c"]["Where"].startswith("Answered")
 
 
+@pytest.mark.parametrize(
+    ("recipe", "changes", "said", "unsaid"),
+    [
+        (
+            "tfidf",
+            {"role": "method"},
+            "intervals of MAE, RMSE",
+            "(?i)whisper|transcriber|filled in|lacked the input|stood in",
+        ),
+        ("tfidf", {"role": "method", "exclude": ""}, "controls, age gave someone", "A covariate that"),
+        ("mean", {"folds_file": True}, "evaluated by 1 split from a file", "5-fold|folds = 5|protocol = cv"),
+        ("mean", {"leave_out": "site"}, "leaving one site out", "5-fold|folds = 5"),
+        ("mean", {"test_corpus": "others"}, "a test on the corpus others", "5-fold|folds = 5"),
+        ("covariates", {}, "regression on the covariates age and sex alone", "[Tt]he model mean|A covariate that"),
+        ("covariates", {"exclude": ""}, "A covariate that was missing", "[Tt]he model mean"),
+    ],
+)
+def test_it_says_only_what_happened(lab, tmp_path, recipe, changes, said, unsaid):
+    rows = [
+        row | {"age": 20 + n if n else "", "site": "AB"[n // 15]}
+        for n, row in enumerate(planted_rows(tmp_path, 50)[:30])
+    ]
+    lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "plain")
+    others = [{"participant": f"q{n}", "text": f"other{n}", "phq8": n} for n in range(12)]
+    lab.import_corpus(write_table(tmp_path / "others.csv", others), "others")
+    sides = [{"participant": f"p{n:02}", "fold": 0, "side": "train" if n % 3 else "test"} for n in range(30)]
+    given = {"folds_file": str(write_table(tmp_path / "folds.csv", sides))} if "folds_file" in changes else {}
+    run = lab.run(recipe, "plain", {"exclude": "p00", "repeats": 1} | changes | given)
+    blocks = describe(lab.workspace, lab.comparison([run])).blocks
+    text = " ".join(str(getattr(block, part, "")) for block in blocks for part in ("text", "rows", "note"))
+    assert said in text
+    assert re.findall(unsaid, text) == []
+
+
+def test_a_hidden_subgroup_does_not_follow_from_the_rest_and_random_flagging_is_no_constant(lab, tmp_path):
+    ages = [15] * 4 + [30] * 8 + [50] * 10 + [70] * 14
+    rows = [row | {"age": age} for row, age in zip(planted_rows(tmp_path, 36), ages, strict=True)]
+    lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "ages")
+    run = lab.run("tfidf", "ages", {"role": "control", "folds": 2})
+    document = describe(lab.workspace, lab.comparison([run], "sensitivity"))
+    header, row = table(document, "MAE by age")
+    assert (header[2:], row[-1]) == (["40 to 64 (10)", "65 and over (14)", "Gap"], "–")
+    assert "but Sensitivity, for which it flags as many people at random" in repr(document.blocks)
+    assert "Sensitivity are 95% percentile" not in paragraph(document, "Statistical analysis")
+
+
 def test_a_rare_class_is_not_named_and_another_can_be_the_case(lab, tmp_path):
     rows = [row | {"kind": "ab"[n % 2] if n > 2 else "unusual"} for n, row in enumerate(planted_rows(tmp_path, 24))]
     lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "kinds")

@@ -44,7 +44,9 @@ def test_our_own_export_comes_back_as_it_was(lab, tmp_path, changes):
     base, own = (lab.run(recipe, "study", {"folds": 3} | changes) for recipe in ("mean", "tfidf"))
     lab.export(own, predictions=tmp_path / "own.csv")
     back = lab.import_predictions(tmp_path / "own.csv", "study")
-    pandas.testing.assert_frame_equal(lab.predictions(back), lab.predictions(own))
+    # An imported run has the fixed thresholds, since nobody knows how its folds chose theirs.
+    tables = (lab.predictions(run).filter(regex="^(?!threshold_|flag_|risk_)") for run in (back, own))
+    pandas.testing.assert_frame_equal(*tables)
     direct, imported = (lab.comparison([base, run]).entries[1].difference for run in (own, back))
     assert (imported.value, imported.p) == pytest.approx((direct.value, direct.p))
     assert lab.test_scorings("study") == 3 * (changes.get("protocol") == "official")

@@ -41,7 +41,7 @@ def test_a_study_gives_verdicts_and_adding_an_arm_runs_only_that_arm(workspace, 
         "cannot tell",
     ]
     assert "no label named 'language'" in comparison.absent["language"]
-    assert comparison.differing_settings()["model"] == ["mean", "tfidf", "attributes"]
+    assert [*comparison.differing_settings()["model"].values()] == ["mean", "tfidf", "attributes"]
     before, after = (entry.predictions for entry in comparison.entries[:2])
     assert comparison.most_changed(1)[0]["id"] == before.people[abs(after.outputs - before.outputs).argmax()]
     assert published_figures(workspace, comparison) == []

@@ -38,12 +38,13 @@ def build(lab: Lab) -> None:
             "Paired differences": plots.forest(comparison),
             "Each fold and repeat": plots.fold_points(comparison),
         }
+        scored_on = [lab.corpus_names()[entry.run.scored_corpus_id] for entry in comparison.entries]
         changed = comparison.most_changed(_CHANGED_PEOPLE)
         return render(
             "compare",
             comparison=comparison,
             corpus=corpus,
-            scorings=lab.test_scorings(corpus.name),
+            scorings={name: lab.test_scorings(name) for name in scored_on},
             metrics={name: TITLES[name] for name in comparison.metrics},
             choices={name: TITLES[name] for name in comparison.choices},
             figures={title: figure for title, figure in figures.items() if figure},

@@ -46,6 +46,7 @@ def build(lab: Lab) -> None:
             studies=lab.studies_of(run.id),
             tabs={name: tab.TITLE for name, tab in tabs.items()},
             chosen=chosen,
+            case=query.get("case"),
             content=content,
         )
 
