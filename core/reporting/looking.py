@@ -12,6 +12,7 @@ from ..support.errors import shortlist
 from .wording import count, participants_in
 
 UNCHANGED = "The people, labels and recordings are the same as before."
+_FEATURES_AT_EACH_END = 50
 
 
 def headline(look: Look) -> str:
@@ -47,6 +48,18 @@ def change_lines(found: Changes | None) -> list[str]:
     """Nothing for a new corpus."""
     said = [f"{verb} {'; '.join(own)}." for verb, own in changes(found).items()]
     return said or ([UNCHANGED] if found else [])
+
+
+def columns_shown(look: Look) -> list[Column]:
+    """Of thousands of features, the first and the last, since that is where a label may have been taken for one."""
+    features = [column.name for column in look.columns if column.meaning == "feature"]
+    passed_over = set(features[_FEATURES_AT_EACH_END:-_FEATURES_AT_EACH_END])
+    return [column for column in look.columns if column.name not in passed_over]
+
+
+def columns_not_shown(look: Look) -> list[str]:
+    more = len(look.columns) - len(columns_shown(look))
+    return [f"Not listed, from the middle of the table: {count(more, 'feature')}."] * bool(more)
 
 
 def meaning(column: Column) -> str:
@@ -94,9 +107,10 @@ def lines(look: Look) -> Iterator[str]:
     if look.ids:
         yield from (f"People: {shortlist(look.ids)}", f"Labels: {', '.join(look.targets) or 'none'}")
         yield from contents(look.contents)
+    columns = [f"{c.name}: {meaning(c)}, {c.filled} filled ({c.holds or 'nothing'})" for c in columns_shown(look)]
     sections = {
         f"What it does to the corpus {look.name}": change_lines(look.changes),
-        "Columns": [f"{c.name}: {meaning(c)}, {c.filled} filled ({c.holds or 'nothing'})" for c in look.columns],
+        "Columns": columns + columns_not_shown(look),
         "Speakers": [f"{speaker.name}: {roles(speaker)}" for speaker in look.speakers],
         **{
             f"First turns of {one.participant}{', with guessed roles' * one.guessed}": [

@@ -125,7 +125,7 @@ def _guesses(
 def _further_files(sheet: Sheet, taken: Mapping[str, str]) -> dict[str, str]:
     """Columns of files, whatever their headings."""
     found = {}
-    for column in (column for column in sheet.columns if column not in taken):
+    for column in (column for column in sheet.columns if column not in taken and column not in sheet.measured):
         cells = [cell.lower() for cell in sheet.cells(column) if not is_missing(cell)]
         if not cells or (cells[0].endswith(DOCUMENTS) and is_paperwork(f"{column} {cells[0]}")):
             continue

@@ -65,6 +65,8 @@ def possible_ids(sheet: Sheet, columns: Collection[str]) -> list[str]:
 
 def is_personal(sheet: Sheet, column: str) -> bool:
     """Whether it holds people's names, or ways to reach them. A heading alone may be 'phone' for a kind of visit."""
+    if column in sheet.measured:
+        return False
     cells = [cell[:200] for cell in sheet.cells(column) if not is_missing(cell) and cell.lower() not in _STATES]
     spaced = (re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])", " ", name) for name in (column, sheet.titles.get(column, "")))
     headings = [name.strip().lower() for name in spaced]

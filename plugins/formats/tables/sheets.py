@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from string import ascii_lowercase
 
@@ -20,7 +20,7 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", ".", *(f"
 _ERROR = re.compile(r"#[¡¿]?[^\W\da-z_][^\sa-z]{1,13}[!?]|#(N/[ADB]|NV|Н/Д|#+)|Err:\d{3}")
 _THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}\b)")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.I)
-_TITLE_ROWS = 30
+_TITLE_ROWS, _ROWS_SAMPLED = 30, 5
 _LONGEST_COLUMN = 60
 
 # Each line's number and cells.
@@ -56,6 +56,12 @@ class Sheet:
 
     def cells(self, column: str) -> list[str]:
         return [row.cells.get(column, "") for row in self.rows]
+
+    @cached_property
+    def measured(self) -> set[str]:
+        """The columns that open with numbers, some of them fractions. Thousands of these need no further look."""
+        opening = {c: [number(row.cells.get(c, "")) for row in self.rows[:_ROWS_SAMPLED]] for c in self.columns}
+        return {c for c, own in opening.items() if None not in own and any(isinstance(one, float) for one in own)}
 
     def column_named(self, names: Iterable[str]) -> str:
         """The first of these that it has, whatever the case and punctuation, or else nothing."""

@@ -33,7 +33,7 @@ def holds_sentences(sheet: Sheet, column: str) -> bool:
 
 def is_free_text(sheet: Sheet, column: str) -> bool:
     """A questionnaire's answers may be sentences too, but everyone chooses among the same few."""
-    if not holds_sentences(sheet, column):
+    if column in sheet.measured or not holds_sentences(sheet, column):
         return False
     cells = [cell.lower() for cell in sheet.cells(column) if count_words(cell) > 2]
     return len(set(cells)) > max(1, _MOSTLY * len(cells))

@@ -7,6 +7,7 @@ import soundfile
 from ablatory.core import SAMPLE_RATE, UserError
 from ablatory.core.analysis.case import open_case
 from ablatory.core.lab import Lab
+from ablatory.core.reporting import looking
 from helpers import COUNTER, COUNTING, planted_rows, read_table, run_here, started_here, tone, write_table
 
 SMILE = [f"mfcc_sma[{n}]_amean" for n in range(12)]
@@ -110,6 +111,13 @@ def test_ratings_and_scales_stay_labels_among_features(lab, tmp_path, names):
     people = lab.participants("voice")
     assert (len(people), [*people[0].recordings[0].features]) == (20, names)
     assert lab.label_names("voice") == [name for name in rows[0] if name not in ("id", "take", *names)]
+
+
+def test_a_look_lists_every_label_and_only_the_ends_of_very_many_features(lab, tmp_path):
+    rows = [{"id": n, **{f"mfcc_{at}": at + n / 7 for at in range(300)}, "grade": n} for n in range(3)]
+    said = "\n".join(looking.lines(lab.preview(write_table(tmp_path / "wide.csv", rows))))
+    assert all(part in said for part in ("mfcc_0:", "mfcc_299:", "grade:", "of the table: 200 features"))
+    assert "mfcc_150" not in said
 
 
 def test_labels_whose_recordings_are_misnamed_are_not_taken_for_features(lab, tmp_path):
