@@ -17,7 +17,7 @@ def test_the_first_page_compares_real_people_in_one_click(workspace, dashboard, 
         rows = page.locator("#page-compare tr")
         expect(rows.filter(has_text="Words on both").filter(has_text="better").first).to_be_visible(timeout=200_000)
         screenshot(page, "first-look")
-    assert len(workspace.runs.newest()) == 5
+    assert len(workspace.runs.newest()) == 4
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can the cache folder be moved")
