@@ -63,6 +63,7 @@ def fold_record(plan: Plan, fold: Fold, examples: Examples, registry: Registry, 
     views = {"": fitted.views(held_out)} | {e.participant: fitted.explain(e) for e in held_out if fold.repeat == 0}
     return {
         **{key: getattr(result, key) for key in ("chosen", "outputs", "guess", "seconds")},
+        "choices": dict(fitted.choices),
         "curve": list(fitted.curve),
         "parameters": fitted.parameters,
         "views": {person: [view.to_document() for view in own] for person, own in views.items() if own},

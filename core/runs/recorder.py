@@ -194,7 +194,8 @@ class Recorder(Listener):
             test=list(fold.test),
             inner_validation=fold.inner_validation,
             copies=plan.copies(fold.train),
-            **{key: record[key] for key in ("chosen", "curve", "parameters", "seconds", "rules")},
+            chosen=record["chosen"] | record["choices"],
+            **{key: record[key] for key in ("curve", "parameters", "seconds", "rules")},
         )
         guess = record["guess"].tolist()
         predictions = [

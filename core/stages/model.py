@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
+from types import MappingProxyType
 from typing import Any, ClassVar
 
 import numpy as np
@@ -112,13 +113,14 @@ class Terms:
 
 
 class Fitted(ABC):
-    """`curve` has a row of losses for each epoch.
+    """`curve` has a row of losses for each epoch. `choices` names what the fit settled by itself, such as a penalty.
 
     `without` takes a mask over the rows of `FoldData.whole`, and gives those rows' outputs from the model as it would
     be without them. The fold's thresholds are chosen from it. `refittable` sets it for a model that is quick to fit.
     """
 
     curve: Sequence[Mapping[str, float]] = ()
+    choices: Mapping[str, float | str] = MappingProxyType({})
     parameters: int | None = None
     without: Callable[[np.ndarray], np.ndarray] | None = None
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ..data.targets import Target
 from ..support.devices import Precision
 from ..support.options import Options
 
@@ -42,3 +43,20 @@ class Schedule(Options):
     """Standardise a numeric target with the training people's mean and deviation."""
     precision: Precision = "auto"
     """Of the training passes. `auto` is bfloat16 on a CUDA GPU that has it. Weights and predictions stay float32."""
+
+    def describe(self, target: Target) -> str:
+        weighted = ", with each class counting equally" if self.weigh_classes else ", with no class weights"
+        numeric = {"huber": "Huber's loss", "mse": "the squared error"}[self.loss]
+        numeric += " on the standardised outcome" * self.scale_target
+        loss = f"cross-entropy{weighted}" if target.classes else numeric
+        kept = (
+            "The last epoch's weights were kept."
+            if self.keep == "last"
+            else f"It stopped after {self.patience} epochs without a better {self.keep if target.classes else 'loss'} "
+            "on the validation people, and the best weights were kept."
+        )
+        return (
+            f"The network minimised {loss}, by {self.optimiser} in batches of {self.batch_size} for at most "
+            f"{self.epochs} epochs, with a weight decay of {self.weight_decay:g} and a peak learning rate of "
+            f"{self.learning_rate:g} ({self.warmup_epochs} epochs of warm-up; decay: {self.decay}). {kept}"
+        )

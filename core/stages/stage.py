@@ -16,6 +16,7 @@ from typing import Any, ClassVar, Self, TypeVar, get_args
 from pydantic import ModelWrapValidatorHandler, ValidationInfo, model_validator
 
 from ..data.languages import Languages
+from ..data.targets import Target
 from ..support.devices import free_memory
 from ..support.errors import UserError
 from ..support.options import Options, to_plain
@@ -68,6 +69,13 @@ class Stage(Options):
         """The stage as it should read a corpus in these languages. Raise a UserError if it cannot."""
         return self
 
+    def describe(self, target: Target) -> str:
+        """What it does, in sentences from which it could be written again. A run stores them for its paper.
+
+        Without them, the first paragraph of its docstring stands in.
+        """
+        return ""
+
     def pretrained(self) -> list[Pretrained]:
         """The models that this stage itself loads."""
         return []
@@ -108,6 +116,14 @@ def by_name(stages: Iterable[S]) -> dict[str, S]:
         counts[stage.name] += 1
         named[stage.name if counts[stage.name] == 1 else f"{stage.name}-{counts[stage.name]}"] = stage
     return named
+
+
+def description_of(stage: Stage, target: Target) -> str:
+    """A subclass with a docstring of its own may work otherwise, so it does not inherit its parent's sentences."""
+    owner = next(kind for kind in type(stage).__mro__ if kind.__doc__ or "describe" in vars(kind))
+    if "describe" in vars(owner) and (sentences := stage.describe(target)):
+        return sentences
+    return " ".join(inspect.cleandoc(type(stage).__doc__ or "").partition("\n\n")[0].replace("`", "").split())
 
 
 def stage_base(annotation: Any) -> type[Stage] | None:

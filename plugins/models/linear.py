@@ -15,6 +15,10 @@ _PENALTIES = np.logspace(-3, 5, 17)
 _MOST_LEFT_OUT_SINGLY, _PARTS = 1000, 5
 _FEWEST_KNOWN = 10
 _MOST_DEVIATIONS = 5
+STANDARDISING = (
+    "Each was standardised by the training people's mean and deviation, and held within "
+    f"{_MOST_DEVIATIONS} deviations. One that did not vary, or that almost nobody had, was dropped."
+)
 # From rows, their labels and the share of the penalty to apply, to the weights and the bias.
 Solver = Callable[[Any, np.ndarray, float], tuple[np.ndarray, np.ndarray]]
 
@@ -77,12 +81,11 @@ class LinearModel(Model):
     def fit(self, data: FoldData) -> Fitted:
         inputs = self.learn_inputs(data.whole.originals().examples)
         matrix, labels = self.matrix(data.whole.examples, inputs), data.whole.labels
-        solve = (
-            _logistic_solver(data.target) if data.target.classes else _ridge_solver(matrix, labels, data.whole.examples)
-        )
+        choices = {} if data.target.classes else {"penalty": _ridge_penalty(matrix, labels, data.whole.examples)}
+        solve = _ridge_solver(**choices) if choices else _logistic_solver(data.target)
         weights, bias = solve(matrix, labels, 1.0)
         fitted = self.restore({"inputs": inputs, "weights": weights, "bias": bias}, data.target)
-        fitted.without = partial(_without, solve, matrix, data)
+        fitted.without, fitted.choices = partial(_without, solve, matrix, data), choices
         return fitted
 
     def restore(self, state: State, target: Target) -> Fitted:
@@ -91,11 +94,24 @@ class LinearModel(Model):
 
 def ridge(matrix: Any, labels: np.ndarray, examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
     """The weights and the bias. The penalty is chosen by leaving out one person at a time, or a fifth of very many."""
-    return _ridge_solver(matrix, labels, examples)(matrix, labels, 1.0)
+    return _ridge_solver(_ridge_penalty(matrix, labels, examples))(matrix, labels, 1.0)
 
 
-def _ridge_solver(matrix: Any, labels: np.ndarray, examples: Sequence[Example]) -> Solver:
-    from sklearn.linear_model import Ridge, RidgeCV
+def describe_regression(target: Target) -> str:
+    if target.classes:
+        return (
+            "They entered a logistic regression with an intercept and an L2 penalty (C = 1), in which each class "
+            "counted equally."
+        )
+    return (
+        f"They entered a ridge regression with an intercept. Its penalty was the best of {len(_PENALTIES)} values from "
+        f"{_PENALTIES[0]:g} to {_PENALTIES[-1]:g}, evenly spaced on a log scale, by the squared error when one "
+        f"training person is left out at a time (in {_PARTS} parts, for the words of over {_MOST_LEFT_OUT_SINGLY} texts)."
+    )
+
+
+def _ridge_penalty(matrix: Any, labels: np.ndarray, examples: Sequence[Example]) -> float:
+    from sklearn.linear_model import RidgeCV
 
     # On originals, since leaving out one copy leaves its twins in.
     judged = [row for row, example in enumerate(examples) if example.copy == 0]
@@ -107,6 +123,11 @@ def _ridge_solver(matrix: Any, labels: np.ndarray, examples: Sequence[Example]) 
         penalty = _PENALTIES[errors.argmin()]
     else:
         penalty = RidgeCV(_PENALTIES).fit(matrix[judged], labels[judged]).alpha_
+    return float(penalty)
+
+
+def _ridge_solver(penalty: float) -> Solver:
+    from sklearn.linear_model import Ridge
 
     def solve(rows: Any, their_labels: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:
         fitted = Ridge(penalty * share).fit(rows, their_labels)
@@ -233,6 +254,17 @@ class Linear(LinearModel):
 
     def encoders(self) -> dict[str, Encoder]:
         return self._inputs or by_name(self.encoder if isinstance(self.encoder, tuple) else [self.encoder])
+
+    def describe(self, target: Target) -> str:
+        return self.describe_around(describe_regression(target), target)
+
+    def describe_around(self, learner: str, target: Target) -> str:
+        """With the sentences on what happens before and after the learner."""
+        said = f"The features were averaged over a person's time steps and recordings. {STANDARDISING}"
+        if late := self._late():
+            return f"{said} Each encoder's features had a model of their own. {learner} {late.describe(target)}"
+        joined = " The encoders' features were joined, and scaled so that each encoder had the same total variance."
+        return f"{said}{joined * (len(self.encoders()) > 1)} {learner}"
 
     def needs_llm(self) -> bool:
         return any(getattr(encoder, "reads", None) == "summary" for encoder in self.encoders().values())

@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from ...core import Example, Listed, State, text_of, words_in
-from .linear import LinearModel, VectorModel, column_statistics, standardised
+from ...core import Example, Listed, State, Target, text_of, words_in
+from .linear import STANDARDISING, LinearModel, VectorModel, column_statistics, describe_regression, standardised
 
 
 class Attributes(LinearModel):
@@ -17,6 +17,10 @@ class Attributes(LinearModel):
 
     columns: Annotated[tuple[str, ...], Listed] = Field(default=("sex",), min_length=1)
     """Numbers are used as they are, and anything else as categories."""
+
+    def describe(self, target: Target) -> str:
+        said = "A number was one input, and anything else gave an indicator for each category."
+        return f"{said} {STANDARDISING} {describe_regression(target)}"
 
     def reads_attributes(self) -> Sequence[str]:
         return self.columns
@@ -48,6 +52,10 @@ class Length(VectorModel):
 
     name = "length"
     version = 2
+
+    def describe(self, target: Target) -> str:
+        said = "The inputs were the audio's duration, and the participant's speaking time, words and turns."
+        return f"{said} {STANDARDISING} {describe_regression(target)}"
 
     def names(self, inputs: State) -> Sequence[str]:
         return ("duration", "speaking time", "words", "turns")

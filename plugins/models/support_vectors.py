@@ -41,6 +41,15 @@ class SupportVectors(Linear):
     cost: float = Field(default=10.0, gt=0)
     """The machine's C."""
 
+    def describe(self, target: Target) -> str:
+        machine = (
+            "a support vector classifier for each class against the rest, with both sides counting equally"
+            if target.classes
+            else "a support vector regression (epsilon = 0.1)"
+        )
+        kernel = f"It had an RBF kernel, a gamma of 1 over the number of features, and C = {self.cost:g}."
+        return self.describe_around(f"They entered {machine}. {kernel}", target)
+
     @refittable
     def fit_together(self, data: FoldData) -> Fitted:
         from sklearn.svm import SVC, SVR

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import Field
 
-from ...core import CHINESE, Example, Speakers, State, text_of, words_in
-from .linear import LinearModel
+from ...core import CHINESE, Example, Speakers, State, Target, text_of, words_in
+from .linear import LinearModel, describe_regression
 
 # Marks a term that is part of a word, and so is not listed among the words.
 _PART = " "
@@ -26,6 +26,17 @@ class TfIdf(LinearModel):
     """Whose words are counted."""
     ngrams: int = Field(default=1, ge=1, le=5)
     """The longest run of words that is counted. With 2, "not happy" counts as well as "not" and "happy"."""
+
+    def describe(self, target: Target) -> str:
+        whose = "Both speakers'" if self.speakers == "both" else f"The {self.speakers}'s"
+        runs = f", and every run of up to {self.ngrams} words," * (self.ngrams > 1)
+        return (
+            f"{whose} turns were joined, put in lower case, and cut into words at Unicode's word boundaries (by ICU), "
+            "which keep “don't” whole. Punctuation was dropped, and a Chinese word's characters also counted singly. "
+            f"Every word{runs} in the training texts was a term, with no stop list and no least frequency. A term's "
+            "value was (1 + ln count) × (1 + ln((1 + n) / (1 + d))), where d of the n training texts held it, and "
+            f"each text's values were scaled to unit Euclidean length. {describe_regression(target)}"
+        )
 
     def reads_words_of(self) -> Speakers:
         return self.speakers

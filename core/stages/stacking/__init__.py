@@ -12,7 +12,7 @@ from ...statistics.splits import INNER_FOLDS, Splitter
 from ...support.errors import UserError
 from ..model import Example, Fitted, FoldData, Labelled, Model, State, Terms, predict
 from ..views import View
-from .blending import Blend, as_outputs, fit_blend, losses, row_weights
+from .blending import Blend, as_outputs, describe_blend, describe_regression, fit_blend, losses, row_weights
 from .covariates import Covariate, columns_of
 
 _FOLDS_FOR_A_NETWORK = 3
@@ -45,6 +45,12 @@ class Stacking:
         """Each member is fitted in this many inner folds, and then on everyone."""
         return _FOLDS_FOR_A_NETWORK if any(model.follows_schedule for model in self.members.values()) else INNER_FOLDS
 
+    def describe(self, target: Target, *, alone: bool = False) -> str:
+        """`alone` is for members that predict a constant, which leaves only the covariates."""
+        if alone:
+            return describe_regression(target, _PENALTIES)
+        return describe_blend(target, self.covariates, _PENALTIES, self.folds)
+
     def fit(self, data: FoldData) -> Fitted:
         people, target = data.whole.originals(), data.target
         if (count := len({example.person for example in people.examples})) < _FEWEST_PEOPLE:
@@ -72,6 +78,7 @@ class Stacking:
         blend = fit_blend(columns, signals, people.labels, target, penalty)
         fitted = _Stack(self, target, covariates, blend, *self._fit_members(data, covariates, penalty, self.folds))
         fitted.without = without
+        fitted.choices = {**fitted.choices, **({"covariates' penalty": penalty} if covariates else {})}
         return fitted
 
     def restore(self, state: State, target: Target) -> Fitted:
@@ -130,6 +137,9 @@ class _Stack(Fitted):
 
     def __post_init__(self) -> None:
         self.curve = next(iter(self.members.values())).curve
+        self.choices = {}
+        for (name, member), share in zip(self.members.items(), self.blend.shares.tolist(), strict=True):
+            self.choices |= {f"{name}'s {key}": own for key, own in {**member.choices, "share": share}.items()}
         counts = [member.parameters for member in self.members.values()]
         own = sum(array.size for array in vars(self.blend).values())
         self.parameters = None if None in counts else own + sum(filter(None, counts))

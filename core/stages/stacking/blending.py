@@ -1,10 +1,12 @@
 """One regression on covariates and on what other models predict: least squares, or logistic with balanced classes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...data.targets import Target
+from .covariates import CODING
 
 # A model that is refitted on more people may be bolder than in the inner folds, which a large share would magnify.
 # Log-odds get more room, since a penalised classifier's are timid whatever it has found.
@@ -55,6 +57,34 @@ def fit_blend(columns: np.ndarray, signals: np.ndarray, labels: np.ndarray, targ
     bounds = [(None, None)] * (width * (1 + columns.shape[1])) + [(0, _MOST_SHARE[target.task])] * models
     best = unpacked(minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B").x)
     return Blend(centre + scale * best.bias, scale * best.slopes, best.shares)
+
+
+def describe_blend(target: Target, covariates: Sequence[str], penalties: Sequence[float], folds: int) -> str:
+    """How models are joined with each other and with any covariates."""
+    said = [
+        f"Each fold's training people were dealt into {folds} inner folds, and each was predicted by a model that was "
+        "fitted on the others."
+    ]
+    if covariates and not target.classes:
+        said.append(
+            "Every such fit, and the last one on all the training people, learned the outcome less the covariates' "
+            "columns times their slopes in a regression on the same people, held within any scale of the outcome."
+        )
+    signal = "centred log-probabilities" if target.classes else "predictions less the mean of what it had learned"
+    said.append(
+        f"The outcome was then regressed on {'the covariates and on ' * bool(covariates)}the model's {signal}, whose "
+        f"coefficient, its share, was held between 0 and {_MOST_SHARE[target.task]:g} and not penalised. This "
+        "regression gave the test people's predictions, from a model that was fitted on all the training people."
+    )
+    return " ".join([describe_regression(target, penalties)] * bool(covariates) + said)
+
+
+def describe_regression(target: Target, penalties: Sequence[float]) -> str:
+    kind = "logistic regression with each class counting equally" if target.classes else "least-squares regression"
+    return (
+        f"{CODING} They entered a {kind}, with an intercept and a ridge penalty. That was the best of "
+        f"{', '.join(f'{one:g}' for one in penalties)} for the covariates alone, in inner folds of the training people."
+    )
 
 
 def as_outputs(labels: np.ndarray, target: Target) -> np.ndarray:

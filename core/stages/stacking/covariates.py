@@ -12,6 +12,11 @@ from ..model import Example
 
 # A few whole numbers that many people share are codes, as of sites, between which nothing says that a line holds.
 _MOST_CODES, _PEOPLE_A_CODE = 10, 3
+CODING = (
+    "A covariate that is a number was held within the training people's range and standardised, and gave two columns: "
+    f"itself and a quarter of its square. One of text, or of at most {_MOST_CODES} whole numbers, gave an indicator "
+    "for each value. All the columns were centred."
+)
 
 
 def are_categories(values: Sequence[Label], people: int) -> bool:

@@ -90,6 +90,12 @@ class ScikitLearn(Linear):
             raise refusals[0]
         return tuple(tasks)
 
+    def describe(self, target: Target) -> str:
+        estimator = build(self.estimator, self.parameters, target.task, 0)
+        said = f"They entered scikit-learn's {type(estimator).__name__}, with its defaults but for any parameters given"
+        is_balanced = estimator.get_params().get("class_weight") == "balanced"
+        return self.describe_around(f"{said}{', and with each class counting equally' * is_balanced}.", target)
+
     def check(self) -> None:
         self.possible_tasks()
 

@@ -91,6 +91,9 @@ class TopicGCN(GraphModel):
                 "BERTopic is an extra; run `python launch.py install bertopic`, or set model.topics to lda."
             )
 
+    def describe(self, target: Target) -> str:
+        return f"{self.__doc__} Each class counted equally in the loss, and the weight decay was 0.01."
+
     def paper(self) -> Paper | None:
         return PAPER if self.keep == "best" else None
 
