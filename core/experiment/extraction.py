@@ -34,6 +34,8 @@ from .progress import Progress
 
 # One encoder's features for each of a person's recordings. None means that there was nothing to encode.
 Pieces = list[np.ndarray | None]
+# In the cache: a recording's digest, and a key.
+_Place = tuple[str, str]
 # Marks a cached assessment that someone has reviewed, and that therefore stays as it is.
 REVIEWED = "reviewed"
 _RECORDINGS_BETWEEN_SWEEPS = 20
@@ -154,24 +156,29 @@ class Extraction:
     ) -> dict[str, Pieces]:
         """Text or pictures. A summary is of the whole person, so it gives one piece."""
         step, identity = self._step(name), encoder.identity()
-        self._progress.begin(f"Encoding ({name})", len(people))
-        features: dict[str, Pieces] = {}
-        for person in people:
-            sources = _sources(encoder, person, assessments)
-            features[person.id], computed_before = [], step.computed
-            for recording, source in zip(person.recordings, sources, strict=False):
-                array = None
-                if source is not None:
-                    content = hashlib.sha256(source.read_bytes()).hexdigest() if isinstance(source, Path) else source
-                    with step.timed():
-                        array, cached = self._array(
-                            recording, fingerprint(identity, content), encoder, lambda s=source: s
-                        )
-                    step.count(len(person.recordings) // len(sources), cached=cached)
-                features[person.id].append(array)
-            self._progress.advance(skipped=step.computed == computed_before)
+        places: dict[str, list[_Place | None]] = {}
+        arrays: dict[_Place | None, np.ndarray | None] = {None: None}
+        missing: dict[_Place, Any] = {}
+        with step.timed():
+            for person in people:
+                sources, places[person.id] = _sources(encoder, person, assessments), []
+                for recording, source in zip(person.recordings, sources, strict=False):
+                    place = None if source is None else (recording.digest, fingerprint(identity, _content(source)))
+                    places[person.id].append(place)
+                    if place:
+                        arrays[place] = self._cache.read_array(*place)
+                        cached = arrays[place] is not None or place in missing
+                        step.count(len(person.recordings) // len(sources), cached=cached)
+                        if not cached:
+                            missing[place] = source
+            self._progress.begin(f"Encoding ({name})", len(missing))
+            # Texts of like lengths fill a batch with little padding.
+            order = sorted(missing, key=lambda place: len(str(missing[place])), reverse=True)
+            for place, array in zip(order, encoder.encode_each([missing[place] for place in order]), strict=True):
+                arrays[place] = self._kept(place, encoder, array)
+                self._progress.advance()
         encoder.release()
-        return features
+        return {person: [arrays[place] for place in own] for person, own in places.items()}
 
     def encode_people(self, name: str, encoder: PersonEncoder, people: Sequence[Participant]) -> dict[str, Pieces]:
         step, identity, features = self._step(name), encoder.identity(), {}
@@ -240,21 +247,20 @@ class Extraction:
         return self.steps[-1]
 
     def _array(
-        self,
-        recording: Recording,
-        key: str,
-        encoder: AudioEncoder | TextEncoder | ImageEncoder | PersonEncoder,
-        source: Callable[[], Any],
+        self, recording: Recording, key: str, encoder: AudioEncoder | PersonEncoder, source: Callable[[], Any]
     ) -> tuple[np.ndarray, bool]:
         if (array := self._cache.read_array(recording.digest, key)) is not None:
             return array, True
-        array = np.asarray(encoder.encode(source()))
+        return self._kept((recording.digest, key), encoder, encoder.encode(source())), False
+
+    def _kept(self, place: _Place, encoder: Encoder, features: Any) -> np.ndarray:
+        array = np.asarray(features)
         # An encoder of bulky features, such as pictures, may choose a narrower type.
         array = array.astype(np.float32) if array.itemsize > 4 else array
         if fault := fault_of(encoder, array):
             raise UserError(f"The encoder {encoder.name} {fault}.")
-        self._cache.write_array(recording.digest, key, array)
-        return array, False
+        self._cache.write_array(*place, array)
+        return array
 
 
 def fault_of(encoder: Encoder, features: np.ndarray) -> str | None:
@@ -306,6 +312,10 @@ def _sources(
     if encoder.reads == "summary":
         return [assessments[person.id].summary]
     return [text_of(recording.turns, encoder.reads) or None for recording in person.recordings]
+
+
+def _content(source: str | Path) -> str:
+    return hashlib.sha256(source.read_bytes()).hexdigest() if isinstance(source, Path) else source
 
 
 def _as_taken_by(stage: AudioEncoder | Transcriber, samples: Callable[[], Samples]) -> Any:

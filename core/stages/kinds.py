@@ -218,11 +218,18 @@ class TextEncoder(Encoder):
     def encode(self, text: str) -> np.ndarray:
         """A (steps, width) sequence. One vector is a sequence of one step."""
 
+    def encode_each(self, texts: Sequence[str]) -> Iterable[np.ndarray]:
+        """What a run calls, with the longest text first. Override it to work in batches, and yield each as it ends."""
+        return map(self.encode, texts)
+
 
 class ImageEncoder(Encoder):
     @abstractmethod
     def encode(self, image: Path) -> np.ndarray:
         """A (steps, width) sequence, from the picture that a recording describes."""
+
+    def encode_each(self, images: Sequence[Path]) -> Iterable[np.ndarray]:
+        return map(self.encode, images)
 
 
 class NetworkPart(Stage):

@@ -1,6 +1,6 @@
 """Sentence embeddings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Self
@@ -9,6 +9,8 @@ import numpy as np
 
 from ...core import Languages, Pretrained, TextEncoder, device
 from ..readability import able_to_read, sentence_encoder
+
+_TEXTS_IN_A_BATCH = 32
 
 
 class Embedder:
@@ -62,3 +64,7 @@ class Sentence(TextEncoder):
 
     def encode(self, text: str) -> np.ndarray:
         return self._embedder.embed([text])
+
+    def encode_each(self, texts: Sequence[str]) -> Iterator[np.ndarray]:
+        for start in range(0, len(texts), _TEXTS_IN_A_BATCH):
+            yield from self._embedder.embed(texts[start : start + _TEXTS_IN_A_BATCH])[:, None]
