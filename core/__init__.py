@@ -61,7 +61,8 @@ from .stages.model import (
 from .stages.open_corpus import OpenCorpus
 from .stages.schedule import Schedule
 from .stages.stacking import Stacking, inner_folds
-from .stages.stage import Stage, by_name
+from .stages.stacking.ensemble import Ensemble
+from .stages.stage import Stage, by_name, description_of
 from .stages.transcripts import Line, Transcript, TranscriptReader
 from .stages.views import COLOURS, FEWEST_SPEAKERS, SUMMARY_SIMILARITY, View
 from .support import environment
@@ -95,6 +96,7 @@ __all__ = [
     "CorpusFormat",
     "Encoder",
     "Encoders",
+    "Ensemble",
     "Example",
     "Finding",
     "Fitted",
@@ -159,6 +161,7 @@ __all__ = [
     "column_named",
     "date_readings",
     "decode",
+    "description_of",
     "device",
     "dtype",
     "features_of",

@@ -20,6 +20,7 @@ from ..stages.assessment import Assessment
 from ..stages.kinds import CorpusFormat
 from ..stages.model import Example, Fitted, FoldData, Labelled, Model
 from ..stages.schedule import Schedule
+from ..stages.stacking.ensemble import Ensemble
 from ..stages.stage import Stage
 from .expecting import Checks, expect, expect_same
 
@@ -31,7 +32,8 @@ _UNSAVED = (
 
 
 def checks(stage: Stage, registry: Registry) -> Checks:
-    if not isinstance(stage, Model):
+    # An ensemble's members are found only for a corpus, and each can be checked by itself.
+    if not isinstance(stage, Model) or isinstance(stage, Ensemble):
         return {}
     task = stage.possible_tasks()[0]
     target = numeric_target(next(iter(registry.instruments)), registry.instruments.values())

@@ -1,7 +1,8 @@
-"""The leak audit: a run again under its paper's protocol, and both ways with labels shuffled between people."""
+"""The leak audit: a run again in the leaky ways that are open to it, and every way with shuffled labels."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -30,19 +31,27 @@ class Audit:
         return most_of([plan.copies_needed() for plan in plans] + as_published)
 
     def measure(self, examples: Examples) -> dict[str, Figures | None]:
-        paper = self._plan.recipe.model.paper()
-        self._progress.begin("Auditing", len(self._shuffled) + (1 + len(self._shuffled)) * bool(paper))
-        return {
-            "published": paper and self._as_published(paper, self._plan, examples),
-            "honest_shuffled": _mean(self._honest(plan, examples) for plan in self._shuffled),
-            "published_shuffled": paper and _mean(self._as_published(paper, plan, examples) for plan in self._shuffled),
+        model = self._plan.recipe.model
+        leaks = {
+            "published": (paper := model.paper()) and partial(self._as_published, paper),
+            "chosen_on_everyone": partial(self._in_folds, leaky=True) if model.chooses_features() else None,
         }
+        self._progress.begin(
+            "Auditing", len(self._shuffled) + (1 + len(self._shuffled)) * sum(map(bool, leaks.values()))
+        )
+        figures: dict[str, Figures | None] = {}
+        figures["honest_shuffled"] = _mean(self._in_folds(plan, examples) for plan in self._shuffled)
+        for name, leak in leaks.items():
+            figures[name] = leak and leak(self._plan, examples)
+            figures[f"{name}_shuffled"] = leak and _mean(leak(plan, examples) for plan in self._shuffled)
+        return figures
 
-    def _honest(self, plan: Plan, examples: Examples) -> Figures:
+    def _in_folds(self, plan: Plan, examples: Examples, *, leaky: bool = False) -> Figures:
         repeats: dict[int, dict[str, np.ndarray]] = {}
+        everyone = labelled(plan, examples, sorted(plan.values), {}) if leaky else None
         for index, fold in enumerate(plan.folds):
-            self._progress.report(index / len(plan.folds), "honest, on shuffled labels")
-            outputs = fit_fold(plan, fold, examples, self._registry, lambda *_: None).outputs
+            self._progress.report(index / len(plan.folds), "chosen on everyone" if leaky else "on shuffled labels")
+            outputs = fit_fold(plan, fold, examples, self._registry, lambda *_: None, everyone).outputs
             repeats.setdefault(fold.repeat, {}).update(zip(fold.test, outputs, strict=True))
         self._progress.advance()
         people = [person for person in repeats[0] if person in plan.values]

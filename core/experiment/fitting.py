@@ -43,13 +43,15 @@ def rows_of(plan: Plan, fold: Fold, examples: Examples) -> RowSplit:
     return RowSplit(*(labelled(plan, examples, people, copies) for people, copies in sides))
 
 
-def fit_fold(plan: Plan, fold: Fold, examples: Examples, registry: Registry, report: Report) -> FoldResult:
+def fit_fold(
+    plan: Plan, fold: Fold, examples: Examples, registry: Registry, report: Report, everyone: Labelled | None = None
+) -> FoldResult:
     began = time.perf_counter()
     rows = rows_of(plan, fold, examples)
     # Seeded by the fold alone, so that a resumed run gives the uninterrupted result.
     seed = int(np.random.SeedSequence([plan.recipe.seed, fold.repeat, fold.number]).generate_state(1)[0] >> 1)
     whole = rows.train + rows.validation if fold.inner_validation else rows.train
-    data = FoldData(rows.train, rows.validation, whole, plan.target, plan.recipe.train, seed, report)
+    data = FoldData(rows.train, rows.validation, whole, plan.target, plan.recipe.train, seed, report, everyone)
     fitted, chosen = fit(plan.recipe, data, registry)
     outputs = predict(fitted, [examples[person][0] for person in fold.test], plan.target)
     guess = plan.target.guess(whole.originals().labels)

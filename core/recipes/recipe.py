@@ -14,6 +14,7 @@ from ..stages.model import Model
 from ..stages.schedule import Schedule
 from ..stages.search import Search
 from ..stages.stacking import Stacking
+from ..stages.stacking.ensemble import Ensemble
 from ..support.options import Options
 from .execution import Execution
 
@@ -58,7 +59,7 @@ class Recipe(Options):
     role: Literal["method", "control", "cheap control", "covariates alone"] = "method"
     """Every method's run also fits the cheap controls on its own folds, and its covariates alone if it has any."""
     suggested: bool = False
-    """A corpus's page offers the first suggested recipe that the corpus can feed."""
+    """The model `auto` tries every suggested recipe that suits the corpus."""
 
     target: str | None = None
     """The label to predict. Empty means the corpus's standard one."""
@@ -111,6 +112,8 @@ class Recipe(Options):
 
     def learner(self) -> Model | Stacking:
         """What is fitted and restored: the model, joined with the covariates if there are any."""
+        if isinstance(self.model, Ensemble):
+            return self.model.stacking(self.covariates)
         return Stacking({self.model.name: self.model}, self.covariates) if self.covariates else self.model
 
     def attributes(self) -> list[str]:

@@ -88,6 +88,8 @@ class FoldData:
 
     A model that stops early or tunes fits on `train` and judges on `validation`. Any other fits on `whole`, which is
     both together unless the validation people are a corpus's official dev split.
+
+    Only the leak audit sets `everyone`, test people included. A model that `chooses_features` then chooses on them.
     """
 
     train: Labelled
@@ -97,6 +99,7 @@ class FoldData:
     schedule: Schedule
     seed: int
     report: Callable[[float, str], None] = lambda share_done, detail: None
+    everyone: Labelled | None = None
 
 
 @dataclass(frozen=True)
@@ -245,6 +248,10 @@ class Model(Stage):
         return ()
 
     def needs_llm(self) -> bool:
+        return False
+
+    def chooses_features(self) -> bool:
+        """Whether `fit` picks among its features, so that the leak audit should show it picking on everyone too."""
         return False
 
     def spares_validation(self) -> bool:

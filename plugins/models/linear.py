@@ -6,9 +6,24 @@ from functools import partial
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import Field
 
-from ...core import Encoder, Encoders, Example, Fitted, FoldData, Model, Stacking, State, Target, Terms, by_name
+from ...core import (
+    Encoder,
+    Encoders,
+    Example,
+    Fitted,
+    FoldData,
+    Model,
+    Stacking,
+    State,
+    Target,
+    Terms,
+    by_name,
+    refittable,
+)
 from ..encoders.mel import MelStatistics
+from .selection import DESCRIPTIONS, Selection, select
 
 _PENALTIES = np.logspace(-3, 5, 17)
 # Leaving out one person at a time takes the cube of their number where there are as many columns, as with words.
@@ -56,6 +71,9 @@ class LinearModel(Model):
     def learn_inputs(self, examples: Sequence[Example]) -> State:
         """Whatever `matrix` needs to know about the training people."""
 
+    def inputs_from(self, data: FoldData) -> State:
+        return self.learn_inputs(data.whole.originals().examples)
+
     @abstractmethod
     def matrix(self, examples: Sequence[Example], inputs: State) -> Any:
         """A row for each example."""
@@ -79,7 +97,7 @@ class LinearModel(Model):
         return [Terms([*named.values()], weights[[*named]], rows[:, [*named]], bool(self.reads_words_of()))]
 
     def fit(self, data: FoldData) -> Fitted:
-        inputs = self.learn_inputs(data.whole.originals().examples)
+        inputs = self.inputs_from(data)
         matrix, labels = self.matrix(data.whole.examples, inputs), data.whole.labels
         choices = {} if data.target.classes else {"penalty": _ridge_penalty(matrix, labels, data.whole.examples)}
         solve = _ridge_solver(**choices) if choices else _logistic_solver(data.target)
@@ -106,7 +124,8 @@ def describe_regression(target: Target) -> str:
     return (
         f"They entered a ridge regression with an intercept. Its penalty was the best of {len(_PENALTIES)} values from "
         f"{_PENALTIES[0]:g} to {_PENALTIES[-1]:g}, evenly spaced on a log scale, by the squared error when one "
-        f"training person is left out at a time (in {_PARTS} parts, for the words of over {_MOST_LEFT_OUT_SINGLY} texts)."
+        f"training person is left out at a time (in {_PARTS} parts, for the words of over "
+        f"{_MOST_LEFT_OUT_SINGLY} texts)."
     )
 
 
@@ -245,11 +264,17 @@ class Linear(LinearModel):
     """The features that it learns from: one encoder, or a list of them."""
     fusion: Literal["early", "late"] = "early"
     """With several encoders, `early` fits one model on all their features, and `late` joins a model of each."""
+    select: Selection | None = None
+    """Narrow the features down inside each fold: to the `strongest` one by one, to those that a `lasso` takes up
+    first, or to principal `components`."""
+    keep: int = Field(default=10, ge=1)
+    """The most features or components that `select` keeps."""
     # In late fusion, the one encoder that this copy reads.
     _inputs: dict[str, Encoder] | None = None
 
     def settings(self, *, defaults: bool = True) -> dict[str, Any]:
         unused = () if isinstance(self.encoder, tuple) or self.fusion == "late" else ("fusion",)
+        unused += () if self.select or "keep" in self.model_fields_set else ("select", "keep")
         return {key: value for key, value in super().settings(defaults=defaults).items() if key not in unused}
 
     def encoders(self) -> dict[str, Encoder]:
@@ -261,6 +286,8 @@ class Linear(LinearModel):
     def describe_around(self, learner: str, target: Target) -> str:
         """With the sentences on what happens before and after the learner."""
         said = f"The features were averaged over a person's time steps and recordings. {STANDARDISING}"
+        if self.select:
+            learner = f"{DESCRIPTIONS[self.select].format(count=self.keep)} {learner}"
         if late := self._late():
             return f"{said} Each encoder's features had a model of their own. {learner} {late.describe(target)}"
         joined = " The encoders' features were joined, and scaled so that each encoder had the same total variance."
@@ -269,6 +296,17 @@ class Linear(LinearModel):
     def needs_llm(self) -> bool:
         return any(getattr(encoder, "reads", None) == "summary" for encoder in self.encoders().values())
 
+    def chooses_features(self) -> bool:
+        return bool(self.select)
+
+    def inputs_from(self, data: FoldData) -> State:
+        inputs = super().inputs_from(data)
+        if not self.select:
+            return inputs
+        judges = data.everyone or data.whole.originals()
+        rows = self.matrix(judges.examples, self.learn_inputs(judges.examples))
+        return inputs | select(self.select, self.keep, rows, judges.labels, data.target)
+
     def learn_inputs(self, examples: Sequence[Example]) -> State:
         blocks = [column_statistics(_mean_rows(examples, name)) for name in self.encoders()]
         return {"blocks": blocks} if len(blocks) > 1 else blocks[0]
@@ -276,24 +314,30 @@ class Linear(LinearModel):
     def matrix(self, examples: Sequence[Example], inputs: State) -> np.ndarray:
         known = zip(self.encoders(), inputs.get("blocks", [inputs]), strict=True)
         rows = np.hstack([standardised(_mean_rows(examples, name), own) for name, own in known])
-        return rows * self.scales(inputs)
+        rows = rows[:, inputs.get("kept", slice(None))] * self.scales(inputs)
+        return rows @ inputs["axes"] if "axes" in inputs else rows
 
     def scales(self, inputs: State) -> np.ndarray:
         """For each column. Every encoder gets the same total variance, or a wide one would drown a narrow one."""
         widths = np.array([len(own["centre"]) for own in inputs.get("blocks", [inputs])])
-        return np.sqrt(widths.mean() / widths).repeat(widths)
+        return np.sqrt(widths.mean() / widths).repeat(widths)[inputs.get("kept", slice(None))]
 
     def names(self, inputs: State) -> Sequence[str | None]:
+        if "axes" in inputs:
+            return ()
         names, encoders = [], self.encoders()
         for (key, encoder), own in zip(encoders.items(), inputs.get("blocks", [inputs]), strict=True):
             prefix, given = f"{key}: " * bool(len(encoders) > 1 or self._inputs), encoder.feature_names()
             # A feature that was not measured, or never varied, has no weight to show.
             is_named = len(given) == len(own["centre"])
             names += [prefix + given[at] if is_named and factor else None for at, factor in enumerate(own["factor"])]
-        return names
+        return [names[column] for column in inputs.get("kept", range(len(names)))]
 
     def fit(self, data: FoldData) -> Fitted:
-        return late.fit(data) if (late := self._late()) else self.fit_together(data)
+        if late := self._late():
+            return late.fit(data)
+        # Thresholds need predictions for people who had no part in the choice of features either.
+        return refittable(type(self).fit_together)(self, data) if self.select else self.fit_together(data)
 
     def restore(self, state: State, target: Target) -> Fitted:
         return late.restore(state, target) if (late := self._late()) else self.restore_together(state, target)

@@ -54,7 +54,7 @@ class SupportVectors(Linear):
     def fit_together(self, data: FoldData) -> Fitted:
         from sklearn.svm import SVC, SVR
 
-        inputs, labels = self.learn_inputs(data.whole.originals().examples), data.whole.labels
+        inputs, labels = self.inputs_from(data), data.whole.labels
         rows = self.matrix(data.whole.examples, inputs)
         weights, bias = np.zeros((len(rows), data.target.outputs)), np.zeros(data.target.outputs)
         for column in range(data.target.outputs):

@@ -1,7 +1,8 @@
 """Joins models with one another and with covariates, by what each predicts for training people whom it has not seen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ...data.twins import find_twins
 from ...statistics.splits import INNER_FOLDS, Splitter
 from ...support.errors import UserError
 from ..model import Example, Fitted, FoldData, Labelled, Model, State, Terms, predict
+from ..schedule import Schedule
 from ..views import View
 from .blending import Blend, as_outputs, describe_blend, describe_regression, fit_blend, losses, row_weights
 from .covariates import Covariate, columns_of
@@ -32,10 +34,15 @@ def inner_folds(group: Labelled, target: Target, seed: int, count: int = INNER_F
 
 @dataclass(frozen=True)
 class Stacking:
-    """Fits and restores as a model does. A member that has found nothing gets no share, and the covariates remain."""
+    """Fits and restores as a model does. A member that has found nothing gets no share, and the covariates remain.
+
+    `features` gives the examples' name for each of a member's inputs, and `schedules` a member's own way to train.
+    """
 
     members: Mapping[str, Model]
     covariates: Sequence[str] = ()
+    features: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    schedules: Mapping[str, Schedule] = field(default_factory=dict)
 
     def spares_validation(self) -> bool:
         return False
@@ -97,10 +104,17 @@ class Stacking:
         return logarithms - logarithms.mean(axis=1, keepdims=True)
 
     def seen_by(self, member: str, examples: Sequence[Example]) -> list[Example]:
-        """With only the columns that the member itself asks for."""
-        wanted = self.members[member].reads_attributes()
+        """With only the columns that the member itself asks for, and its features under its own names."""
+        columns, names = {key: key for key in self.members[member].reads_attributes()}, self.features.get(member)
+
+        def seen(held: Mapping[str, Any], wanted: Mapping[str, str] | None) -> Mapping[str, Any]:
+            return held if wanted is None else {own: held[key] for own, key in wanted.items() if key in held}
+
         return [
-            replace(e, attributes={key: e.attributes[key] for key in wanted if key in e.attributes}) for e in examples
+            replace(
+                e, attributes=seen(e.attributes, columns), features=seen(e.features, names), steps=seen(e.steps, names)
+            )
+            for e in examples
         ]
 
     def _fit_members(
@@ -118,11 +132,13 @@ class Stacking:
         def report(share: float, detail: str) -> None:
             data.report((step + share) / (self.folds + 1), f"fit {step + 1} of {self.folds + 1}, {detail}")
 
-        sides = {side: getattr(data, side) for side in ("train", "validation", "whole")}
+        sides = {side: group for side, group in vars(data).items() if isinstance(group, Labelled)}
         labels, members = {side: adjusted(group) for side, group in sides.items()}, {}
         for name, model in self.members.items():
             own = {side: Labelled(self.seen_by(name, group.examples), labels[side]) for side, group in sides.items()}
-            members[name] = model.fit(replace(data, **own, report=report))
+            members[name] = model.fit(
+                replace(data, **own, schedule=self.schedules.get(name, data.schedule), report=report)
+            )
         return members, float(adjusted(people).mean())
 
 
@@ -153,11 +169,15 @@ class _Stack(Fitted):
             f"{one.name} is read as {'a number' if one.spread else f'{len(one.levels)} categories'}."
             for one in self.covariates
         ]
-        shares = [f"{name} has a share of {s:.2f}." for name, s in zip(self.members, self.blend.shares, strict=True)]
+        shares = {f"Share of {name}": share for name, share in zip(self.members, self.blend.shares, strict=True)}
         about = "A share multiplies what a model predicts, and is 0 where that did not help in the inner folds."
-        title = "Covariates" if self.covariates else "Late fusion"
+        blend = View("The blend", " ".join([*kinds, about]), measures=shares)
+        if len(shares) == 1 and self.covariates:
+            blend = View(
+                "Covariates", " ".join([*kinds, f"The model has a share of {self.blend.shares[0]:.2f}.", about])
+            )
         own = (member.views(self.stacking.seen_by(name, held_out)) for name, member in self.members.items())
-        return [View(title, " ".join([*kinds, *shares, about])), *(view for views in own for view in views)]
+        return [blend, *(view for views in own for view in views)]
 
     def explain(self, example: Example) -> Sequence[View]:
         note = "This explains the model's own part, before it is joined with the rest."

@@ -101,7 +101,7 @@ class ScikitLearn(Linear):
 
     @refittable
     def fit_together(self, data: FoldData) -> Fitted:
-        inputs, labels = self.learn_inputs(data.whole.originals().examples), data.whole.labels
+        inputs, labels = self.inputs_from(data), data.whole.labels
         classes, estimator = [], build(self.estimator, self.parameters, data.target.task, data.seed)
         if data.target.classes:
             labels = labels.astype(int)
