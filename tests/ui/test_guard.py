@@ -13,7 +13,7 @@ from ablatory.core.catalogue import import_corpus
 from ablatory.core.runs import erasure
 from ablatory.core.workspace import Workspace, scratch
 from ablatory.ui.dashboard.guard import Guard, Keys
-from helpers import ROOT, ablatory, command_line, planted_rows, program, write_table
+from helpers import ROOT, ablatory, command_line, planted_rows, program, wait_until, write_table
 
 SOUND = "/media/sound?corpus=1&participant=p00&recording=0"
 
@@ -81,9 +81,11 @@ def test_uploads_go_when_the_dashboard_is_stopped_or_after_it_was_killed(serve, 
         try:
             left = upload(json.loads(killed.stdout.readline())["address"])
             scratch.sweep(workspace)
+            assert left.exists()
         finally:
             killed.kill()
-    assert left.exists()
+    wait_until(lambda: not left.exists())
+    (left := workspace.folder / "temporary" / "of a power cut").mkdir()
     with serve(workspace) as address:
         assert not left.exists()
         assert upload(address).exists()

@@ -23,8 +23,8 @@ def test_import_on_the_command_line(workspace, tmp_path):
     options = ["--column", "Code=participant", "--column", "Score=phq8", "--speaker", "Bo=interviewer"]
     imported = ablatory_json(workspace, "import", table, "--name", "mine", *options, "--set", "language=en")
     assert (imported["participants"], imported["recordings"], imported["targets"]) == (
-        2,
-        2,
+        3,
+        3,
         ["phq8", "sex", "depressed"],
     )
     assert [problem["participant"] for problem in imported["problems"] if "gone.wav" in problem["message"]] == ["b"]

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from ...core import Participant, Recording, UserError
+from ...core.catalogue.contents import Contents
 from ...core.data.targets import label_names, show_label
 from ...core.data.visits import by_person, common_labels, count_people, count_visits, id_columns, visit_of
 from ...core.lab import Changes, Look, RemovalError
@@ -119,9 +120,7 @@ def _import(
             "visits": visits,
             "recordings": recordings,
             "targets": targets,
-            "language": contents.language or None,
-            "tasks": contents.tasks,
-            "features": contents.features,
+            **_keys_of(contents),
             "problems": problems,
             "changes": changes and asdict(changes),
         },
@@ -134,6 +133,10 @@ def _import(
     )
 
 
+def _keys_of(contents: Contents) -> dict[str, Any]:
+    return {"language": contents.language or None, "tasks": contents.tasks, "features": contents.features}
+
+
 def _for_one_or_all(given: str) -> tuple[str, str]:
     which, _, value = given.rpartition("=")
     return which.strip() or "*", value.strip()
@@ -141,7 +144,7 @@ def _for_one_or_all(given: str) -> tuple[str, str]:
 
 def _show_look(call: Invocation, look: Look) -> None:
     """It ends as the import would."""
-    call.answer(asdict(look), *looking.lines(look))
+    call.answer(asdict(look) | _keys_of(look.contents), *looking.lines(look))
     if look.refusal:
         raise UserError(look.refusal)
 

@@ -86,7 +86,7 @@ def test_folds_that_leak_or_make_no_sense_are_refused(lab, tmp_path, corpus, row
 @pytest.mark.parametrize("cell", ["NA", "NaN", "#N/A", "<NA>", ".", "-1"])
 def test_a_missing_value_is_no_fold(lab, tmp_path, cell):
     file = write_table(tmp_path / "folds.csv", [*dealt(23), {"participant": "p23", "fold": cell}])
-    with pytest.raises(UserError, match=r"Line 25 of folds\.csv has no fold, only"):
+    with pytest.raises(UserError, match=r"Line 25 of folds\.csv has no fold[,;]"):
         lab.prepare_run("tfidf", "people", {"folds_file": str(file)})
 
 

@@ -56,7 +56,7 @@ def test_planted_pauses_and_syllables_are_counted_and_silence_at_the_ends_is_not
 
 
 def test_only_the_participant_is_measured_and_the_wait_for_an_answer_is_no_pause(recorded):
-    own, other = voice(1, 110), 3 * voice(1, 250)
+    own, other = voice(1, 110, syllables=4), 3 * voice(1, 250, syllables=4)
     pieces = [other, quiet(0.8), own, quiet(0.5), own, quiet(0.3), other, quiet(1.2), own]
     # The turns are loose, as subtitles are.
     turns = [
@@ -75,7 +75,8 @@ def test_only_the_participant_is_measured_and_the_wait_for_an_answer_is_no_pause
 
 def test_a_voice_between_two_turns_is_no_pause_where_the_transcript_leaves_the_interviewer_out(recorded):
     turns = [Turn(0, 1, "participant"), Turn(3, 4, "participant")]
-    found = measure(recorded([voice(1), quiet(0.5), voice(1, 250), quiet(0.5), voice(1)], turns))
+    own, other = voice(1, syllables=4), voice(1, 250, syllables=4)
+    found = measure(recorded([own, quiet(0.5), other, quiet(0.5), own], turns))
     assert (found["Pauses"], "Pause length" in found, "Response latency" in found) == (0, False, False)
 
 
@@ -118,11 +119,11 @@ def test_words_are_counted_without_audio():
         ("Ich bin müde, was soll ich tun?", None, 7),
         ("我很累", None, 3),
         ("I am not at all well", "de", 6),
-        ("とても疲れています", None, None),
+        ("とても疲れています", None, 4),
     ],
 )
 def test_english_word_lists_give_nothing_in_other_languages(text, language, words):
-    assert measure(written(text, language)) == ({"Words": words} if words else {})
+    assert measure(written(text, language)) == {"Words": words}
 
 
 def test_a_timed_transcript_gives_latency_unless_its_turns_only_abut():

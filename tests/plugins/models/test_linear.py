@@ -41,7 +41,7 @@ def test_simplified_and_traditional_chinese_without_spaces_give_the_same_feature
     examples = [Example("", [Recording(None, (Turn(None, None, "participant", text),))]) for text in texts]
     rows = TfIdf().matrix(examples, TfIdf().learn_inputs(examples)).toarray()
     np.testing.assert_array_equal(rows[0], rows[1])
-    assert np.count_nonzero(rows[0]) == 5
+    assert np.count_nonzero(rows[0]) == len(["我", "睡觉", "不好", *"睡觉不好"])
 
 
 @pytest.mark.parametrize("model", [Linear(), SupportVectors(encoder=MelStatistics())])

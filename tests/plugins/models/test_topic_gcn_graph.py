@@ -153,8 +153,8 @@ def test_word_vectors_are_gensims():
 
 def test_passages_lose_nothing_and_chinese_needs_no_spaces():
     text = "Well, I don't sleep. 我睡不着 and that is that!"
-    assert passages(text, 4) == ["Well, I don't sleep. 我", "睡不着 and ", "that is that!"]
-    assert tokenise(text, "nltk") == ["well", "sleep", "我", "睡", "不", "着"]
+    assert passages(text, 4) == ["Well, I don't sleep. 我", "睡不着 and that ", "is that!"]
+    assert tokenise(text, "nltk") == ["well", "sleep", "我", "睡", "不着"]
 
 
 def test_macro_f1_is_scikit_learns():

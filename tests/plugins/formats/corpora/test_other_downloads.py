@@ -60,7 +60,8 @@ def test_eatd(workspace, tmp_path, layout):
     )
     assert corpus.stored.format == "eatd"
     assert corpus.labels() == {"t_3": {"sds": 52.5, "depressed": False}, "v_3": {"sds": 53.75, "depressed": True}}
-    assert [(p.split, len(p.recordings)) for p in corpus.people.values()] == [("train", 3), ("dev", 2)]
+    assert [(p.split, len(p.recordings)) for p in corpus.people.values()] == [("train", 3), ("dev", 3)]
+    assert corpus.turns("v_3")[-1] == (None, None, "participant", "我很好 neutral")
     assert corpus.turns("t_3")[0] == (0, 0.5, "participant", "我很好 positive")
     assert "neutral_out.wav" in corpus.problems("v_3")
 
