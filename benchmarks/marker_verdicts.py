@@ -7,6 +7,7 @@ import numpy as np
 from ablatory.core import Target
 from ablatory.core.analysis.markers.regression import slopes
 from ablatory.core.statistics.differences import difference
+from ablatory.core.statistics.divisions import Division, Imported
 from ablatory.core.statistics.predictions import Predictions
 
 from .inputs import Inputs
@@ -47,7 +48,9 @@ def _false_verdicts(random: np.random.Generator, people: int) -> list[bool]:
             weights = np.linalg.solve(known.T @ known + 10 * np.eye(10), known.T @ labels)
             outputs[repeat, ~rest, 0] = features[~rest] @ weights
         target, ids = Target(name="score", task="regression"), [*map(str, range(people))]
-        return Predictions(target, ids, truth, folds * (not imported), outputs, outputs, imported=imported)
+        return Predictions(
+            target, ids, truth, folds * (not imported), outputs, outputs, Imported() if imported else Division(5)
+        )
 
     theirs = run(1, imported=True)
     others = (run(5, imported=False), run(1, imported=True))

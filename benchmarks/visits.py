@@ -9,7 +9,9 @@ import numpy as np
 from ablatory.core import Target, visit_id
 from ablatory.core.statistics.change import between_people, within_people
 from ablatory.core.statistics.differences import difference
-from ablatory.core.statistics.metrics import evaluate, point_metrics
+from ablatory.core.statistics.divisions import Division
+from ablatory.core.statistics.intervals import evaluate
+from ablatory.core.statistics.metrics import point_metrics
 from ablatory.core.statistics.predictions import Predictions
 
 from .verdicts import CLASS, FOLDS, METRICS, NUMBER, TRIALS, Random, _listed
@@ -124,7 +126,9 @@ def verdicts_across_sites(sizes: Sequence[int], shift: float, gain: float = 1, t
         truth = np.dot([1, gain], features.sum(axis=2)) / 10**0.5 + sample.normal()
         truth += shift * random.normal(size=len(sizes))[sites]
         features = features + shift * random.normal(size=(2, len(sizes), 10))[:, sites]
-        arms = [replace(sample.ridge(NUMBER, own, truth, sites), leave_out="site") for own in features]
+        arms = [
+            replace(sample.ridge(NUMBER, own, truth, sites), division=Division(5, column="site")) for own in features
+        ]
         found.update({metric: int(difference(*arms, metric).verdict != "cannot tell") for metric in ("mae", "r")})
     return {metric: count / trials for metric, count in found.items()}
 

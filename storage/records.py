@@ -188,6 +188,8 @@ class Run(Record):
     changes: Document = field(default_factory=dict)
     recipe: Document
     target: Document
+    # How its people were divided into those who train and those who test.
+    division: Document
     excluded: Document
     notices: list[Any] = field(default_factory=list)
     progress: Document | None = None

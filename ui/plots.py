@@ -109,9 +109,9 @@ def score_distributions(scored: Predictions) -> go.Figure:
     if target.classes:
         chances = scored.outputs.mean(axis=0)
         if len(target.classes) == 2:
-            title, values = f"Probability of {target.group_names[1]}", chances[:, 1]
+            title, values = f"Score for {target.group_names[1]}", chances[:, 1]
         else:
-            title, values = "Probability of the true class", chances[np.arange(len(chances)), scored.truth.astype(int)]
+            title, values = "Score for the true class", chances[np.arange(len(chances)), scored.truth.astype(int)]
         series = {f"Truly {name}": values[scored.truth == index] for index, name in enumerate(target.group_names)}
     else:
         title, series = target.name, {"True": scored.truth, "Predicted": scored.decisions()}

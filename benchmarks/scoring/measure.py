@@ -20,7 +20,7 @@ from ablatory.core.experiment.extraction import as_shown, assess
 from ablatory.core.experiment.plan import asking_about
 from ablatory.core.recipes import settings
 from ablatory.core.recipes.registry import Registry
-from ablatory.core.statistics.metrics import evaluate
+from ablatory.core.statistics.intervals import evaluate
 
 HELD_OUT = Path(__file__).with_name("interviews.yaml")
 TUNING = Path(__file__).parents[2] / "scripts" / "demo_interviews.yaml"

@@ -74,13 +74,15 @@ class ClinicalFigures:
 class Screened:
     """`predictions` are as the screening metrics take them. `thresholds` has None for a fold that chose none.
 
-    `applied` is the threshold that each row of each repeat was held against.
+    `applied` is the threshold that each row of each repeat was held against. `raw` says that some fold's
+    probabilities are its model's own.
     """
 
     condition: Condition
     predictions: Predictions
     thresholds: list[float | None]
     applied: np.ndarray
+    raw: bool
 
     @property
     def has_chances(self) -> bool:
@@ -101,6 +103,8 @@ class Screened:
             )
         if not self.has_chances and set(metrics) - {*clinical.AT_A_THRESHOLD, "average_precision"}:
             said.append("Its folds hold no probabilities of being a case, so it has no calibration or net benefit.")
+        if self.raw and set(metrics) - {*clinical.AT_A_THRESHOLD, "average_precision"}:
+            said.append("The probabilities are the model's own, and were not calibrated inside its folds.")
         return said
 
 
@@ -148,12 +152,14 @@ def screen(scored: Predictions, folds: Sequence[FittedFold], condition: Conditio
             applied[own] = condition.fixed_threshold if chosen is None else chosen
             outputs[*own, FLAGGED] = condition.reaches(output[own], applied[own])
             if condition.target.classes:
-                outputs[*own, CHANCE] = output[own]
+                outputs[*own, CHANCE] = condition.output(scored.probabilities[own])
             elif rule:
                 outputs[*own, CHANCE] = expit(rule.intercept + rule.slope * condition.score(output[own]))
     target = Target(name=condition.title, task="classification", classes=(False, True))
-    predictions = replace(scored, target=target, truth=condition.cases(scored.truth).astype(float), outputs=outputs)
-    return Screened(condition, predictions, thresholds, applied)
+    cases = condition.cases(scored.truth).astype(float)
+    predictions = replace(scored, target=target, truth=cases, outputs=outputs, chances=None)
+    raw = bool(condition.target.classes) and not all(rule and rule.get("calibrates") for rule in stored.values())
+    return Screened(condition, predictions, thresholds, applied, raw)
 
 
 def screening_records(predictions: Predictions, folds: Sequence[FittedFold]) -> list[dict[str, Any]]:
@@ -180,7 +186,7 @@ def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case
         guessed, notes = clinical.measure(metric, scored.truth, scored.guesses, scored.people), []
     if metric in IDEALS:
         notes.append(f"{TITLES[metric]} is best at {IDEALS[metric]:g}, so differences are of the distance from that.")
-    metrics = (run.metrics or {}) | {metric: clinical.measure(metric, scored.truth, scored.outputs, scored.people)}
+    metrics = (run.metrics or {}) | {metric: clinical.measure(metric, scored.truth, scored.outputs, *_sample(scored))}
     return Judged(replace(run, metrics=metrics, guessing=(run.guessing or {}) | {metric: guessed}), scored, notes)
 
 
@@ -212,7 +218,7 @@ def clinical_figures(workspace: Workspace, run: Run, case: str | float | None = 
     else:
         notes.append(f"{target.name} has no cut-off, so nobody is a case, and only agreement is measured.")
     if not target.classes:
-        agreement = clinical.agreement(scored.truth, scored.outputs[..., 0], scored.people)
+        agreement = clinical.agreement(scored.truth, scored.outputs[..., 0], *_sample(scored))
         metrics |= {name: getattr(agreement, name) for name in AGREEMENT}
         guessing |= {name: clinical.measure(name, scored.truth, scored.guesses, scored.people) for name in AGREEMENT}
         subgroups += break_down(scored, labels, [*AGREEMENT])
@@ -226,9 +232,13 @@ def clinical_figures(workspace: Workspace, run: Run, case: str | float | None = 
     )
 
 
+def _sample(scored: Predictions) -> tuple[list[str], bool]:
+    return scored.people, scored.division.takes_turns
+
+
 def _screening(scored: Predictions, screened: Screened) -> Screening:
     condition, cases, outputs = screened.condition, screened.predictions.truth, screened.predictions.outputs
-    people, fixed = scored.people, condition.fixed_threshold
+    sample, fixed = _sample(scored), condition.fixed_threshold
     return Screening(
         case=condition.name,
         title=condition.title,
@@ -236,11 +246,11 @@ def _screening(scored: Predictions, screened: Screened) -> Screening:
         thresholds=[fixed if own is None else own for own in screened.thresholds],
         chosen=len(screened.thresholds) - screened.thresholds.count(None),
         fixed_threshold=round(fixed, 12),
-        at_threshold=clinical.accuracy(cases, outputs[..., FLAGGED], people),
-        at_fixed=clinical.accuracy(cases, condition.reaches(condition.output(scored.outputs), fixed), people),
-        precision_recall=clinical.precision_recall(cases, outputs[..., SCORE], people),
-        calibration=clinical.calibration(cases, outputs[..., CHANCE], people) if screened.has_chances else None,
-        decision_curve=clinical.decision_curve(cases, outputs[..., CHANCE], people) if screened.has_chances else None,
+        at_threshold=clinical.accuracy(cases, outputs[..., FLAGGED], *sample),
+        at_fixed=clinical.accuracy(cases, condition.reaches(condition.output(scored.outputs), fixed), *sample),
+        precision_recall=clinical.precision_recall(cases, outputs[..., SCORE], *sample),
+        calibration=clinical.calibration(cases, outputs[..., CHANCE], *sample) if screened.has_chances else None,
+        decision_curve=clinical.decision_curve(cases, outputs[..., CHANCE], *sample) if screened.has_chances else None,
     )
 
 

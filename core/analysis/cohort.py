@@ -10,7 +10,7 @@ from ...storage.cache import fingerprint
 from ...storage.records import SplitScoring, StoredCorpus
 from ..catalogue import load_people
 from ..data.corpus import Label, Participant
-from ..data.targets import Target, show_label
+from ..data.targets import Target
 from ..data.visits import count_people, count_visits, id_columns, person_of
 from ..experiment.extraction import Extraction
 from ..experiment.progress import Progress
@@ -34,6 +34,7 @@ class Row:
     in_training: bool = False
     validated: bool = False
     note: str = ""
+    scores: Sequence[float] = ()
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,18 @@ def _row(person: Participant, made: Prediction | Unscored, target: Target, in_tr
     obstacle = "Was trained on." if in_training else _fault_in(truth, target)
     note = " ".join(filter(None, [obstacle, *made.notices]))
     validated = truth is not None and not obstacle
-    return Row(person.id, made.prediction, made.low, made.high, made.probabilities, truth, in_training, validated, note)
+    return Row(
+        person.id,
+        made.prediction,
+        made.low,
+        made.high,
+        made.probabilities,
+        truth,
+        in_training,
+        validated,
+        note,
+        made.scores,
+    )
 
 
 def _fault_in(truth: Label | None, target: Target) -> str | None:
@@ -154,9 +166,10 @@ def _fault_in(truth: Label | None, target: Target) -> str | None:
 
 def _predictions(target: Target, rows: Sequence[Row]) -> Predictions:
     truth = np.array([target.encode(row.truth) for row in rows if row.truth is not None])
-    classes = [show_label(name) for name in target.classes]
-    outputs = np.array([[[row.probabilities[name] for name in classes] or [row.prediction] for row in rows]], float)
-    return Predictions(target, [row.id for row in rows], truth, np.zeros((1, len(rows))), outputs, outputs)
+    outputs = np.array([[row.scores for row in rows]])
+    chances = np.array([[[*row.probabilities.values()] for row in rows]]) if target.classes else None
+    folds = np.zeros((1, len(rows)))
+    return Predictions(target, [row.id for row in rows], truth, folds, outputs, outputs, chances=chances)
 
 
 def _left_out(rows: Sequence[Row], target: Target) -> list[str]:

@@ -27,7 +27,7 @@ from ..statistics.screening.thresholds import conditions_of
 from ..statistics.two_targets import Specificity, across_targets, scale_free_metric, specificity
 from ..support.errors import UserError, shortlist, unknown
 from ..workspace import Workspace
-from ..workspace.results import Run, find_run, is_synthetic, load_predictions, no_audit, target_of
+from ..workspace.results import Run, division_of, find_run, is_synthetic, load_predictions, no_audit, target_of
 from .clinical import clinical_metrics, find_condition, judge
 
 
@@ -52,13 +52,10 @@ class Entry:
 
     def settings(self) -> dict[str, Any]:
         """The settings that decided the run's result."""
-        recipe, unused = self.run.recipe, {"description", "role", "suggested", "execution"}
-        if recipe.get("folds_file"):
-            unused |= {"protocol", "folds", "repeats"}
-        elif recipe.get("test_corpus") or recipe.get("leave_out"):
-            unused |= {"protocol", "folds"}
-        elif recipe.get("protocol") == "official":
-            unused.add("folds")
+        recipe, unused = (
+            self.run.recipe,
+            {"description", "role", "suggested", "execution", *division_of(self.run).unused},
+        )
         found = dict(_flatten({key: value for key, value in recipe.items() if key not in unused}))
         # A recipe may leave its target to the corpus.
         return found | {"target": self.run.target["name"]}

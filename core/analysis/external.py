@@ -69,7 +69,7 @@ def _calibration(scored: Predictions) -> dict[str, dict[str, Estimate]]:
         shortfall = clinical.agreement(outputs[:, 0], scored.truth, scored.people).mean_error
         return {target.name: {"slope": _slope(outputs[:, 0], scored.truth, scored.weights()), "intercept": shortfall}}
     lines = {
-        name: clinical.calibration(scored.truth == number, outputs[:, number], scored.people)
+        name: clinical.calibration(scored.truth == number, scored.probabilities[0, :, number], scored.people)
         for number, name in [*enumerate(target.group_names)][len(target.classes) == 2 :]
     }
     return {name: {"slope": line.slope, "intercept": line.intercept} for name, line in lines.items()}

@@ -39,7 +39,10 @@ _FAILURES_THAT_ARE_EVERYONES = 3
 
 @dataclass(frozen=True)
 class Prediction:
-    """`low` and `high` bound a 90% interval for a number. `probabilities` are for classes."""
+    """`low` and `high` bound a 90% interval for a number.
+
+    For classes, the `prediction` has the highest of the model's `scores`, and `probabilities` are calibrated.
+    """
 
     prediction: Label
     low: float | None
@@ -51,6 +54,7 @@ class Prediction:
     notices: list[str]
     card: Card
     recordings: Sequence[Recording]
+    scores: list[float]
 
 
 @dataclass(frozen=True)
@@ -275,11 +279,21 @@ def _prediction(
         notices.append(f"These could not be measured, so the training people's mean stands in: {shortlist(absent, 4)}.")
     mean = np.mean([*outputs.values()], axis=0)
     low, high = (None, None) if target.classes else model.interval({number: own[0] for number, own in outputs.items()})
-    chances = dict(zip(target.group_names, mean.tolist(), strict=True)) if target.classes else {}
+    chances = model.probabilities(outputs)
     reading = None
     if recipe.llm and assessment:
         reading = Reading("The language model", recipe.llm.strategy.questionnaire, assessment, tuple(example.turns))
     decided = target.decode(float(target.decide(mean)))
     return Prediction(
-        decided, low, high, chances, assessment, reading, example.turns, notices, model.card, example.recordings
+        decided,
+        low,
+        high,
+        chances,
+        assessment,
+        reading,
+        example.turns,
+        notices,
+        model.card,
+        example.recordings,
+        mean.tolist(),
     )

@@ -11,7 +11,7 @@ import numpy as np
 from ...storage.records import OfAReview, Review, Scorer, StoredCorpus
 from ..data.visits import person_of
 from ..statistics.metrics import Estimate
-from ..statistics.raters import Agreement, agreement
+from ..statistics.psychometrics import RaterAgreement, between_raters
 from ..workspace import Workspace
 from .entering import VERDICTS, empty_review, with_value
 from .review import Entry, entries
@@ -30,8 +30,8 @@ class Pair:
 
     first: str
     second: str
-    verdicts: Agreement
-    items: Agreement
+    verdicts: RaterAgreement
+    items: RaterAgreement
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class WithModel:
     rater: str
     people: int
     agrees: Estimate
-    items: Agreement
+    items: RaterAgreement
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,14 @@ def measure_raters(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer) -
     read = entries(workspace, corpus, scorer)
     ratings = _independent_ratings(workspace, corpus, scorer, read)
 
-    def on_items(first: Ratings, second: Ratings | None) -> Agreement:
+    def on_items(first: Ratings, second: Ratings | None) -> RaterAgreement:
         pairs = {}
         for unit in first.keys() & (second or first).keys():
             ours, theirs = (_answers(read[unit], own[unit] if own else None) for own in (first, second))
             pairs[unit] = [(ours[key], theirs[key]) for key in ours.keys() & theirs.keys()]
         return _agreement(pairs, read, ordered=True)
 
-    def on_verdicts(first: Ratings, second: Ratings | None) -> Agreement:
+    def on_verdicts(first: Ratings, second: Ratings | None) -> RaterAgreement:
         """The model's own verdict is to agree with itself."""
         pairs = {
             unit: [tuple(VERDICTS.index(own[unit].verdict) if own else 0 for own in (first, second))]
@@ -187,7 +187,9 @@ def _fields(verdict: str, answers: Mapping[str, int]) -> dict[str, str]:
     return {"verdict": verdict} | {f"item {key}": str(answer) for key, answer in answers.items()}
 
 
-def _agreement(pairs: Mapping[str, Sequence[Sequence[int]]], read: Mapping[str, Entry], ordered: bool) -> Agreement:
+def _agreement(
+    pairs: Mapping[str, Sequence[Sequence[int]]], read: Mapping[str, Entry], ordered: bool
+) -> RaterAgreement:
     rows = [(person_of(unit), *pair) for unit in sorted(pairs) for pair in pairs[unit]]
     people, first, second = zip(*rows, strict=True) if rows else ((), (), ())
-    return agreement(np.array(first), np.array(second), people, ordered=ordered)
+    return between_raters(np.array(first), np.array(second), people, ordered=ordered)

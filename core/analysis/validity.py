@@ -13,9 +13,9 @@ from ..data.targets import numeric_target
 from ..data.visits import count_people, count_visits, inseparable
 from ..stages.views import SUMMARY_SIMILARITY
 from ..statistics import psychometrics
-from ..statistics.metrics import Estimate, estimate, weights_for
+from ..statistics.metrics import UNDEFINED, Estimate, estimate, weights_for
 from ..statistics.predictions import Predictions
-from ..statistics.psychometrics import FEWEST_PEOPLE, UNDEFINED
+from ..statistics.psychometrics import FEWEST_PEOPLE
 from ..statistics.splits import Splitter
 from ..statistics.subgroups import Breakdown, break_down, thirds_of_length
 from ..workspace import Workspace

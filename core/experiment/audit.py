@@ -56,7 +56,9 @@ class Audit:
         self._progress.advance()
         people = [person for person in repeats[0] if person in plan.values]
         outputs = np.array([[repeat[person] for person in people] for repeat in repeats.values()])
-        return _mean([point_metrics(plan.target, np.array([plan.values[person] for person in people]), outputs)])
+        numbers = {(fold.repeat, person): fold.number for fold in plan.folds for person in fold.test}
+        folds = np.array([[numbers[repeat, person] for person in people] for repeat in repeats])
+        return _mean([point_metrics(plan.target, np.array([plan.values[person] for person in people]), outputs, folds)])
 
     def _as_published(self, paper: Paper, plan: Plan, examples: Examples) -> Figures:
         everyone = labelled(plan, examples, sorted(plan.values), plan.copies(sorted(plan.values)))

@@ -1,23 +1,20 @@
-"""Folds as a table: writing a run's, and reading and checking those that a recipe names."""
+"""Folds as a table: writing a run's, and reading those that a recipe names."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..data.corpus import Split
 from ..data.matching import column_named
-from ..data.visits import id_columns, inseparable, person_of, visit_id
+from ..data.visits import id_columns, visit_id
 from ..recipes.registry import Registry
-from ..statistics.splits import FEWEST_TO_TRAIN, Fold, Splitter
-from ..support.errors import UserError, shortlist
+from ..statistics.divisions.given import SIDES, GivenFolds
+from ..statistics.splits import Fold
+from ..support.errors import UserError
 from ..support.spreadsheets import as_written
 
-# A model that needs no validation people trains on `validation` too, and never on `dev`.
-SIDES = ("train", "validation", "dev", "test")
 _COLUMNS = ("participant", "fold", "repeat", "side", "visit")
 _SUM = re.compile("(?i)(grand )?total|sum")
 # What R, pandas, Stata, scikit-learn and spreadsheets write where someone has no fold.
@@ -39,67 +36,6 @@ def fold_rows(folds: Iterable[Fold]) -> list[dict[str, Any]]:
     return [name | place for name, (_, place) in zip(names, places, strict=True)]
 
 
-@dataclass(frozen=True)
-class GivenFolds:
-    """`places` gives each person's side, by repeat and fold. Both count from 0, however the file names them.
-
-    A person's side holds for each of their visits that has no row of its own.
-    """
-
-    name: str
-    places: dict[tuple[int, int], dict[str, str]]
-
-    def strangers(self, known: Collection[str]) -> set[str]:
-        """Those whom it names, and who are none of the known people or visits."""
-        return self._named - {*known, *map(person_of, known)}
-
-    @property
-    def _named(self) -> set[str]:
-        return {person for sides in self.places.values() for person in sides}
-
-    def folds(self, splitter: Splitter, splits: Mapping[str, Split | None]) -> list[Fold]:
-        """Of the people in `splits`, who are those that take part."""
-        if self.strangers(splits) == self._named:
-            raise UserError(f"{self.name} names nobody who can take part in this run; check its IDs.")
-        folds = [self._fold(place, splitter, splits) for place in sorted(self.places)]
-        tested: dict[int, list[str]] = defaultdict(list)
-        for fold in folds:
-            tested[fold.repeat] += fold.test
-        for people in tested.values():
-            if sorted(people) != sorted(set(tested[0])):
-                raise UserError(f"In {self.name}, every repeat must test the same people, each once; correct it.")
-        return folds
-
-    def _fold(self, place: tuple[int, int], splitter: Splitter, splits: Mapping[str, Split | None]) -> Fold:
-        given = self.places[place]
-        sides = {one: side for one in splits if (side := given.get(one) or given.get(person_of(one)))}
-        train, validation, dev, test = (tuple(sorted(p for p in sides if sides[p] == side)) for side in SIDES)
-        self._check_apart(sides, inseparable(sides, splitter.twins))
-        if reserved := [person for person in (*train, *validation, *dev) if splits[person] == "test"]:
-            raise UserError(
-                f"{self.name} learns from {shortlist(reserved)}, who are set aside for testing; put them on the test "
-                "side, or take them out."
-            )
-        if not test or len(train) < FEWEST_TO_TRAIN:
-            raise UserError(
-                f"A fold of {self.name} has {len(train)} people to train on and {len(test)} to test on; give every "
-                "fold some of each."
-            )
-        if validation and dev:
-            raise UserError(f"A fold of {self.name} has both validation and dev people; use one of the two.")
-        if validation or dev:
-            return Fold(*place, train, validation or dev, test, inner_validation=not dev)
-        return splitter.with_inner_validation(*place, train, test)
-
-    def _check_apart(self, sides: Mapping[str, str], together: Iterable[Collection[str]]) -> None:
-        for group in together:
-            if len({sides[person] for person in group}) > 1:
-                raise UserError(
-                    f"{self.name} puts {shortlist(group)} on different sides, although "
-                    "they are one person or have the same audio or text; put them in one fold."
-                )
-
-
 def read_folds(file: Path, registry: Registry) -> GivenFolds:
     """Without a `side` column, a row says in which fold someone is tested, and they train in the repeat's others."""
     rows = _rows(file, registry)
@@ -113,9 +49,9 @@ def read_folds(file: Path, registry: Registry) -> GivenFolds:
         if places[repeats[row.get("repeat", "")], numbers[row["fold"]]].setdefault(person, side) != side:
             raise UserError(f"{file.name} puts {person} on two sides of fold {row['fold']}; keep one.")
     if "side" in rows[0]:
-        return GivenFolds(file.name, dict(places))
+        return GivenFolds(name=file.name, places=dict(places))
     everyone = {person: "train" for sides in places.values() for person in sides}
-    return GivenFolds(file.name, {place: everyone | tested for place, tested in places.items()})
+    return GivenFolds(name=file.name, places={place: everyone | tested for place, tested in places.items()})
 
 
 def _rows(file: Path, registry: Registry) -> list[dict[str, str]]:

@@ -21,11 +21,11 @@ from ..recipes.settings import change
 from ..stages.assessment import Assessment
 from ..stages.language import LanguageModel
 from ..stages.stacking import Stacking
+from ..statistics.divisions import Division, GivenFolds
 from ..statistics.splits import Fold, Splitter, tied_to
 from ..support.errors import UserError, shortlist, unknown
-from . import leaving_out
 from .giveaways import check_covariates
-from .given_folds import GivenFolds, read_folds
+from .given_folds import read_folds
 from .supplied import search_for_target
 
 IN_BOTH_CORPORA = "In both corpora, so trained on and not tested."
@@ -62,16 +62,12 @@ class Plan:
     def folds(self) -> list[Fold]:
         if self.stored:
             return list(self.stored)
-        recipe, splitter = self.recipe, Splitter(self.values, self.target, self.recipe.seed, self.twins)
-        if self.given:
-            return self.given.folds(splitter, {person.id: self.sides[person.id] for person in self.people})
-        if recipe.test_corpus or recipe.protocol == "official":
-            return splitter.official(self.sides, recipe.repeats)
-        if recipe.leave_out:
-            return splitter.leaving_out(leaving_out.groups_by(recipe.leave_out, self.people).values(), recipe.repeats)
-        return (splitter.holdout if recipe.protocol == "holdout" else splitter.cross_validation)(
-            recipe.folds, recipe.repeats
-        )
+        splitter = Splitter(self.values, self.target, self.recipe.seed, self.twins)
+        return (self.given or self.recipe.division()).draw(splitter, self.people, self.sides)
+
+    @property
+    def division(self) -> Division:
+        return (self.given or self.recipe.division()).as_drawn(self.folds)
 
     @property
     def places(self) -> dict[str, int]:
@@ -147,10 +143,9 @@ def make_plan(
     remarks = [remark for encoder in recipe.encoders().values() for remark in encoder.remarks(_blind(people))]
     left_out = _left_out(recipe, target, people, sides, twins) | dict.fromkeys(filtered, Assessment.FILTERED)
     kept = [person for person in people if person.id not in left_out]
-    if recipe.leave_out:
-        leaving_out.check_column(recipe, names, giveaways)
-        left_out |= leaving_out.without_a_fold(recipe.leave_out, kept, twins)
-        kept = [person for person in kept if person.id not in left_out]
+    recipe.division().check(names, giveaways)
+    left_out |= recipe.division().without_a_fold(kept, twins)
+    kept = [person for person in kept if person.id not in left_out]
     if target.classes:
         members = {(p.labels[target.name], person_of(p.id)) for p in kept if target.name in p.labels}
         sizes = Counter(name for name, _ in members)
@@ -196,13 +191,8 @@ def _check_names(recipe: Recipe, people: Sequence[Participant], labels: Collecti
 
 def _with_given_folds(plan: Plan, file: Path, registry: Registry) -> Plan:
     """The recipe then states the file's numbers of folds and repeats."""
-    plan = replace(plan, given=read_folds(file, registry))
-    if column := plan.recipe.leave_out:
-        groups = [set(group) for group in leaving_out.groups_by(column, plan.people).values()]
-        if any(set(fold.test) not in groups for fold in plan.folds):
-            raise UserError(f"The folds of {file.name} are not the values of {column}; set only one of the two.")
-    repeats = plan.folds[-1].repeat + 1
-    counts = {"folds": len(plan.folds) // repeats, "repeats": repeats} if len(plan.folds) >= 2 * repeats else {}
+    plan = replace(plan, given=read_folds(file, registry).in_place_of(plan.recipe.division()))
+    counts = {"folds": drawn.folds, "repeats": drawn.repeats} if (drawn := plan.division).takes_turns else {}
     return replace(plan, recipe=plan.recipe.model_copy(update=counts))
 
 
@@ -247,9 +237,7 @@ def _left_out(
     lacking = {person.id: lack for person in people if (lack := lack_of(recipe, person))}
     if len(lacking) == len(people):
         raise MissingInputError(lacking[people[0].id])
-    reserved = (
-        set() if recipe.test_corpus or recipe.protocol == "official" else {p for p in sides if sides[p] == "test"}
-    )
+    reserved = set() if recipe.division().scores_test_split else {one for one in sides if sides[one] == "test"}
     reserved = tied_to(reserved, sides, twins)
     reasons = {}
     for person in people:

@@ -111,6 +111,8 @@ def reproduce(
             differences.append(Discrepancy("figures", f"{name} could not be run. {failures[name]}"))
         elif unlike := _unlike(checked):
             differences += unlike
+            if predictions_checksum(entries[name]) == arm.predictions:
+                notices.append(f"The predictions of {name} are the same, so only how they are scored has changed.")
         elif predictions_checksum(entries[name]) != arm.predictions:
             notices.append(f"The predictions of {name} are not the same to six decimals, though its figures are.")
     figures += (checked := _checked(GRID, manifest.effects, effects))

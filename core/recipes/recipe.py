@@ -15,6 +15,7 @@ from ..stages.schedule import Schedule
 from ..stages.search import Search
 from ..stages.stacking import Stacking
 from ..stages.stacking.ensemble import Ensemble
+from ..statistics.divisions import PROTOCOLS, Division, choose_division
 from ..support.options import Options
 from .execution import Execution
 
@@ -69,7 +70,7 @@ class Recipe(Options):
     """`auto` treats numbers as a regression, and text or any two values as classes."""
     tasks: Annotated[tuple[str, ...], Listed, AfterValidator(_distinct)] = ()
     """Where people did several tasks, such as answering on mood and on worry, those to read. Empty joins them all."""
-    protocol: Literal["cv", "official", "holdout"] = "cv"
+    protocol: Literal[PROTOCOLS] = "cv"  # pyright: ignore[reportInvalidTypeForm]
     """`cv` is cross-validation over people, and `holdout` tests on a fixed fifth of them. Both leave out an official
     test split, which only `official` scores."""
     test_corpus: str | None = None
@@ -109,6 +110,10 @@ class Recipe(Options):
         """With the models that can read these people's languages. It refuses a chosen one that cannot."""
         languages = Languages([person.doing(self.tasks) for person in people])
         return self.rebuilt(lambda stage: stage.for_languages(languages))
+
+    def division(self) -> Division:
+        """How its people are divided, unless a file gives the folds."""
+        return choose_division(self.protocol, self.folds, self.repeats, self.leave_out, self.test_corpus)
 
     def learner(self) -> Model | Stacking:
         """What is fitted and restored: the model, joined with the covariates if there are any."""

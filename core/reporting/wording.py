@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from ...storage.records import UNCHECKED, FittedFold, Study
+from ...storage.records import UNCHECKED, Study
 from ..analysis.comparison import Comparison, Entry
 from ..analysis.predicting import Prediction
 from ..data.instrument import Instrument
@@ -17,7 +17,7 @@ from ..stages.views import COLOURS
 from ..statistics.differences import Difference
 from ..statistics.metrics import LOWER_IS_BETTER, TITLES, is_better
 from ..statistics.screening import IDEALS
-from ..workspace.results import Run, target_of
+from ..workspace.results import Run, division_of, target_of
 from .privacy import shareable
 
 SYNTHETIC = "The data are synthetic, so these results say nothing about real people."
@@ -202,7 +202,8 @@ def scale(instrument: Instrument) -> str:
 
 def prediction(made: Prediction) -> str:
     if made.probabilities:
-        return f"{show_label(made.prediction)} (probability {percent(max(made.probabilities.values()))})"
+        name = show_label(made.prediction)
+        return f"{name} (probability {percent(made.probabilities[name])})"
     bounds = "too few people for an interval" if made.low is None else f"90% interval {made.low:.1f} to {made.high:.1f}"
     return f"{made.prediction:.1f} ({bounds})"
 
@@ -238,24 +239,8 @@ def after_erasure(name: str, erased: Erased) -> str:
     return " ".join([f"{name} is deleted.", *said, *erased.not_started])
 
 
-def protocol(run: Run, folds: Sequence[FittedFold] = ()) -> str:
-    """A file overrules the recipe's numbers of folds and repeats, so only the fitted `folds` can give them."""
-    recipe, column = run.recipe, run.recipe.get("leave_out")
-    if run.imported_from:
-        return f"another tool's predictions from {run.imported_from}, {UNCHECKED}"
-    if recipe.get("folds_file"):
-        repeats = len({fold.repeat for fold in folds})
-        kind = f"{count(len(folds) // repeats, 'split')} from a file" if folds else "folds from a file"
-        kind += f", leaving one {column} out" * bool(column)
-        kind += f", tested on the corpus {recipe['test_corpus']}" * bool(recipe["test_corpus"])
-        return kind + f", in each of {repeats} repeats" * (repeats > 1)
-    kinds = {
-        "cv": f"leaving one {column} out" if column else f"{recipe['folds']}-fold cross-validation by person",
-        "official": "the official split",
-        "holdout": f"a held-out fifth of the people, with {recipe['folds']} inner folds",
-    }
-    kind = f"a test on the corpus {recipe['test_corpus']}" if recipe["test_corpus"] else kinds[recipe["protocol"]]
-    return kind + (f", repeated {recipe['repeats']} times" if recipe["repeats"] > 1 else "")
+def protocol(run: Run) -> str:
+    return division_of(run).title() + (f" from {run.imported_from}, {UNCHECKED}" if run.imported_from else "")
 
 
 def scored_on(run: Run) -> str:

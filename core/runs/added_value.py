@@ -12,6 +12,7 @@ from ..recipes.registry import Registry
 from ..recipes.settings import change, covariates_alone, recipes_with
 from ..recipes.study import SHARED_KEYS
 from ..recipes.study_design import REPEATS
+from ..statistics.divisions import CrossValidation
 from ..support.errors import UserError
 from ..workspace import Workspace
 from . import launching
@@ -45,11 +46,7 @@ def prepare(
         raise UserError("This corpus has no age, sex or site beside the target; name the covariates.")
     shared = {key: getattr(first, key) for key in SHARED_KEYS} | {"target": plan.target.name, "task": plan.target.task}
     # Where the folds are fixed, more repeats would only fit the same ones again.
-    if (
-        "repeats" not in changes
-        and first.protocol == "cv"
-        and not (first.test_corpus or first.leave_out or first.folds_file)
-    ):
+    if "repeats" not in changes and isinstance(plan.division, CrossValidation):
         shared["repeats"] = max(first.repeats, REPEATS)
     reference = next(iter(covariates_alone(registry, chosen).items()))
     arms = {"Covariates alone": reference} | {f"Covariates and {name}": (name, own) for name, own in recipes.items()}

@@ -14,7 +14,6 @@ from .. import jobs
 from ..catalogue import StoredCorpus, find_corpus, import_corpus, load_people, read_corpus
 from ..data.corpus import Participant, tasks_of
 from ..data.visits import count_people, count_visits, headcount_of
-from ..experiment import leaving_out
 from ..experiment.plan import IN_BOTH_CORPORA, MissingInputError, Plan, lack_of, make_plan
 from ..experiment.preflight import Preflight, models_needed, preflight
 from ..experiment.provenance import changed_plugins, plugin_versions
@@ -204,7 +203,9 @@ def start_learning_curve(workspace: Workspace, run_id: int | str, steps: int = S
 
 def _start_about(workspace: Workspace, run: Run, kind: str, **task: Any) -> Run:
     plan_to_fit_again(workspace, run)
-    copied = {key: getattr(run, key) for key in ("corpus_id", "test_corpus_id", "recipe", "target", "excluded")}
+    copied = {
+        key: getattr(run, key) for key in ("corpus_id", "test_corpus_id", "recipe", "target", "division", "excluded")
+    }
     return jobs.start(workspace, [Run(**copied, **task, name=f"{kind} of {run.name}", audited_id=run.id)])[0]
 
 
@@ -237,8 +238,6 @@ def _with_origin(workspace: Workspace, run: Run, recipe: Recipe, bases: Mapping[
 def _new_run(workspace: Workspace, name: str, plan: Plan, corpus: StoredCorpus, tested: StoredCorpus | None) -> Run:
     settings, target = plan.recipe.settings(), plan.target.model_dump(mode="json")
     essence = {key: value for key, value in settings.items() if key not in _INCIDENTAL}
-    # Earlier releases had no such keys, and their runs still answer for the same recipe.
-    essence = {key: value for key, value in essence.items() if value or key not in ("leave_out", "covariates", "tasks")}
     versions = plugin_versions(plan.recipe, workspace.registry)
     return Run(
         name=name,
@@ -247,6 +246,7 @@ def _new_run(workspace: Workspace, name: str, plan: Plan, corpus: StoredCorpus, 
         fingerprint=fingerprint(essence, target, corpus.id, tested and tested.id, versions, *plan.given_digest()),
         recipe=settings,
         target=target,
+        division=plan.division.to_document(),
         excluded=plan.excluded,
         notices=_notices(plan),
     )
@@ -268,16 +268,13 @@ def _identical_run(workspace: Workspace, run: Run, plan: Plan) -> Run | None:
 def _notices(plan: Plan) -> list[str]:
     groups = shortlist("/".join(group) for group in plan.twins)
     notices = [f"People with the same audio or text are kept on one side: {groups}."] if groups else []
-    if plan.given:
-        notices.append(f"The folds are those of {plan.given.name}.")
-        if absent := plan.given.strangers([*plan.sides, *plan.excluded]):
-            notices.append(f"People in that file who are not in the corpus: {len(absent)}.")
+    notices += plan.division.notices(plan.people)
+    if plan.given and (absent := plan.given.strangers([*plan.sides, *plan.excluded])):
+        notices.append(f"People in that file who are not in the corpus: {len(absent)}.")
     if len(plan.target.classes) > 2:
         notices.append(f"Each value of {plan.target.name} is a class: {shortlist(plan.target.group_names, 12)}.")
     if len(tasks := tasks_of(plan.people)) > 1:
         notices.append(f"These tasks are joined: {shortlist(tasks)}.")
-    if plan.recipe.leave_out:
-        notices.append(leaving_out.describe(plan.recipe.leave_out, plan.people))
     for name in plan.recipe.covariates:
         if unknown := [person.id for person in plan.people if name not in person.labels]:
             notices.append(

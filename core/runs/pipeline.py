@@ -112,8 +112,10 @@ class Pipeline:
             self._workspace.runs.forget_folds(run.id)
         if run.provenance and run.provenance["plugins"] != made_with["plugins"]:
             self._store(fingerprint=None)
-        self._run = replace(run, target=target)
-        self._store(target=target, provenance=made_with | {"inputs": inputs})
+        # A run that an earlier release began is scored by this one.
+        division = run.division if plan.stored else plan.division.to_document()
+        self._run = replace(run, target=target, division=division)
+        self._store(target=target, division=division, provenance=made_with | {"inputs": inputs})
 
     def _store(self, **values: Any) -> None:
         values |= {

@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from ..recipes.recipe import Recipe
 from ..recipes.registry import Registry
 from ..recipes.settings import change, validate
 from ..stages.model import Example, Fitted, State
+from ..statistics.screening.thresholds import calibrated
 from ..support.errors import UserError
 from ..support.saving import replacing
 from ..workspace import Workspace
@@ -72,6 +74,8 @@ class Card(BaseModel):
     # An export's own record of what `TrainedModel` works out from a run's corpus, under the same names.
     reading: dict[str, Any] = {}
     sounds: list[Sound] = VOICES
+    # For each fold, the curves that calibrate its classes' probabilities.
+    rules: dict[int, dict[str, Any]] = {}
 
     def lacking(self, example: Example) -> list[str]:
         """The named features that some training person had, and that this one has not."""
@@ -166,6 +170,12 @@ class TrainedModel:
         low, high = self.card.target.on_scale(np.array([min(low, centre), max(high, centre)])).tolist()
         return low, high
 
+    def probabilities(self, outputs: Mapping[int, np.ndarray]) -> dict[str, float]:
+        """Of each class, from each fold's output for one person."""
+        target, rules = self.card.target, self.card.rules
+        mean = np.mean([calibrated(target, own, rules.get(fold, {})) for fold, own in outputs.items()], axis=0)
+        return dict(zip(target.group_names, mean.tolist(), strict=True)) if target.classes else {}
+
     def export(self, folder: Path) -> None:
         if folder.exists() and any(folder.iterdir()):
             raise UserError(f"The folder {folder} is not empty; name a new one.")
@@ -224,6 +234,7 @@ def _from_run(workspace: Workspace, number: str) -> TrainedModel:
         plugins=run.provenance["plugins"],
         synthetic=is_synthetic(workspace, run),
         features=_features(workspace, run.id),
+        rules={place: fold.rules for place, fold in enumerate(folds)},
     )
     trained_on = frozenset(person for fold in folds for person in (*fold.train, *fold.validation))
     return TrainedModel(card, [workspace.model_file(run.id, fold.fold) for fold in folds], run.id, trained_on)

@@ -11,6 +11,7 @@ from ..data.targets import Target
 from ..data.visits import person_of
 from .clinical import share_of
 from .differences import FEWEST_PEOPLE, Difference, Terms, contrast, difference
+from .divisions import Division
 from .metrics import Estimate, person_numbers
 from .predictions import Predictions
 
@@ -68,7 +69,8 @@ def within_people(scored: Predictions, places: Places) -> dict[str, Any]:
     For classes, `direction` is the share of changes of class at which the probabilities moved the same way.
     """
     earlier, later = _consecutive(scored, places)
-    changes = replace(later, truth=later.truth - earlier.truth, outputs=later.outputs - earlier.outputs)
+    folds = later.folds if later.division.column else np.zeros_like(later.folds)
+    changes = replace(later, truth=later.truth - earlier.truth, outputs=later.outputs - earlier.outputs, folds=folds)
     if not changes.truth.any():
         reason = "Nobody's label changes between visits." if later.people else "Nobody has two scored visits."
         return _summary(changes, {}, {}, Difference("")) | {"reason": reason}
@@ -87,9 +89,10 @@ def within_people(scored: Predictions, places: Places) -> dict[str, Any]:
 
 def _test(terms: Terms, metric: str) -> Difference:
     """A fold's offset cancels out of a change, so unless the folds are sites it is enough to resample people."""
-    if (changes := terms[0][1]).leave_out:
+    if (changes := terms[0][1]).division.column:
         return contrast(terms, metric)
-    gap = contrast([(share, replace(own, folds=np.zeros_like(own.folds))) for share, own in terms], metric)
+    plain = Division() if changes.division.knows_training else changes.division
+    gap = contrast([(share, replace(own, division=plain)) for share, own in terms], metric)
     if not gap.evidence:
         return gap
     error = gap.evidence.error * (1 + _FOR_FEW_PEOPLE / changes.person_count) ** 0.5
@@ -107,8 +110,8 @@ def _summary(
     reason = gap.reason
     if reason and rows.person_count >= FEWEST_PEOPLE:
         reason = "The predictions or the labels vary too little."
-        if rows.leave_out and not rows.is_cross_validated:
-            reason = f"Only one {rows.leave_out} has such people, and a verdict needs two."
+        if (column := rows.division.column) and not rows.is_cross_validated:
+            reason = f"Only one {column} has such people, and a verdict needs two."
     return {
         "people": rows.person_count,
         "visits": len(rows.people),

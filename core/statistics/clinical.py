@@ -2,6 +2,7 @@
 
 `cases` is true for each row that has the condition. What was predicted has a value for each row, or a row of those for
 each repeat. `people` has each row's ID, so that a person's visits count once. Without it, each row is a person.
+`takes_turns` says that the predictions come from a cross-validation, for which the intervals are then widened.
 """
 
 from collections.abc import Sequence
@@ -11,14 +12,13 @@ import numpy as np
 
 from ..data.visits import count_people
 from . import screening
-from .metrics import Estimate, person_numbers, weights_for
+from .intervals import FOR_FITTING
+from .metrics import NORMAL, RANGES, UNDEFINED, Estimate, person_numbers, weights_for, wilson
 from .resampling import Resamples, resampling_weights
 from .screening import CHANCE, FLAGGED, LIMITS, RISKS, SCORE, SHARES, expit, logit, weighted_figure
 
 People = Sequence[str] | None
-UNDEFINED = Estimate(value=None, low=None, high=None)
 AT_A_THRESHOLD = (*SHARES, "youden")
-_NORMAL = 1.959963984540054
 _ROWS_IN_A_BIN, _MOST_BINS, _MOST_POINTS = 20, 10, 200
 
 
@@ -67,22 +67,28 @@ class Agreement:
     limits_width: Estimate
 
 
-def accuracy(cases: np.ndarray, flagged: np.ndarray, people: People = None) -> dict[str, Estimate]:
+def accuracy(
+    cases: np.ndarray, flagged: np.ndarray, people: People = None, takes_turns: bool = False
+) -> dict[str, Estimate]:
     """Sensitivity, specificity, the predictive values and Youden's J."""
-    return {name: measure(name, cases, _outputs(flagged), people) for name in AT_A_THRESHOLD}
+    return {name: measure(name, cases, _outputs(flagged), people, takes_turns) for name in AT_A_THRESHOLD}
 
 
-def precision_recall(cases: np.ndarray, scores: np.ndarray, people: People = None) -> PrecisionRecall:
+def precision_recall(
+    cases: np.ndarray, scores: np.ndarray, people: People = None, takes_turns: bool = False
+) -> PrecisionRecall:
     """The curve pools the repeats, and has at most 200 of the thresholds, evenly spread."""
     cases, scores, persons = np.asarray(cases, float), np.atleast_2d(scores), person_numbers(_ids(cases, people))
     thresholds = np.unique(scores)[::-1] if cases.any() else np.array([])
     drawn = np.linspace(0, len(thresholds) - 1, min(len(thresholds), _MOST_POINTS)).round().astype(int)
     flags = ((scores >= threshold).mean(axis=0) for threshold in thresholds[drawn])
     curve = [Point(float(own @ cases / cases.sum()), share_of(own * cases, own, persons)) for own in flags]
-    return PrecisionRecall(measure("average_precision", cases, _outputs(scores), people), curve)
+    return PrecisionRecall(measure("average_precision", cases, _outputs(scores), people, takes_turns), curve)
 
 
-def calibration(cases: np.ndarray, chances: np.ndarray, people: People = None) -> Calibration:
+def calibration(
+    cases: np.ndarray, chances: np.ndarray, people: People = None, takes_turns: bool = False
+) -> Calibration:
     """The curve's bins hold equal numbers of rows."""
     cases, chances, persons = np.asarray(cases, float), np.atleast_2d(chances), person_numbers(_ids(cases, people))
     count = int(np.clip(len(cases) // _ROWS_IN_A_BIN, 3, _MOST_BINS))
@@ -90,11 +96,13 @@ def calibration(cases: np.ndarray, chances: np.ndarray, people: People = None) -
     members = [bins == number for number in np.unique(bins)]
     curve = [Point(float(chances[own].mean()), share_of(own.mean(0) * cases, own.mean(0), persons)) for own in members]
     names = ("calibration_slope", "calibration_intercept", "brier")
-    slope, intercept, brier = (measure(name, cases, _outputs(chances), people) for name in names)
+    slope, intercept, brier = (measure(name, cases, _outputs(chances), people, takes_turns) for name in names)
     return Calibration(slope, intercept, brier, curve)
 
 
-def decision_curve(cases: np.ndarray, chances: np.ndarray, people: People = None) -> DecisionCurve:
+def decision_curve(
+    cases: np.ndarray, chances: np.ndarray, people: People = None, takes_turns: bool = False
+) -> DecisionCurve:
     cases, chances, ids = np.asarray(cases, float), np.atleast_2d(chances), _ids(cases, people)
     weights = weights_for(ids)
 
@@ -102,20 +110,34 @@ def decision_curve(cases: np.ndarray, chances: np.ndarray, people: People = None
         heights = weights.means(screening.benefits(cases, own, RISKS).mean(axis=0))
         return [Point(float(risk), _symmetric(column, ids)) for risk, column in zip(RISKS, heights.T, strict=True)]
 
-    mean = measure("net_benefit", cases, _outputs(chances), people)
+    mean = measure("net_benefit", cases, _outputs(chances), people, takes_turns)
     return DecisionCurve(mean, curve(chances), curve(np.ones((1, len(cases)))))
 
 
-def agreement(truth: np.ndarray, predicted: np.ndarray, people: People = None) -> Agreement:
+def agreement(truth: np.ndarray, predicted: np.ndarray, people: People = None, takes_turns: bool = False) -> Agreement:
     truth, outputs, ids = np.asarray(truth, float), _outputs(predicted), _ids(truth, people)
-    mean, width = (measure(name, truth, outputs, ids) for name in screening.AGREEMENT)
-    lower, upper = (_studentised(truth, outputs, ids, 1, side * LIMITS) for side in (-1, 1))
+    mean, width = (measure(name, truth, outputs, ids, takes_turns) for name in screening.AGREEMENT)
+    limits = (_studentised(truth, outputs, ids, 1, side * LIMITS) for side in (-1, 1))
+    lower, upper = (_widened("limit", own, takes_turns) for own in limits)
     return Agreement(mean, lower, upper, width)
 
 
-def measure(metric: str, truth: np.ndarray, outputs: np.ndarray, people: People = None) -> Estimate:
+def measure(
+    metric: str, truth: np.ndarray, outputs: np.ndarray, people: People = None, takes_turns: bool = False
+) -> Estimate:
     """One of `screening.CLINICAL`, from outputs as that module takes them."""
-    truth, ids = np.asarray(truth, float), _ids(truth, people)
+    return _widened(
+        metric, _on_a_fixed_set(metric, np.asarray(truth, float), outputs, _ids(truth, people)), takes_turns
+    )
+
+
+def _widened(metric: str, plain: Estimate, takes_turns: bool) -> Estimate:
+    value, *_ = numbers = _numbers(plain)
+    stretched = value + (numbers - value) * np.sqrt(FOR_FITTING if takes_turns else 1)
+    return _between(*stretched.clip(*RANGES.get(metric, (-np.inf, np.inf))))
+
+
+def _on_a_fixed_set(metric: str, truth: np.ndarray, outputs: np.ndarray, ids: Sequence[str]) -> Estimate:
     if metric in SHARES:
         hits, among = (own.mean(axis=0) for own in screening.counted(metric, truth, outputs[..., FLAGGED]))
         value = weighted_figure(metric, truth, outputs, np.ones((1, len(truth))))[0]
@@ -123,7 +145,7 @@ def measure(metric: str, truth: np.ndarray, outputs: np.ndarray, people: People 
     if metric == "youden":
         return _youden(truth, outputs, ids)
     if metric == "limits_width":
-        return _between(*_numbers(_studentised(truth, outputs, ids, 0, 2 * LIMITS)).clip(0))
+        return _studentised(truth, outputs, ids, 0, 2 * LIMITS)
     values = resampled(metric, truth, outputs, ids)
     if metric == "average_precision":
         return _average_precision(values, truth, ids)
@@ -167,13 +189,6 @@ def _numbers(own: Estimate) -> np.ndarray:
     return np.array([own["value"], own["low"], own["high"]], dtype=float)
 
 
-def _wilson(value: float, count: float) -> Estimate:
-    pull = _NORMAL**2 / count
-    centre, margin = value + pull / 2, np.sqrt(max(0, pull * value * (1 - value)) + pull**2 / 4)
-    low, high = (centre - margin) / (1 + pull), (centre + margin) / (1 + pull)
-    return _between(value, np.clip(low, 0, value), min(max(high, value), 1))
-
-
 def share_of(hits: np.ndarray, among: np.ndarray, persons: np.ndarray, value: float | None = None) -> Estimate:
     """Wilson's interval, since a bootstrap of ten cases that were all found would claim certainty.
 
@@ -188,7 +203,7 @@ def share_of(hits: np.ndarray, among: np.ndarray, persons: np.ndarray, value: fl
     people = len(np.unique(persons[among > 0]))
     if 0 < share < 1 and people < np.count_nonzero(among):
         effect *= _for_few(people)
-    return _wilson(share if value is None else value, among.sum() / max(effect, 1))
+    return wilson(share if value is None else value, among.sum() / max(effect, 1))
 
 
 def _youden(cases: np.ndarray, outputs: np.ndarray, people: Sequence[str]) -> Estimate:
@@ -213,22 +228,22 @@ def _average_precision(values: np.ndarray, cases: np.ndarray, people: Sequence[s
         return UNDEFINED
     variance, with_it = np.nanvar(values[1:]), len(np.unique(person_numbers(people)[cases == 1]))
     if variance < 1e-12:
-        return _wilson(value, with_it)
-    return _wilson(value, min(value * (1 - value) / (variance * _for_few(with_it)), len(cases)))
+        return wilson(value, with_it)
+    return wilson(value, min(value * (1 - value) / (variance * _for_few(with_it)), len(cases)))
 
 
 def _for_few(people: int) -> float:
     """How much a variance is enlarged when it was estimated on this many people."""
     from scipy.special import stdtrit
 
-    return (stdtrit(people - 1, 0.975) / _NORMAL) ** 2 * people / (people - 1) if people > 2 else 1
+    return (stdtrit(people - 1, 0.975) / NORMAL) ** 2 * people / (people - 1) if people > 2 else 1
 
 
 def _symmetric(values: np.ndarray, people: Sequence[str]) -> Estimate:
     """A t interval on the bootstrap's standard error."""
     if not len(defined := values[1:][np.isfinite(values[1:])]):
         return UNDEFINED
-    margin = _NORMAL * np.sqrt(defined.var() * _for_few(count_people(people)))
+    margin = NORMAL * np.sqrt(defined.var() * _for_few(count_people(people)))
     return _between(values[0], values[0] - margin, values[0] + margin)
 
 

@@ -1,4 +1,4 @@
-"""Metrics, with intervals from a bootstrap over people.
+"""Metrics, for everyone and for each resample of people.
 
 A resample is a row of weights that counts how often each person was drawn, so a thousand resamples
 cost a few matrix products.
@@ -13,7 +13,7 @@ import numpy as np
 from ..data.targets import Target
 from ..data.visits import person_of
 from .resampling import Resamples, Weights, blocks_of, resampling_weights
-from .screening import CLINICAL, IDEALS
+from .screening import CLINICAL, IDEALS, SHARES
 
 TITLES = {
     "mae": "MAE",
@@ -28,6 +28,11 @@ TITLES = {
     **CLINICAL,
 }
 LOWER_IS_BETTER = ("mae", "rmse", "brier", "limits_width", *IDEALS)
+RANGES = {
+    **dict.fromkeys(("accuracy", "uar", "f1_macro", "auc", *SHARES, "average_precision", "brier"), (0.0, 1.0)),
+    **dict.fromkeys(("r", "ccc", "youden", "net_benefit"), (-1.0, 1.0)),
+    "limits_width": (0.0, np.inf),
+}
 
 
 class Estimate(TypedDict):
@@ -38,26 +43,18 @@ class Estimate(TypedDict):
     high: float | None
 
 
-def evaluate(
-    target: Target, truth: np.ndarray, outputs: np.ndarray, weights: Resamples | None = None
-) -> dict[str, Estimate]:
-    """Score `outputs` (repeats x rows x outputs) against `truth` (rows). Without `weights`, each row is a person."""
-    figures = weighted_metrics(target, truth, outputs, resampling_weights(len(truth)) if weights is None else weights)
-    return {name: estimate(values) for name, values in figures.items()}
+UNDEFINED = Estimate(value=None, low=None, high=None)
+NORMAL = 1.959963984540054
+# In smaller folds, a correlation would say little, so they are pooled.
+_FEWEST_IN_A_FOLD = 4
 
 
-def resampled_metrics(
-    target: Target, truth: np.ndarray, outputs: np.ndarray, weights: Resamples, auc: bool
-) -> dict[str, np.ndarray]:
-    """Each metric and `bias`, the mean error: first for everyone, and then in each resample."""
-    bias = weights.means(target.decide(outputs.mean(axis=0)) - truth)
-    return weighted_metrics(target, truth, outputs, weights, auc=auc) | {"bias": bias}
-
-
-def point_metrics(target: Target, truth: np.ndarray, outputs: np.ndarray) -> dict[str, float]:
+def point_metrics(
+    target: Target, truth: np.ndarray, outputs: np.ndarray, folds: np.ndarray | None = None
+) -> dict[str, float]:
     """Without intervals. An undefined metric is NaN."""
-    figures = weighted_metrics(target, truth, outputs, np.ones((1, len(truth))))
-    return {name: float(values[0]) for name, values in figures.items()}
+    figures = weighted_metrics(target, truth, outputs, np.ones((1, len(truth))), folds)
+    return {name: float(values[0]) for name, values in figures.items() if name in TITLES}
 
 
 def person_numbers(identifiers: Sequence[str]) -> np.ndarray:
@@ -74,31 +71,57 @@ def weights_for(identifiers: Sequence[str]) -> Resamples:
 
 
 def estimate(values: np.ndarray) -> Estimate:
+    """A percentile interval, from a figure for everyone that is followed by its resamples."""
     resampled = values[1:][np.isfinite(values[1:])]
     if not np.isfinite(values[0]) or not len(resampled):
-        return Estimate(value=None, low=None, high=None)
+        return UNDEFINED
     low, high = np.percentile(resampled, [2.5, 97.5])
     return Estimate(value=float(values[0]), low=float(low), high=float(high))
 
 
+def wilson(value: float, count: float) -> Estimate:
+    if not np.isfinite([value, count]).all():
+        return UNDEFINED
+    pull = NORMAL**2 / count
+    centre, margin = value + pull / 2, np.sqrt(max(0, pull * value * (1 - value)) + pull**2 / 4)
+    low, high = (centre - margin) / (1 + pull), (centre + margin) / (1 + pull)
+    return Estimate(value=float(value), low=float(np.clip(low, 0, value)), high=float(min(max(high, value), 1)))
+
+
 def weighted_metrics(
-    target: Target, truth: np.ndarray, outputs: np.ndarray, weights: Weights, *, auc: bool = True
+    target: Target,
+    truth: np.ndarray,
+    outputs: np.ndarray,
+    weights: Weights,
+    folds: np.ndarray | None = None,
+    *,
+    auc: bool = True,
 ) -> dict[str, np.ndarray]:
-    """Each metric for each row of weights, computed for each repeat and then averaged. AUC is by far the slowest."""
-    blocks = [_over_repeats(target, truth, outputs, block, auc) for block in blocks_of(weights)]
-    return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
+    """Each metric for each row of weights, computed for each repeat and then averaged. AUC is by far the slowest.
 
-
-def _over_repeats(
-    target: Target, truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray, auc: bool
-) -> dict[str, np.ndarray]:
+    With `folds`, r and AUC are taken within them. A fold's model leans away from its own test people, so pooling the
+    folds would put both below chance.
+    """
+    repeats = []
     with np.errstate(divide="ignore", invalid="ignore"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Mean of empty slice")
-        repeats = [
-            _classification(truth, o, weights, auc) if target.classes else _regression(truth, o, weights)
-            for o in outputs
-        ]
+        for at, own in enumerate(outputs):
+            parts = rows_by_fold(None if folds is None else folds[at])
+            blocks = [
+                _classification(truth, own, block, parts, auc)
+                if target.classes
+                else _regression(truth, own, block, parts)
+                for block in blocks_of(weights)
+            ]
+            repeats.append({name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]})
     return {name: np.mean([repeat[name] for repeat in repeats], axis=0) for name in repeats[0]}
+
+
+def rows_by_fold(folds: np.ndarray | None) -> list[np.ndarray]:
+    """The rows of each fold, or none where the folds are to be pooled."""
+    if folds is None or not 1 < len(numbers := np.unique(folds)) <= len(folds) / _FEWEST_IN_A_FOLD:
+        return []
+    return [np.flatnonzero(folds == number) for number in numbers]
 
 
 def _means(weights: np.ndarray, *columns: np.ndarray) -> np.ndarray:
@@ -106,21 +129,45 @@ def _means(weights: np.ndarray, *columns: np.ndarray) -> np.ndarray:
     return sums[:, 1:] / sums[:, :1]
 
 
-def _regression(truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
+def _regression(
+    truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray, parts: Sequence[np.ndarray]
+) -> dict[str, np.ndarray]:
+    """`ccc_in_folds` is the CCC that goes with r within the folds."""
     error = outputs[:, 0] - truth
-    # Centred first, so that the moments below do not cancel.
-    x, y = truth - truth.mean(), outputs[:, 0] - outputs[:, 0].mean()
-    moments = _means(weights, x, y, x * x, y * y, x * y, np.abs(error), error**2, error)
-    mean_x, mean_y, xx, yy, xy, absolute, squared, bias = moments.T
-    variance_x, variance_y = _variance(xx, mean_x), _variance(yy, mean_y)
-    covariance = np.where(variance_x * variance_y > 0, xy - mean_x * mean_y, 0.0)
+    absolute, squared, bias = _means(weights, np.abs(error), error**2, error).T
+    variance_x, variance_y, covariance = _moments(truth, outputs[:, 0], weights)
+    spread, distance = np.sqrt(variance_x * variance_y), variance_x + variance_y + bias**2
+    r = _r_within(truth, outputs[:, 0], weights, parts) if parts else covariance / spread
     return {
         "mae": absolute,
         "rmse": np.sqrt(squared),
-        "ccc": 2 * covariance / (variance_x + variance_y + bias**2),
-        "r": covariance / np.sqrt(variance_x * variance_y),
+        "ccc": 2 * covariance / distance,
+        "r": r,
         "r2": 1 - squared / variance_x,
+        "ccc_in_folds": 2 * np.nan_to_num(r) * spread / distance,
     }
+
+
+def _moments(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The two variances and the covariance."""
+    # Centred first, so that the moments below do not cancel.
+    x, y = x - x.mean(), y - y.mean()
+    mean_x, mean_y, xx, yy, xy = _means(weights, x, y, x * x, y * y, x * y).T
+    variance_x, variance_y = _variance(xx, mean_x), _variance(yy, mean_y)
+    return variance_x, variance_y, np.where(variance_x * variance_y > 0, xy - mean_x * mean_y, 0.0)
+
+
+def _r_within(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray, parts: Sequence[np.ndarray]) -> np.ndarray:
+    """The mean of the folds' r, by their sizes. A fold whose predictions are all the same counts as 0."""
+    x, y = np.zeros((2, len(truth)))
+    varied = [rows for rows in parts if np.ptp(truth[rows]) > 0]
+    telling = [rows for rows in varied if np.ptp(predicted[rows]) > 1e-9 * np.abs(predicted[rows]).max()]
+    if not telling:
+        return np.full(len(weights), 0.0 if varied else np.nan)
+    for rows in telling:
+        x[rows], y[rows] = ((own[rows] - own[rows].mean()) / own[rows].std() for own in (truth, predicted))
+    variance_x, variance_y, covariance = _moments(x, y, weights)
+    return covariance / np.sqrt(variance_x * variance_y) * sum(map(len, telling)) / sum(map(len, varied))
 
 
 def _variance(mean_square: np.ndarray, mean: np.ndarray) -> np.ndarray:
@@ -128,7 +175,9 @@ def _variance(mean_square: np.ndarray, mean: np.ndarray) -> np.ndarray:
     return np.where(variance > 1e-12 * mean_square, variance, 0.0)
 
 
-def _classification(truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray, auc: bool) -> dict[str, np.ndarray]:
+def _classification(
+    truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray, parts: Sequence[np.ndarray], auc: bool
+) -> dict[str, np.ndarray]:
     classes = np.arange(outputs.shape[1])
     actual, chosen = truth[:, None] == classes, outputs.argmax(axis=1)[:, None] == classes
     hits, support, predicted = np.split(_means(weights, actual & chosen, actual, chosen), 3, axis=1)
@@ -139,18 +188,35 @@ def _classification(truth: np.ndarray, outputs: np.ndarray, weights: np.ndarray,
     }
     if auc:
         scored = classes[1:] if len(classes) == 2 else classes
-        figures["auc"] = np.nanmean([_area_under_curve(actual[:, c], outputs[:, c], weights) for c in scored], axis=0)
+        areas = [_area_under_curve(actual[:, c], outputs[:, c], weights, parts) for c in scored]
+        figures["auc"] = np.nanmean(areas, axis=0)
     return figures
 
 
-def _area_under_curve(positive: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The chance that a positive outscores a negative, ties counting half."""
-    negatives = np.flatnonzero(~positive)
+def _area_under_curve(
+    positive: np.ndarray, scores: np.ndarray, weights: np.ndarray, parts: Sequence[np.ndarray]
+) -> np.ndarray:
+    """The chance that a positive outscores a negative of its own fold, or of any where no fold has both."""
+    mixed = [rows for rows in parts if 0 < positive[rows].sum() < len(rows)] or [np.arange(len(scores))]
+    wins, pairs = np.sum(
+        [_wins(rows[positive[rows]], rows[~positive[rows]], scores, weights) for rows in mixed], axis=0
+    )
+    return wins / pairs
+
+
+def _wins(positives: np.ndarray, negatives: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
+    """The pairs in which the positive is ahead, ties counting half, and all the pairs."""
     negatives = negatives[np.argsort(scores[negatives])]
     below = np.pad(np.cumsum(weights[:, negatives], axis=1), ((0, 0), (1, 0)))
-    left, right = (np.searchsorted(scores[negatives], scores[positive], side=side) for side in ("left", "right"))
-    wins = (weights[:, positive] * (below[:, left] + below[:, right]) / 2).sum(axis=1)
-    return wins / (weights[:, positive].sum(axis=1) * below[:, -1])
+    left, right = (np.searchsorted(scores[negatives], scores[positives], side=side) for side in ("left", "right"))
+    own = weights[:, positives]
+    return [(own * (below[:, left] + below[:, right]) / 2).sum(axis=1), own.sum(axis=1) * below[:, -1]]
+
+
+def possible_gap(metric: str, low: float, high: float) -> tuple[float, float]:
+    """Two figures can differ by no more than their metric's range."""
+    lowest, highest = RANGES.get(metric, (-np.inf, np.inf))
+    return float(max(low, lowest - highest)), float(min(high, highest - lowest))
 
 
 def is_better(metric: str, value: float, other: float) -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .differences import ALPHA, FOR_UNKNOWN_TRAINING, corrected, error_over_groups, has_unknown_folds, judged_figures
+from .differences import judged_figures, judging
+from .divisions.evidence import ALPHA, FOR_UNKNOWN_TRAINING, corrected, error_over_groups
 from .predictions import Predictions
 
 POWER = 0.8
@@ -25,10 +26,10 @@ class Design:
     @classmethod
     def of(cls, *runs: Predictions) -> "Design":
         """Of a comparison among these."""
-        scored = min(runs, key=lambda run: run.imported)
-        if has_unknown_folds(runs):
-            return cls(scored.person_count, 1, 1, unknown_folds=True)
-        return cls(scored.person_count, len(np.unique(scored.folds[0])), len(scored.folds), bool(scored.leave_out))
+        division, people = judging(runs), runs[0].person_count
+        if not division.knows_training:
+            return cls(people, 1, 1, unknown_folds=True)
+        return cls(people, division.folds if division.takes_turns else 1, division.repeats, bool(division.column))
 
 
 def smallest_difference(metric: str, spread: float, design: Design) -> float | None:

@@ -7,8 +7,12 @@ import numpy as np
 
 from ..data.targets import Target
 from ..data.visits import count_people, count_visits, id_columns
-from .metrics import Estimate, evaluate, person_numbers, weights_for
+from .divisions import Division
+from .intervals import resample
+from .metrics import Estimate, person_numbers, weights_for
 from .resampling import Resamples
+
+_AS_THE_FOLDS_SHOW = Division()
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,7 @@ class Predictions:
     """Arrays run over repeats, then rows, then outputs. `truth` is NaN for a row with no label.
 
     `people` has each row's ID, which is a visit's where there are visits. `person_count` counts people.
-    `leave_out` names the column whose values are the folds, if one does. `imported` ones are another tool's.
+    For classes, `outputs` are the model's own scores, and `chances` the probabilities that were calibrated from them.
     """
 
     target: Target
@@ -25,8 +29,21 @@ class Predictions:
     folds: np.ndarray
     outputs: np.ndarray
     guesses: np.ndarray
-    leave_out: str | None = None
-    imported: bool = False
+    division: Division = _AS_THE_FOLDS_SHOW
+    chances: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        if self.division is _AS_THE_FOLDS_SHOW:
+            object.__setattr__(self, "division", Division(len(np.unique(self.folds[0])), len(self.folds)))
+
+    @property
+    def probabilities(self) -> np.ndarray:
+        return self.outputs if self.chances is None else self.chances
+
+    @property
+    def kept_apart(self) -> np.ndarray | None:
+        """The folds within which r and AUC are taken."""
+        return None if self.division.earlier else self.folds
 
     @property
     def is_cross_validated(self) -> bool:
@@ -46,7 +63,12 @@ class Predictions:
 
     def metrics(self) -> dict[str, Estimate]:
         """Of rows that all have a label."""
-        return evaluate(self.target, self.truth, self.outputs, self.weights())
+        return {name: found for name, (found, _) in self.resampled().items()}
+
+    def resampled(self) -> dict[str, tuple[Estimate, np.ndarray]]:
+        """Each metric, beside its value for everyone and in each resample."""
+        turns = self.division.takes_turns
+        return resample(self.target, self.truth, self.outputs, self.people, self.kept_apart, takes_turns=turns)
 
     def only_guesses(self) -> bool:
         return np.allclose(self.target.decide(self.outputs), self.target.decide(self.guesses))
@@ -54,7 +76,8 @@ class Predictions:
     def select(self, kept: np.ndarray) -> "Predictions":
         people = np.array(self.people, dtype=object)[kept].tolist()
         arrays = {name: getattr(self, name)[:, kept] for name in ("folds", "outputs", "guesses")}
-        return replace(self, people=people, truth=self.truth[kept], **arrays)
+        chances = None if self.chances is None else self.chances[:, kept]
+        return replace(self, people=people, truth=self.truth[kept], chances=chances, **arrays)
 
     def one_visit_each(self) -> "Predictions":
         """A visit of each person, drawn by chance, for whatever needs rows that are independent."""
@@ -81,7 +104,8 @@ class Predictions:
         for repeat, outputs in enumerate(self.outputs):
             for index, (person, output) in enumerate(zip(names, outputs, strict=True)):
                 truth = self.truth[index]
-                chances = zip(self.target.classes, output.tolist(), strict=False)
+                chances = zip(self.target.classes, self.probabilities[repeat, index].tolist(), strict=False)
+                scores = zip(self.target.classes, output.tolist(), strict=False)
                 rows.append(
                     {
                         **person,
@@ -90,6 +114,7 @@ class Predictions:
                         "truth": self.target.decode(truth) if np.isfinite(truth) else None,
                         "prediction": self.target.decode(float(self.target.decide(output))),
                         **{f"probability_{name}": chance for name, chance in chances},
+                        **{f"score_{name}": score for name, score in scores},
                     }
                 )
         return rows

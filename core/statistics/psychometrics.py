@@ -1,15 +1,15 @@
 """The figures by which a psychometrician judges a score. Arrays go in, and estimates with intervals come out."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..data.targets import Target
 from ..data.visits import count_people
-from .metrics import Estimate, estimate, resampled_metrics, weights_for
+from .metrics import UNDEFINED, Estimate, estimate, weighted_metrics, weights_for
 from .resampling import Resamples, resampling_weights
 
-UNDEFINED = Estimate(value=None, low=None, high=None)
 FEWEST_PEOPLE = 3
 _NUMBER = Target(name="", task="regression")
 
@@ -23,7 +23,9 @@ def agreement(truth: np.ndarray, scores: np.ndarray, people: Sequence[str] | Non
     """`bias` is the mean error, which is positive where the scores run high."""
     figures = {}
     if (len(truth) if people is None else count_people(people)) >= FEWEST_PEOPLE:
-        figures = resampled_metrics(_NUMBER, truth, scores[None, :, None], _weights(len(truth), people), False)
+        weights = _weights(len(truth), people)
+        figures = weighted_metrics(_NUMBER, truth, scores[None, :, None], weights)
+        figures["bias"] = weights.means(scores - truth)
     return {key: estimate(figures[key]) if figures else UNDEFINED for key in ("r", "mae", "ccc", "bias")}
 
 
@@ -51,7 +53,7 @@ def calibrated(truth: np.ndarray, scores: np.ndarray, folds: np.ndarray) -> np.n
 
 def correlations(scores: np.ndarray, totals: np.ndarray, people: Sequence[str]) -> np.ndarray:
     """Pearson's r, and then its value in each resample. Two of these on the same people can be subtracted."""
-    return resampled_metrics(_NUMBER, totals, scores[None, :, None], weights_for(people), False)["r"]
+    return weighted_metrics(_NUMBER, totals, scores[None, :, None], weights_for(people))["r"]
 
 
 def cronbach_alpha(answers: np.ndarray, people: Sequence[str] | None = None) -> Estimate:
@@ -73,3 +75,30 @@ def cronbach_alpha(answers: np.ndarray, people: Sequence[str] | None = None) -> 
         within = covariances[:, np.eye(items, dtype=bool)].mean(axis=1)
         between = covariances[:, ~np.eye(items, dtype=bool)].mean(axis=1)
         return estimate(np.ma.filled(items * between / (within + (items - 1) * between), np.nan))
+
+
+@dataclass(frozen=True)
+class RaterAgreement:
+    """`same` is the share of identical ratings, and `kappa` is Cohen's."""
+
+    people: int
+    same: Estimate
+    kappa: Estimate
+
+
+def between_raters(first: np.ndarray, second: np.ndarray, people: Sequence[str], *, ordered: bool) -> RaterAgreement:
+    """`people` says whose each pair of ratings is. `ordered` ratings get quadratic weights."""
+    names, whose = np.unique(people, return_inverse=True)
+    if len(names) < FEWEST_PEOPLE:
+        return RaterAgreement(len(names), UNDEFINED, UNDEFINED)
+    values, (rows, columns) = np.unique([first, second], return_inverse=True)
+    counts = np.zeros((len(names), len(values), len(values)))
+    np.add.at(counts, (whose, rows, columns), 1)
+    shares = (resampling_weights(len(names)) @ counts.reshape(len(names), -1)).reshape(-1, *counts.shape[1:])
+    shares /= shares.sum(axis=(1, 2), keepdims=True)
+    by_chance = shares.sum(axis=2, keepdims=True) * shares.sum(axis=1, keepdims=True)
+    gaps = np.subtract.outer(values, values)
+    costs = gaps**2 if ordered else gaps != 0
+    with np.errstate(divide="ignore", invalid="ignore"):
+        kappa = 1 - (shares * costs).sum(axis=(1, 2)) / (by_chance * costs).sum(axis=(1, 2))
+    return RaterAgreement(len(names), estimate(np.trace(shares, axis1=1, axis2=2)), estimate(kappa))

@@ -9,7 +9,7 @@ import numpy as np
 from ..data.corpus import Label
 from ..data.targets import show_label
 from . import clinical
-from .metrics import Estimate, estimate, resampled_metrics
+from .metrics import UNDEFINED, Estimate, estimate, possible_gap
 from .predictions import Predictions
 from .screening import CLINICAL
 
@@ -39,8 +39,8 @@ def break_down(
 ) -> list[Breakdown]:
     """Attributes with fewer than two groups of some size are left out. `bias`, the mean error, is a metric here too."""
     groupings = {name: _grouping(name, labels) for name in ("sex", "age", "language") if name != scored.target.name}
-    if scored.leave_out:
-        groupings.setdefault(scored.leave_out, _grouping(scored.leave_out, labels))
+    if column := scored.division.column:
+        groupings.setdefault(column, _grouping(column, labels))
     breakdowns = []
     for attribute, grouping in {**groupings, **(more or {})}.items():
         parts = {name: scored.select(np.isin(scored.people, people)) for name, people in grouping.items() if people}
@@ -51,7 +51,7 @@ def break_down(
         sizes = {name: part.person_count for name, part in parts.items()}
         for metric in metrics:
             groups = {name: figures[metric][0] for name, figures in measured.items()}
-            gap = _gap([figures[metric][1] for figures in measured.values()], [*sizes.values()])
+            gap = _gap(metric, [figures[metric][1] for figures in measured.values()], [*sizes.values()])
             breakdowns.append(Breakdown(attribute, metric, sizes, groups, gap))
     return breakdowns
 
@@ -60,9 +60,10 @@ def _measured(part: Predictions, metrics: list[str]) -> dict[str, tuple[Estimate
     """Each metric, with its value in each resample."""
     if set(metrics) <= CLINICAL.keys():
         arrays = (part.truth, part.outputs, part.people)
-        return {name: (clinical.measure(name, *arrays), clinical.resampled(name, *arrays)) for name in metrics}
-    figures = resampled_metrics(part.target, part.truth, part.outputs, part.weights(), "auc" in metrics)
-    return {name: (estimate(figures[name]), figures[name]) for name in metrics}
+        turns = part.division.takes_turns
+        return {name: (clinical.measure(name, *arrays, turns), clinical.resampled(name, *arrays)) for name in metrics}
+    bias = part.weights().means(part.decisions() - part.truth)
+    return part.resampled() | {"bias": (estimate(bias), bias)}
 
 
 def thirds_of_length(words: Mapping[str, int]) -> Grouping:
@@ -74,7 +75,7 @@ def thirds_of_length(words: Mapping[str, int]) -> Grouping:
     }
 
 
-def _gap(resampled: Sequence[np.ndarray], sizes: Sequence[int]) -> Estimate:
+def _gap(metric: str, resampled: Sequence[np.ndarray], sizes: Sequence[int]) -> Estimate:
     """The two groups are picked for being far apart, so the interval is one that holds for every pair at once.
 
     It is Welch's, on each group's bootstrap error, with Bonferroni's correction for the pairs.
@@ -85,7 +86,7 @@ def _gap(resampled: Sequence[np.ndarray], sizes: Sequence[int]) -> Estimate:
         (own[0], np.nanvar(own[1:]), size) for own, size in zip(resampled, sizes, strict=True) if np.isfinite(own[0])
     ]
     if len(defined) < 2:
-        return Estimate(value=None, low=None, high=None)
+        return UNDEFINED
     pairs = len([*combinations(defined, 2)])
     values, variances, people = np.array([min(defined), max(defined)]).T
     # A group whose resamples all agree is not thereby known exactly, so none is taken to be steadier than the average.
@@ -93,7 +94,8 @@ def _gap(resampled: Sequence[np.ndarray], sizes: Sequence[int]) -> Estimate:
     variances = np.maximum(variances * people, typical) / (people - 1) + 1e-24
     freedom = variances.sum() ** 2 / (variances**2 / (people - 1)).sum()
     margin, gap = stdtrit(freedom, 1 - 0.025 / pairs) * np.sqrt(variances.sum()), values[1] - values[0]
-    return Estimate(value=float(gap), low=float(gap - margin), high=float(gap + margin))
+    low, high = possible_gap(metric, gap - margin, gap + margin)
+    return Estimate(value=float(gap), low=low, high=high)
 
 
 def _grouping(attribute: str, labels: Mapping[str, Mapping[str, Label]]) -> Grouping:

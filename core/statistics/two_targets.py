@@ -1,13 +1,14 @@
 """Runs on the same people with different targets: which is predicted better, and whether each is predicted apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..data.targets import Target
-from .differences import ALPHA, FEWEST_PEOPLE, Difference, Evidence, paired_test
-from .metrics import TITLES, Estimate, estimate, weighted_metrics
+from .differences import FEWEST_PEOPLE, Difference, paired_test
+from .divisions.evidence import ALPHA, Evidence
+from .metrics import TITLES, Estimate, weighted_metrics
 from .predictions import Predictions
 
 # Folds follow the target, so these runs share none, and only people can be resampled. That misses how each person's
@@ -50,15 +51,18 @@ def across_targets(first: Predictions, other: Predictions, metric: str) -> Diffe
     first, other = in_common(first, other)
     if first.person_count < FEWEST_PEOPLE:
         return Difference(metric, reason=f"They have fewer than {FEWEST_PEOPLE} people in common.")
-    if first.leave_out != other.leave_out or (first.leave_out and not np.array_equal(first.folds, other.folds)):
+    column = first.division.column
+    if column != other.division.column or (column and not np.array_equal(first.folds, other.folds)):
         return Difference(metric, reason="They leave out different groups; give both the same leave_out and repeats.")
-    if first.leave_out:
+    if column:
         return paired_test([(-1, first), (1, other)], metric)
     weights = first.weights()
-    before, after = (weighted_metrics(run.target, run.truth, run.outputs, weights)[metric] for run in (first, other))
+    before, after = (
+        weighted_metrics(run.target, run.truth, run.outputs, weights, run.kept_apart)[metric] for run in (first, other)
+    )
     if not (evidence := _evidence((after - before).round(12), first, other)):
         return Difference(metric, reason="The metric is undefined for one of them.")
-    return Difference(metric, evidence.least, *evidence.interval(ALPHA), evidence.p(), evidence=evidence)
+    return Difference(metric, evidence.least, p=evidence.p(), evidence=evidence).at_level(ALPHA)
 
 
 def specificity(own: Predictions, other: Predictions) -> Specificity:
@@ -66,18 +70,20 @@ def specificity(own: Predictions, other: Predictions) -> Specificity:
     own, other = in_common(own, other)
     weights = own.weights()
 
-    def correlation(truth: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return weighted_metrics(own.target, truth, values.reshape(1, -1, 1), weights)["r"]
+    def correlations(truth: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """A row for each repeat. All three are taken within the same folds."""
+        folds = [None] * len(values) if own.kept_apart is None else own.folds[:, None]
+        pairs = zip(values[:, None], folds, strict=True)
+        return np.array([weighted_metrics(own.target, truth, made, weights, within)["r"] for made, within in pairs])
 
-    between = correlation(own.truth, other.truth)
-    with_own, with_other = (np.array([correlation(run.truth, made) for made in own.outputs]) for run in (own, other))
+    between = correlations(own.truth, np.broadcast_to(other.truth[:, None], own.outputs.shape))
+    with_own, with_other = (correlations(run.truth, own.outputs) for run in (own, other))
     # Nothing is left to correlate where one of the three is another in different units.
     left = (1 - with_other**2) * (1 - between**2)
     partial = (with_own - with_other * between) / np.sqrt(np.where(left > 1e-12, left, np.nan))
-    figures = estimate(with_own.mean(axis=0)), estimate(with_other.mean(axis=0))
-    return Specificity(
-        own.target.name, other.target.name, own.person_count, *figures, _widened(partial.mean(axis=0), own)
-    )
+    figures = (replace(own, truth=run.truth).metrics()["r"] for run in (own, other))
+    widened = _widened(partial.mean(axis=0), own)
+    return Specificity(own.target.name, other.target.name, own.person_count, *figures, partial=widened)
 
 
 def _widened(correlations: np.ndarray, run: Predictions) -> Estimate:
@@ -92,7 +98,6 @@ def _evidence(values: np.ndarray, *runs: Predictions) -> Evidence | None:
     """From a figure for everyone, followed by its resamples. None where it is undefined."""
     if not np.isfinite(value := float(values[0])):
         return None
-    # Another tool's predictions may have come from a cross-validation, whether or not its file says so.
-    people, is_cross_validated = runs[0].person_count, any(run.is_cross_validated or run.imported for run in runs)
-    allowance = _FOR_CROSS_VALIDATION * (1 + _FOR_FEW_PEOPLE / people) if is_cross_validated else 1
+    people, takes_turns = runs[0].person_count, any(run.division.takes_turns for run in runs)
+    allowance = _FOR_CROSS_VALIDATION * (1 + _FOR_FEW_PEOPLE / people) if takes_turns else 1
     return Evidence(value, value, float(np.sqrt(allowance * np.nanvar(values[1:]) * people / (people - 1))), people - 1)

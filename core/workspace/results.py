@@ -1,5 +1,7 @@
 """Reads a run's results back."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...storage.records import Run
@@ -7,7 +9,9 @@ from ..data.targets import Target
 from ..recipes.recipe import Recipe
 from ..recipes.registry import Registry
 from ..recipes.settings import validate
+from ..statistics.divisions import Division
 from ..statistics.predictions import Predictions
+from ..statistics.screening.thresholds import calibrated
 from ..support.errors import UserError
 from . import Workspace
 
@@ -55,6 +59,10 @@ def target_of(run: Run) -> Target:
     return Target.model_validate(run.target)
 
 
+def division_of(run: Run) -> Division:
+    return Division.from_document(run.division)
+
+
 def recipe_of(run: Run, registry: Registry) -> Recipe:
     """With the target that the run had, since a new instrument can change which one is a corpus's standard."""
     made_here(run, "fitted again")
@@ -65,12 +73,19 @@ def load_predictions(workspace: Workspace, run: Run) -> Predictions:
     """The predictions of a run whose folds are all fitted."""
     repeats, people, folds, truth, outputs, guesses = workspace.runs.predictions(run.id)
     count = repeats.count(0)
-    return Predictions(
+    own = Predictions(
         target_of(run),
         people[:count],
         np.array(truth[:count], dtype=float),
         np.reshape(folds, (-1, count)),
-        *(np.reshape(column, (len(folds) // count, count, -1)) for column in (outputs, guesses)),
-        leave_out=run.recipe.get("leave_out"),
-        imported=bool(run.imported_from),
+        np.reshape(outputs, (len(folds) // count, count, -1)),
+        np.reshape(guesses, (len(folds) // count, count, -1)),
+        division_of(run),
     )
+    if not own.target.classes:
+        return own
+    chances = own.outputs.copy()
+    for fold in workspace.runs.folds(run.id):
+        rows = fold.repeat, own.folds[fold.repeat] == fold.fold
+        chances[rows] = calibrated(own.target, own.outputs[rows], fold.rules)
+    return replace(own, chances=chances)

@@ -13,7 +13,7 @@ from ...runs.trained import load_trained
 from ...support.devices import giving_back_the_gpu
 from ...workspace import Workspace
 from ...workspace.consent import require_consent
-from ...workspace.results import Run, load_predictions
+from ...workspace.results import Run, division_of, load_predictions
 from .importance import Importances, measure_importance
 from .weights import Weights, weigh
 
@@ -46,7 +46,8 @@ def explain(workspace: Workspace, run: Run, *, importance: bool) -> Explanation:
     extraction = Extraction(workspace.cache, Progress(lambda _: None))
     examples = make_examples(extraction, plan.recipe, plan.people, {}, replies=replies_in(workspace, run))
     learners = labelled(plan, examples, sorted({one for fold in folds for one in fold.train + fold.validation}), {})
-    sites = [fold.test for fold in folds if plan.recipe.leave_out]
+    column = division_of(run).column
+    sites = [fold.test for fold in folds if column]
     try:
         weights = weigh(models, learners, plan.target, plan.recipe.covariates, sites)
         scored = load_predictions(workspace, run).scored()
@@ -56,5 +57,5 @@ def explain(workspace: Workspace, run: Run, *, importance: bool) -> Explanation:
         )
     finally:
         plan.recipe.model.release()
-    adjusted = tuple(dict.fromkeys(filter(None, (*plan.recipe.covariates, plan.recipe.leave_out))))
+    adjusted = tuple(dict.fromkeys(filter(None, (*plan.recipe.covariates, column))))
     return Explanation(plan.target, len(folds), adjusted, weights, shuffled)

@@ -12,7 +12,8 @@ from ...data.targets import Target, label_names, show_label
 from ...data.visits import count_people, count_visits, person_of
 from ...experiment.plan import giving_away
 from ...stages.stacking.covariates import are_categories
-from ...statistics.differences import ALPHA, Difference, holm
+from ...statistics.differences import Difference, holm
+from ...statistics.divisions.evidence import ALPHA
 from ...support.errors import UserError, unknown
 from ...workspace import Workspace
 from ...workspace.results import is_synthetic, target_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...statistics.differences import ALPHA
+from ...statistics.divisions.evidence import ALPHA
 
 FEWEST_PEOPLE = 10
 _FEWEST_SPARE, _FEWEST_IN_A_CLASS = 5, 3

@@ -11,12 +11,11 @@ from ...catalogue import corpus_by_id
 from ...data.visits import count_people, count_visits, headcount
 from ...recipes.recipe import Recipe
 from ...stages.kinds import CorpusFormat
+from ...statistics.differences import judging
 from ...statistics.metrics import TITLES
-from ...statistics.resampling import RESAMPLES
-from ...statistics.screening import CLINICAL
 from ...support.errors import UserError
 from ...workspace import Workspace
-from ...workspace.results import Run, recipe_of, target_of
+from ...workspace.results import Run, division_of, recipe_of, target_of
 from .. import wording
 from ..privacy import shareable
 from .document import Document
@@ -35,7 +34,11 @@ def add_methods(document: Document, workspace: Workspace, comparison: Comparison
         "Outcome": dict.fromkeys(_outcome(workspace, run) for run in runs),
         "Models": told(partial(_model, workspace)),
         "Stages": _stages(workspace, ours),
-        "Evaluation": [*told(partial(_evaluation, workspace)), *_safeguards(workspace, runs, ours)],
+        "Evaluation": [
+            *told(partial(_evaluation, workspace)),
+            *dict.fromkeys(division_of(run).method() for run in runs),
+            *_safeguards(workspace, runs, ours),
+        ],
         "Missing data": _missing_data(workspace, ours),
         "Class imbalance": told(partial(_imbalance, workspace), ours),
         "Output": dict.fromkeys(map(_output, ours)),
@@ -137,7 +140,7 @@ def _stages(workspace: Workspace, runs: Sequence[Run]) -> Facts:
 
 def _evaluation(workspace: Workspace, run: Run) -> Facts:
     corpus = corpus_by_id(workspace, run.corpus_id)
-    protocol = wording.protocol(run, workspace.runs.folds(run.id))
+    protocol = wording.protocol(run)
     how = "" if run.imported_from else f", evaluated by {protocol} (seed {run.recipe['seed']})"
     left_out = f", after {len(run.excluded)}{' visits' * bool(run.visits)} were left out" if run.excluded else ""
     return [f"predicted {run.target['name']} in the corpus {corpus.name}{how} on {wording.scored_on(run)}{left_out}"]
@@ -215,34 +218,23 @@ def _output(run: Run) -> str:
 def _analysis(comparison: Comparison) -> Iterator[str]:
     metric, first = TITLES[comparison.metric], comparison.entries[0]
     yield f"Runs were measured by {listed(TITLES[name] for name in comparison.metrics)}, and judged by {metric}."
-    plain = listed(TITLES[name] for name in comparison.metrics if name not in CLINICAL)
-    yield f"The intervals of {plain} are 95% percentile intervals from {RESAMPLES} bootstrap resamples of people."
+    yield from dict.fromkeys(division_of(entry.run).intervals() for entry in comparison.scored)
     yield (
         "Among the clinical figures, a share has Wilson's interval, Youden's J has Newcombe's, and the others' come "
-        "from a bootstrap's standard error or a bootstrap t."
+        "from a bootstrap's standard error or a bootstrap t. Under cross-validation they were widened likewise."
     )
     if any(entry.run.visits for entry in comparison.scored):
         yield "Each visit was scored, and a person's visits were resampled together."
-    if comparison.tested and any(entry.run.imported_from for entry in comparison.scored):
-        yield (
-            "Another tool's predictions were tested on the folds of the run that they were paired with, by that run's "
-            "test, or, where Ablatory fitted neither, by a paired bootstrap with its error enlarged by half."
-        )
     # Sites are the same folds whatever the target.
-    by_site = bool(first.predictions and first.predictions.leave_out)
-    shares_folds = {by_site or entry.run.target["name"] == comparison.targets[0] for entry, _ in comparison.tested}
-    if True in shares_folds and first.predictions and not first.run.imported_from:
-        test = (
-            "a t-test whose variance joins that of a paired bootstrap over people with Nadeau and Bengio's over the "
-            f"folds of each {first.predictions.leave_out}"
-            if first.predictions.leave_out
-            else "Nadeau and Bengio's corrected t-test over folds, with its variance enlarged by an allowance"
-            if first.predictions.is_cross_validated
-            else "a t-test whose standard error is that of a paired bootstrap over people"
-        )
-        yield f"Differences in {metric} from “{first.name}” were tested with {test}."
-        yield "Their intervals are that test's t intervals."
-    if False in shares_folds:
+    by_site = bool(division_of(first.run).column)
+    shares_folds = {
+        entry.name: by_site or entry.run.target["name"] == comparison.targets[0] for entry, _ in comparison.tested
+    }
+    pairs = ([first.predictions, entry.predictions] for entry, _ in comparison.tested if shares_folds[entry.name])
+    tests = (judging([*filter(None, pair)]).test_name(comparison.metric, first.run.people or 1) for pair in pairs)
+    for test in dict.fromkeys(tests):
+        yield f"Differences in {metric} from “{first.name}” were tested with {test}, whose t intervals they have."
+    if False in shares_folds.values():
         yield (
             "Runs with different targets were compared by a t-test whose standard error is that of a paired bootstrap "
             "over people, with its variance enlarged by an allowance under cross-validation."

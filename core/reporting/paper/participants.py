@@ -15,7 +15,7 @@ from ...data.targets import label_names, show_label
 from ...data.visits import by_person, count_people, headcount, person_of
 from ...experiment.plan import IN_BOTH_CORPORA
 from ...workspace import Workspace
-from ...workspace.results import Run, target_of
+from ...workspace.results import Run, division_of, target_of
 from .. import wording
 from ..privacy import FEWEST_SHOWN, head_count, is_prose
 from ..tables import Table
@@ -111,7 +111,7 @@ def _add_characteristics(document: Document, workspace: Workspace, run: Run, who
     # Someone who is in both corpora was trained on, so the training corpus describes them.
     found = {one.id: one for number in corpora for one in workspace.corpora.people(number) if one.id in used}
     people = [visits[0] for visits in by_person(found.values()).values()]
-    site = run.recipe.get("leave_out") or "site"
+    site = division_of(run).column or "site"
     has_sides = tested != used
     groups = defaultdict(list)
     for one in people:

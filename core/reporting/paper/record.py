@@ -20,7 +20,7 @@ def add_record(document: Document, workspace: Workspace, comparison: Comparison)
     versions: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in ours:
         run, made = entry.run, entry.run.provenance
-        protocol = wording.protocol(run, workspace.runs.folds(run.id))
+        protocol = wording.protocol(run)
         seeds.append([entry.name, str(run.id), str(run.recipe["seed"]), protocol, made["device"]])
         parts = {"Python": made["python"], "System": made["platform"]}
         for part, version in (parts | packages_that_mattered(made) | entry.plugins() | made["models"]).items():

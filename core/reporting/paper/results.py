@@ -11,7 +11,7 @@ from ...statistics.metrics import TITLES
 from ...statistics.screening import CLINICAL
 from ...statistics.subgroups import Breakdown, break_down
 from ...workspace import Workspace
-from ...workspace.results import target_of
+from ...workspace.results import division_of, target_of
 from .. import figures, tables, visits, wording
 from ..privacy import FEWEST_SHOWN
 from ..tables import Table
@@ -66,7 +66,7 @@ def add_subgroups(document: Document, breakdowns: Iterable[tuple[Entry, list[Bre
             cells = [wording.interval(one.groups[group]) for group in shown]
             cells.append(wording.interval(one.gap) if shown == one.people else "–")
             if shown:
-                is_site = one.attribute == entry.run.recipe.get("leave_out")
+                is_site = one.attribute == division_of(entry.run).column
                 found[one.attribute, is_site, header].append([entry.name, TITLES[one.metric], *cells])
     note = (
         f"Each group has its number of people. One of fewer than {FEWEST_SHOWN} is not shown, and nor is whatever "

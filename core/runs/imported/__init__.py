@@ -16,6 +16,7 @@ from ...data.targets import Target, show_label
 from ...data.visits import headcount_of, person_of
 from ...recipes.recipe import Recipe
 from ...statistics.change import between_people, within_people
+from ...statistics.divisions import Imported
 from ...statistics.guessing import guess, guessing_metrics
 from ...statistics.predictions import Predictions
 from ...support.errors import UserError
@@ -82,6 +83,7 @@ def import_predictions(
         queued=time.time(),
         recipe=_recipe(predictions, is_official),
         target=target.model_dump(mode="json"),
+        division=predictions.division.to_document(),
         excluded=dict(sorted(excluded.items())),
         notices=[_WARNING, *notices, *_doubts(predictions), *index.strays(matched, table.lines)],
         provenance={"packages": {}, "models": {}, "plugins": {}},
@@ -162,7 +164,8 @@ def _arranged(
     given = np.array([[outputs[row] for row in own] for own in grid])
     truth = np.array([target.encode(person.labels[target.name]) for person in people])
     folds = np.array([[numbers[name] for name in own] for own in names])
-    return Predictions(target, [person.id for person in people], truth, folds, given, given, imported=True)
+    division = Imported(len(np.unique(folds[0])), len(folds))
+    return Predictions(target, [person.id for person in people], truth, folds, given, given, division)
 
 
 def _with_guesses(own: Predictions, learners: Sequence[Participant]) -> tuple[Predictions, np.ndarray]:

@@ -81,9 +81,12 @@ class Reader:
 
     def chances(self, target: Target) -> dict[int, str]:
         """The columns that hold probabilities, by class."""
-        found = {}
+        found, starts = {}, _BEFORE_A_CLASS
+        # Ablatory's own file has both, and its predictions follow the scores.
+        if all(f"{start}_{one}" in self.table.columns for start in ("score", "probability") for one in target.classes):
+            starts = ("score",)
         for column in self.table.columns:
-            for start in _BEFORE_A_CLASS:
+            for start in starts:
                 if (key := squash(column)).startswith(start):
                     rest = key.removeprefix(start)
                     own = (at for at, one in enumerate(target.classes) if self.means(rest, _squashed(one)))

@@ -1,6 +1,8 @@
 """Who counts as a case, and the rule by which a fold turns its model's output into a flag and a probability."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,13 +17,15 @@ FEWEST_OF_EACH = 3
 class Rule:
     """Learnt from `rows` predictions for training people. `threshold` is an output, or None where none was chosen.
 
-    The logit of being a case is `intercept` plus `slope` times the score.
+    The logit of being a case is `intercept` plus `slope` times the score. Unless it `calibrates`, as those of format 2
+    do not, a class's probability is the model's own.
     """
 
     threshold: float | None
     intercept: float
     slope: float
     rows: int
+    calibrates: bool = False
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,16 @@ class Condition:
             intercept, slope, crossing = average, 0.0, scores.mean()
         threshold = float(expit(crossing) if self.target.classes else self.direction * crossing)
         can_choose = min(count, others) >= FEWEST_OF_EACH and np.ptp(scores) > 1e-9
-        return Rule(threshold if can_choose else None, float(intercept), float(slope), len(cases))
+        return Rule(threshold if can_choose else None, float(intercept), float(slope), len(cases), calibrates=True)
+
+
+def calibrated(target: Target, outputs: np.ndarray, rules: Mapping[str, Any]) -> np.ndarray:
+    """The classes' probabilities, from one fold's outputs and its stored rules. Without those, they are its outputs."""
+    found = [(one, Rule(**rules[one.name])) for one in conditions_of(target) if one.name in rules]
+    if len(found) != len(target.classes) or not all(rule.calibrates for _, rule in found) or not found:
+        return outputs
+    chances = np.stack([expit(rule.intercept + rule.slope * one.score(one.output(outputs))) for one, rule in found], -1)
+    return chances / chances.sum(axis=-1, keepdims=True).clip(1e-300)
 
 
 def conditions_of(target: Target) -> list[Condition]:

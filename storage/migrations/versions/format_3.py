@@ -1,6 +1,7 @@
 """A review belongs to one reading: exactly what a scorer said of a person. A scorer may read only some tasks.
 
 A fold says whether its validation people could be trained on, and a recipe states the options that it had by default.
+A run says how its people were divided.
 """
 
 import hashlib
@@ -36,6 +37,10 @@ def upgrade() -> None:
         change = sa.text("UPDATE runs SET recipe = :recipe WHERE id = :run")
         connection.execute(change, {"recipe": json.dumps(recipe), "run": run.id})
         _mark_validation_that_was_kept_apart(connection, run, recipe)
+    op.add_column("runs", sa.Column("division", sa.JSON, nullable=False, server_default="{}"))
+    for run in connection.execute(sa.text("SELECT id, recipe, imported_from FROM runs")).all():
+        change = sa.text("UPDATE runs SET division = :division WHERE id = :run")
+        connection.execute(change, {"division": json.dumps(_division(connection, run)), "run": run.id})
 
     def execute(statement: str, **values: Any) -> sa.CursorResult[Any]:
         return connection.execute(sa.text(statement), values)
@@ -57,6 +62,19 @@ def upgrade() -> None:
     for review in execute("SELECT corpus, participant, scorer, reviewer, reading FROM reviews").mappings().all():
         own = f"{_WHOSE} AND scorer = :scorer AND reviewer = :reviewer"
         execute(f"UPDATE review_changes SET reading = :reading WHERE {own}", **review)
+
+
+def _division(connection: sa.Connection, run: Any) -> dict[str, Any]:
+    """A file or a column overrules the recipe's numbers, so those of the fitted folds are taken."""
+    recipe = json.loads(run.recipe)
+    column, corpus = recipe.get("leave_out"), recipe.get("test_corpus")
+    kinds = {"imported": run.imported_from, "file": recipe.get("folds_file"), "corpus": corpus, "groups": column}
+    kind = next((name for name, applies in kinds.items() if applies), recipe["protocol"])
+    counted = sa.text("SELECT count(*), count(DISTINCT repeat) FROM folds WHERE run_id = :id")
+    fits, repeats = connection.execute(counted, {"id": run.id}).one()
+    is_stated = kind in ("cv", "holdout") or not fits
+    folds, repeats = (recipe["folds"], recipe["repeats"]) if is_stated else (fits // repeats, repeats)
+    return {"kind": kind, "folds": folds, "repeats": repeats, "column": column, "corpus": corpus, "earlier": True}
 
 
 def _stated(settings: Any) -> Any:

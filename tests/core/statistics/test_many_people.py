@@ -10,7 +10,8 @@ from sklearn.linear_model import RidgeCV
 from ablatory.core import Example, Target
 from ablatory.core.analysis.explaining import association
 from ablatory.core.statistics import resampling
-from ablatory.core.statistics.metrics import evaluate, weighted_metrics, weights_for
+from ablatory.core.statistics.intervals import evaluate
+from ablatory.core.statistics.metrics import weighted_metrics, weights_for
 from ablatory.core.statistics.screening import weighted_figure
 from ablatory.plugins.models.linear import ridge
 

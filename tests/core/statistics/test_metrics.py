@@ -4,7 +4,8 @@ from scipy import stats
 from sklearn import metrics as reference
 
 from ablatory.core import Target
-from ablatory.core.statistics.metrics import evaluate, weighted_metrics
+from ablatory.core.statistics.intervals import evaluate
+from ablatory.core.statistics.metrics import weighted_metrics
 from ablatory.core.statistics.resampling import resampling_weights
 
 NUMBER = Target(name="y", task="regression")

@@ -9,6 +9,7 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from ablatory.core import Target
 from ablatory.core.statistics.change import same_as_last_visit, within_people
 from ablatory.core.statistics.differences import difference
+from ablatory.core.statistics.divisions import Division
 from ablatory.core.statistics.predictions import Predictions
 from ablatory.core.statistics.subgroups import break_down
 from ablatory.plugins.models.linear import errors_without_each_person
@@ -47,7 +48,12 @@ def test_a_lead_at_one_site_alone_is_no_verdict_however_often_it_is_repeated():
     def verdict(leads, repeats):
         runs = (predictions(people, np.zeros(120), own, sites) for own in 5 + noise - [np.zeros(120), leads])
         repeated = [
-            replace(run, leave_out="site", folds=run.folds.repeat(repeats, 0), outputs=run.outputs.repeat(repeats, 0))
+            replace(
+                run,
+                division=Division(5, column="site"),
+                folds=run.folds.repeat(repeats, 0),
+                outputs=run.outputs.repeat(repeats, 0),
+            )
             for run in runs
         ]
         return difference(*repeated, "mae").verdict

@@ -1,0 +1,137 @@
+"""What every way of dividing people into those who train and those who test has in common."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, Self
+
+from ...data.corpus import Participant, Split
+from ..intervals import describe_intervals
+from ..resampling import RESAMPLES
+from ..splits import Fold, Splitter
+from . import evidence
+from .evidence import Evidence, Gap
+
+Sides = Mapping[str, Split | None]
+KINDS: dict[str, type["Division"]] = {}
+_OVER_PEOPLE = f"a t-test with the standard error of a paired bootstrap of {RESAMPLES} resamples of people"
+
+
+@dataclass(frozen=True)
+class Division:
+    """It draws a run's folds, chooses its intervals and its test, and says what it did. A run stores its own.
+
+    `column` names the label whose values are the folds, and `corpus` the one that is tested on, where there is either.
+    `earlier` says that the run was scored with r and AUC pooled over the folds, and with percentile intervals.
+    """
+
+    kind: ClassVar[str]
+    # Whether a recipe chooses it by its kind, as its `protocol`.
+    is_protocol: ClassVar[bool] = False
+    scores_test_split: ClassVar[bool] = False
+    # The recipe's settings that have no say in it.
+    unused: ClassVar[tuple[str, ...]] = ()
+
+    folds: int = 1
+    repeats: int = 1
+    column: str | None = None
+    corpus: str | None = None
+    earlier: bool = False
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.kind] = cls
+
+    @staticmethod
+    def from_document(document: Mapping[str, Any]) -> "Division":
+        return KINDS[document["kind"]](**{key: value for key, value in document.items() if key != "kind"})
+
+    def to_document(self) -> dict[str, Any]:
+        return {"kind": self.kind} | {own.name: getattr(self, own.name) for own in fields(self) if own.compare}
+
+    def check(self, labels: Collection[str], giving_away: Collection[str]) -> None:
+        """Raises a UserError if it cannot divide a corpus with these labels. `giving_away` follow from the target."""
+
+    def without_a_fold(self, people: Sequence[Participant], twins: Collection[Collection[str]]) -> dict[str, str]:
+        """Why any of the people cannot be placed."""
+        return {}
+
+    def draw(self, splitter: Splitter, people: Sequence[Participant], sides: Sides) -> list[Fold]:
+        raise NotImplementedError
+
+    def as_drawn(self, folds: Sequence[Fold]) -> Self:
+        """With the numbers that the folds came to have."""
+        repeats = len({fold.repeat for fold in folds})
+        return replace(self, folds=len(folds) // repeats, repeats=repeats)
+
+    def notices(self, people: Sequence[Participant]) -> list[str]:
+        return []
+
+    @property
+    def takes_turns(self) -> bool:
+        """Whether the people who test one model also train another."""
+        return self.folds > 1
+
+    @property
+    def knows_training(self) -> bool:
+        return True
+
+    def test(self, gap: Gap) -> Evidence | None:
+        """None where the metric is undefined in too many folds."""
+        if self.column:
+            return evidence.over_groups(gap)
+        return evidence.over_folds(gap) if self.takes_turns else evidence.over_people(gap)
+
+    def title(self) -> str:
+        """A few words that can follow "evaluated by"."""
+        return self._name() + f", repeated {self.repeats} times" * (self.repeats > 1)
+
+    def method(self) -> str:
+        """Sentences from which the folds could be drawn again."""
+        raise NotImplementedError
+
+    def intervals(self) -> str:
+        """Sentences on how the metrics and their intervals were worked out."""
+        return describe_intervals(takes_turns=self.takes_turns, earlier=self.earlier)
+
+    def test_name(self, metric: str, people: int) -> str:
+        """Words that can follow "tested by"."""
+        if self.column:
+            return (
+                f"a t-test whose variance is {evidence.FOR_PEOPLE_IN_GROUPS} times that of a paired bootstrap over "
+                f"people, plus Nadeau and Bengio's over the values of {self.column}, with Satterthwaite's degrees of "
+                "freedom"
+            )
+        if not self.takes_turns:
+            return _OVER_PEOPLE
+        return (
+            "Nadeau and Bengio's corrected t-test over folds, with its variance multiplied by "
+            f"{evidence.allowance(metric, people):.2f}, an allowance that was set by simulation"
+        )
+
+    def _name(self) -> str:
+        raise NotImplementedError
+
+
+class Imported(Division):
+    """Another tool's predictions. Its file may state folds, and may have come from a cross-validation even if not."""
+
+    kind = "imported"
+
+    @property
+    def takes_turns(self) -> bool:
+        return True
+
+    @property
+    def knows_training(self) -> bool:
+        return False
+
+    def test(self, gap: Gap) -> Evidence:
+        return evidence.over_unknown_folds(gap)
+
+    def title(self) -> str:
+        return "another tool's predictions"
+
+    def method(self) -> str:
+        return "How the other tool divided the people is not known."
+
+    def test_name(self, metric: str, people: int) -> str:
+        return f"{_OVER_PEOPLE}, multiplied by {evidence.FOR_UNKNOWN_TRAINING} since the training people are not known"

@@ -1,0 +1,126 @@
+"""The 95% intervals of a run's own metrics. They allow for the fitting, and stay within what is possible."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.targets import Target
+from .metrics import (
+    NORMAL,
+    UNDEFINED,
+    Estimate,
+    estimate,
+    person_numbers,
+    rows_by_fold,
+    weighted_metrics,
+    weights_for,
+    wilson,
+)
+from .resampling import RESAMPLES
+
+# In a cross-validation each person's label also trains the models that predict the others, which resampling the
+# predictions cannot see. That can double a metric's variance. These three were set in benchmarks/intervals.py.
+FOR_FITTING = 2
+# A few people seldom include the rare extreme numbers, so their own spread is too small.
+_FOR_FEW_PEOPLE = 8
+# The variance of each error's logarithm, times the rows, is taken to be at least this.
+_LEAST_VARIANCE = {"mae": 0.6, "rmse": 1.0, "r2": 0.0}
+_LARGEST_CORRELATION = 1 - 1e-12
+
+
+class _Sample(NamedTuple):
+    """`rarest` counts the people of the smallest class."""
+
+    people: int
+    rows: int
+    folds: int
+    rarest: int
+    is_constant: bool
+
+
+def evaluate(target: Target, truth: np.ndarray, outputs: np.ndarray) -> dict[str, Estimate]:
+    """On a fixed test set, each of whose rows is a person."""
+    return {name: own for name, (own, _) in resample(target, truth, outputs, [*map(str, range(len(truth)))]).items()}
+
+
+def resample(
+    target: Target,
+    truth: np.ndarray,
+    outputs: np.ndarray,
+    people: list[str],
+    folds: np.ndarray | None = None,
+    *,
+    takes_turns: bool = False,
+) -> dict[str, tuple[Estimate, np.ndarray]]:
+    """Each metric of `outputs` (repeats x rows x outputs), beside its value for everyone and in each resample."""
+    weights, persons = weights_for(people), person_numbers(people)
+    repeats = [
+        weighted_metrics(target, truth, outputs[[at]], weights, None if folds is None else folds[[at]])
+        for at in range(len(outputs))
+    ]
+    sample = _Sample(
+        people=len(set(persons.tolist())),
+        rows=len(truth),
+        folds=max(1, len(rows_by_fold(None if folds is None else folds[0]))),
+        rarest=min(len(set(persons[truth == one].tolist())) for one in np.unique(truth)) if target.classes else 0,
+        is_constant=not np.ptp(outputs, axis=1).any(),
+    )
+    means = {name: np.mean([own[name] for own in repeats], axis=0) for name in repeats[0]}
+    found = {}
+    for name in [name for name in means if name != "ccc_in_folds"]:
+        # Other folds on the same people add less than their average suggests, so a repeat's own variance is kept.
+        resampled = np.ma.masked_invalid([own[name][1:] for own in repeats] if takes_turns else [means[name][1:]])
+        variance = resampled.var(axis=1).filled(np.nan).mean() * (FOR_FITTING if takes_turns else 1)
+        also = means["ccc_in_folds" if name == "ccc" else name][0]
+        found[name] = _interval(name, means[name][0], also, variance, sample), means[name]
+    return found
+
+
+def _interval(metric: str, value: float, also: float, variance: float, sample: _Sample) -> Estimate:
+    """A t interval, on a scale on which the metric is unbounded. It also holds that of the estimate `also`."""
+    from scipy.special import stdtrit
+
+    if not np.isfinite([value, variance]).all():
+        return UNDEFINED
+    if sample.people < 2 or (sample.is_constant and variance < 1e-20):
+        return estimate(np.array([value, value]))
+    quantile = stdtrit(sample.people - 1, 0.975)
+    if sample.rarest:
+        # Wilson's, for the count that the variance amounts to. Resamples that all agree leave one person's doubt.
+        doubt = 1 / (sample.rarest + 2)
+        count = (value * (1 - value) + doubt) / (variance + doubt / sample.rarest)
+        return wilson(value, count * (NORMAL / quantile) ** 2)
+    quantile *= np.sqrt(1 + _FOR_FEW_PEOPLE / sample.people)
+    if metric in _LEAST_VARIANCE:
+        size = max(1 - value if metric == "r2" else value, 1e-12)
+        error = max(np.sqrt(variance) / size, np.sqrt(_LEAST_VARIANCE[metric] / sample.rows))
+        low, high = size * np.exp(np.array([-1, 1]) * min(quantile * error, 10))
+        low, high = (1 - high, 1 - low) if metric == "r2" else (low, high)
+    else:
+        error = np.sqrt(variance) / (1 - value**2) if abs(value) < 1 - 1e-9 else 0
+        if metric == "r" and error:
+            # A correlation in few people is too near 0, and is never surer than one of normal numbers.
+            also = value * (1 + (1 - value**2) / (2 * (sample.rows / sample.folds - 1)))
+            error = max(error, 1 / np.sqrt(max(1, sample.rows - sample.folds - 2)))
+        centres = np.arctanh(np.clip(sorted([value, also]), -_LARGEST_CORRELATION, _LARGEST_CORRELATION))
+        low, high = np.tanh(centres + np.array([-1, 1]) * quantile * error)
+    return Estimate(value=float(value), low=float(min(low, value)), high=float(max(high, value)))
+
+
+def describe_intervals(*, takes_turns: bool, earlier: bool) -> str:
+    if earlier:
+        return (
+            "Metrics were computed for each repeat on all its folds together, and averaged. They have 95% percentile "
+            f"intervals from {RESAMPLES} bootstrap resamples of people, which do not allow for the fitting."
+        )
+    within = (
+        " Pooling folds would bias r and AUC, so r is the mean of the folds' own, weighted by their sizes, and the AUC "
+        "counts only pairs within a fold, unless folds average fewer than four people."
+    )
+    enlarged = f" To allow for the fitting, it was also multiplied by {FOR_FITTING}."
+    return (
+        f"Metrics were computed for each repeat and averaged.{within * takes_turns} They have 95% t intervals: on "
+        "Fisher's scale for r and CCC, on logarithms for the errors and 1 − R², and in Wilson's form for classes. "
+        f"The variance is that of {RESAMPLES} bootstrap resamples of people, times 1 + {_FOR_FEW_PEOPLE} / people "
+        "where the outcome is a number."
+    ) + (enlarged if takes_turns else " It holds for the models that were fitted.")
