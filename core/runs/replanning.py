@@ -1,6 +1,7 @@
 """The plan that a finished run followed, read back from what it stored. Today's code might draw another."""
 
 from ..catalogue import load_people
+from ..data.corpus import Split
 from ..data.instrument import Instrument
 from ..data.twins import find_twins
 from ..experiment.plan import Plan, introduce
@@ -29,7 +30,7 @@ def plan_of(workspace: Workspace, run: Run) -> Plan:
         strategy = recipe.llm.strategy.about(Instrument.model_validate(scorer.instrument))
         recipe = recipe.model_copy(update={"llm": recipe.llm.model_copy(update={"strategy": strategy})})
     everyone = load_people(workspace, run.corpus_id)
-    sides = {person.id: "train" if run.test_corpus_id else person.split for person in everyone}
+    sides: dict[str, Split | None] = {person.id: "train" if run.test_corpus_id else person.split for person in everyone}
     if run.test_corpus_id:
         others = [person for person in load_people(workspace, run.test_corpus_id) if person.id not in sides]
         everyone = [*everyone, *others]

@@ -23,8 +23,8 @@ from .resampling import RESAMPLES
 FOR_FITTING = 2
 # A few people seldom include the rare extreme numbers, so their own spread is too small.
 _FOR_FEW_PEOPLE = 8
-# The variance of each error's logarithm, times the rows, is taken to be at least this.
-_LEAST_VARIANCE = {"mae": 0.6, "rmse": 1.0, "r2": 0.0}
+# The variance of each error's logarithm, times the people, is at least that of normal errors, and more for few people.
+_LEAST_VARIANCE, _FOR_UNSEEN_TAILS = {"mae": np.pi / 2 - 1, "rmse": 0.5, "r2": 0.0}, 20
 _LARGEST_CORRELATION = 1 - 1e-12
 
 
@@ -32,7 +32,6 @@ class _Sample(NamedTuple):
     """`rarest` counts the people of the smallest class."""
 
     people: int
-    rows: int
     folds: int
     rarest: int
     is_constant: bool
@@ -60,7 +59,6 @@ def resample(
     ]
     sample = _Sample(
         people=len(set(persons.tolist())),
-        rows=len(truth),
         folds=max(1, len(rows_by_fold(None if folds is None else folds[0]))),
         rarest=min(len(set(persons[truth == one].tolist())) for one in np.unique(truth)) if target.classes else 0,
         is_constant=not np.ptp(outputs, axis=1).any(),
@@ -93,15 +91,16 @@ def _interval(metric: str, value: float, also: float, variance: float, sample: _
     quantile *= np.sqrt(1 + _FOR_FEW_PEOPLE / sample.people)
     if metric in _LEAST_VARIANCE:
         size = max(1 - value if metric == "r2" else value, 1e-12)
-        error = max(np.sqrt(variance) / size, np.sqrt(_LEAST_VARIANCE[metric] / sample.rows))
+        least = _LEAST_VARIANCE[metric] * (1 + _FOR_UNSEEN_TAILS / sample.people) / sample.people
+        error = np.sqrt(max(variance / size**2, least))
         low, high = size * np.exp(np.array([-1, 1]) * min(quantile * error, 10))
         low, high = (1 - high, 1 - low) if metric == "r2" else (low, high)
     else:
         error = np.sqrt(variance) / (1 - value**2) if abs(value) < 1 - 1e-9 else 0
         if metric == "r" and error:
             # A correlation in few people is too near 0, and is never surer than one of normal numbers.
-            also = value * (1 + (1 - value**2) / (2 * (sample.rows / sample.folds - 1)))
-            error = max(error, 1 / np.sqrt(max(1, sample.rows - sample.folds - 2)))
+            also = value * (1 + (1 - value**2) / (2 * (max(2, sample.people / sample.folds) - 1)))
+            error = max(error, 1 / np.sqrt(max(1, sample.people - 2 * sample.folds - 1)))
         centres = np.arctanh(np.clip(sorted([value, also]), -_LARGEST_CORRELATION, _LARGEST_CORRELATION))
         low, high = np.tanh(centres + np.array([-1, 1]) * quantile * error)
     return Estimate(value=float(value), low=float(min(low, value)), high=float(max(high, value)))

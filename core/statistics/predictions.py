@@ -12,6 +12,7 @@ from .intervals import resample
 from .metrics import Estimate, person_numbers, weights_for
 from .resampling import Resamples
 
+# A division of no particular kind is whatever the folds show.
 _AS_THE_FOLDS_SHOW = Division()
 
 
@@ -33,8 +34,9 @@ class Predictions:
     chances: np.ndarray | None = None
 
     def __post_init__(self) -> None:
-        if self.division is _AS_THE_FOLDS_SHOW:
-            object.__setattr__(self, "division", Division(len(np.unique(self.folds[0])), len(self.folds)))
+        if type(self.division) is Division:
+            shown = replace(self.division, folds=len(np.unique(self.folds[0])), repeats=len(self.folds))
+            object.__setattr__(self, "division", shown)
 
     @property
     def probabilities(self) -> np.ndarray:

@@ -185,7 +185,8 @@ def _lacked_a_marker(workspace: Workspace, run: Run) -> bool:
 
 
 def _lacked_a_covariate(workspace: Workspace, run: Run) -> bool:
-    if not (names := run.recipe.get("covariates")):
+    names: list[str] = run.recipe["covariates"]
+    if not names:
         return False
     corpora = dict.fromkeys((run.scored_corpus_id, run.corpus_id))
     labels = {one.id: one.labels for corpus in corpora for one in workspace.corpora.people(corpus)}

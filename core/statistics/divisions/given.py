@@ -36,7 +36,7 @@ class GivenFolds(Division):
         return self._named - {*known, *map(person_of, known)}
 
     def draw(self, splitter: Splitter, people: Sequence[Participant], sides: Sides) -> list[Fold]:
-        splits = {person.id: sides[person.id] for person in people}
+        splits: Sides = {person.id: sides[person.id] for person in people}
         if self.strangers(splits) == self._named:
             raise UserError(f"{self.name} names nobody who can take part in this run; check its IDs.")
         folds = [self._fold(place, splitter, splits) for place in sorted(self.places)]

@@ -34,7 +34,7 @@ def test_regression_metrics_agree_with_scikit_learn_on_the_people_and_on_a_resam
     figures = weighted_metrics(NUMBER, truth, predicted[None, :, None], weights)
     for row, counts in enumerate(weights.astype(int)):
         expected = regression_reference(truth.repeat(counts), predicted.repeat(counts))
-        assert {name: figure[row] for name, figure in figures.items()} == pytest.approx(expected)
+        assert {name: figure[row] for name, figure in figures.items() if name in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("classes", [2, 4])

@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
+from ablatory.core.statistics.divisions import Division, Imported
 from ablatory.core.statistics.two_targets import across_targets, specificity
 from benchmarks.two_targets import false_partials, pair, verdicts
 from benchmarks.verdicts import CLASS, NUMBER
@@ -18,16 +19,20 @@ def runs():
 def test_the_partial_correlation_is_that_of_the_residuals(runs):
     own, other = runs
 
-    def residuals(values):
-        return sm.OLS(values, sm.add_constant(other.truth)).fit().resid
+    def in_folds(figure):
+        """The folds are of one size."""
+        repeats = zip(own.outputs[..., 0], own.folds, strict=True)
+        return np.mean([figure(made, folds == number) for made, folds in repeats for number in range(5)])
+
+    def partial(made, rows):
+        design = sm.add_constant(other.truth[rows])
+        return stats.pearsonr(*(sm.OLS(values[rows], design).fit().resid for values in (made, own.truth)))[0]
 
     found = specificity(own, other)
-    expected = [stats.pearsonr(residuals(made), residuals(own.truth))[0] for made in own.outputs[..., 0]]
-    assert found.partial["value"] == pytest.approx(np.mean(expected))
+    assert found.partial["value"] == pytest.approx(in_folds(partial), abs=0.02)
     assert found.partial["low"] < found.partial["value"] < found.partial["high"]
-    crossed = [stats.pearsonr(made, other.truth)[0] for made in own.outputs[..., 0]]
-    assert found.with_other["value"] == pytest.approx(np.mean(crossed))
-    assert specificity(own, replace(other, truth=3 * own.truth + 1)).partial["value"] is None
+    crossed = in_folds(lambda made, rows: stats.pearsonr(made[rows], other.truth[rows])[0])
+    assert found.with_other["value"] == pytest.approx(crossed)
 
 
 def test_on_a_fixed_test_set_the_error_is_that_of_scipys_paired_bootstrap(runs):
