@@ -69,14 +69,13 @@ def within_people(scored: Predictions, places: Places) -> dict[str, Any]:
     For classes, `direction` is the share of changes of class at which the probabilities moved the same way.
     """
     earlier, later = _consecutive(scored, places)
-    folds = later.folds if later.division.column else np.zeros_like(later.folds)
-    changes = replace(later, truth=later.truth - earlier.truth, outputs=later.outputs - earlier.outputs, folds=folds)
+    changes = replace(later, truth=later.truth - earlier.truth, outputs=later.outputs - earlier.outputs)
     if not changes.truth.any():
         reason = "Nobody's label changes between visits." if later.people else "Nobody has two scored visits."
         return _summary(changes, {}, {}, Difference("")) | {"reason": reason}
     if not scored.target.classes:
         chance = {"r": 0.0, "ccc": 0.0, "mae": float(np.abs(changes.truth).mean())}
-        summary = _summary(changes, changes.metrics(), chance, _test([(1, changes)], "r"))
+        summary = _summary(changes, _pooled(changes).metrics(), chance, _test([(1, changes)], "r"))
         return summary | {"against_no_change": difference(_always(changes, 0), changes, "mae").to_document()}
     rows, old, new = np.arange(len(later.people)), earlier.truth.astype(int), later.truth.astype(int)
     right = (np.sign((changes.outputs[:, rows, new] - changes.outputs[:, rows, old]).round(12)) + 1) / 2
@@ -87,12 +86,17 @@ def within_people(scored: Predictions, places: Places) -> dict[str, Any]:
     return _summary(moves, {"direction": direction}, {"direction": 0.5}, gap)
 
 
+def _pooled(changes: Predictions) -> Predictions:
+    """A fold's offset cancels out of a change, so only sites are kept apart."""
+    return changes if changes.division.column else replace(changes, folds=np.zeros_like(changes.folds))
+
+
 def _test(terms: Terms, metric: str) -> Difference:
-    """A fold's offset cancels out of a change, so unless the folds are sites it is enough to resample people."""
+    """Unless the folds are sites, it is enough to resample people."""
     if (changes := terms[0][1]).division.column:
         return contrast(terms, metric)
     plain = Division() if changes.division.knows_training else changes.division
-    gap = contrast([(share, replace(own, division=plain)) for share, own in terms], metric)
+    gap = contrast([(share, replace(_pooled(own), division=plain)) for share, own in terms], metric)
     if not gap.evidence:
         return gap
     error = gap.evidence.error * (1 + _FOR_FEW_PEOPLE / changes.person_count) ** 0.5

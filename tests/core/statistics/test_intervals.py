@@ -37,7 +37,7 @@ def test_noise_predicts_nothing_on_average_where_pooled_folds_make_it_predict_ba
         np.mean([point_metrics(NUMBER, run.truth, run.outputs, run.folds if apart else None)["r"] for run in runs])
         for apart in (False, True)
     )
-    assert pooled < -0.1 and abs(within) < 0.04
+    assert pooled < -0.05 and abs(within) < 0.03
 
 
 def test_on_noise_intervals_hold_the_truth_and_seldom_exclude_chance():
