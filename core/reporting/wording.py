@@ -2,7 +2,7 @@
 
 import textwrap
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -15,12 +15,16 @@ from ..data.visits import count_people, count_visits, headcount
 from ..runs.erasure import Erased, Holdings
 from ..stages.views import COLOURS
 from ..statistics.differences import Difference
-from ..statistics.metrics import LOWER_IS_BETTER, TITLES, is_better
+from ..statistics.metrics import LOWER_IS_BETTER, TITLES, Estimate, is_better
 from ..statistics.screening import IDEALS
 from ..workspace.results import Run, division_of, target_of
 from .privacy import shareable
 
 SYNTHETIC = "The data are synthetic, so these results say nothing about real people."
+SCORED_EARLIER = (
+    "An earlier release scored this, with intervals that are too narrow, and an r and AUC that run low. Launch it "
+    "again before you report it."
+)
 _LONGEST_LABEL = 120
 _SECONDS_OF_PATIENCE = 20
 GREY = "#8892a0"
@@ -97,6 +101,8 @@ def caveats(comparison: Comparison) -> list[str]:
     """Why any run has no verdict of its own."""
     said = [comparison.withheld] if comparison.withheld else []
     said += comparison.clinical_notes
+    if earlier := [entry.name for entry in comparison.scored if division_of(entry.run).earlier]:
+        said.append(f"{', '.join(earlier)}: {SCORED_EARLIER}")
     said += [f"{arm} is left out. {reason}" for arm, reason in comparison.absent.items()]
     for entry in comparison.entries:
         if entry.same_as:
@@ -109,6 +115,29 @@ def caveats(comparison: Comparison) -> list[str]:
             "which means the same on every scale, and on the people who were scored on both."
         )
     return [*said, *filter(None, [comparison.effects_withheld])]
+
+
+def reconciled(pairs: Iterable[tuple[str, Estimate, Estimate, str]]) -> list[str]:
+    """Why verdicts and the intervals beside them may seem to disagree. A pair is a name, two figures and a verdict."""
+    overlapping, apart = [], []
+    for name, one, other, said in pairs:
+        if (ends := [end for own in (one, other) for end in (own["low"], own["high"]) if end is not None])[3:]:
+            overlaps = ends[0] <= ends[3] and ends[2] <= ends[1]
+            if overlaps == (said != "cannot tell"):
+                (overlapping if overlaps else apart).append(name)
+    reasons = (
+        (overlapping, "overlap, yet there is a verdict, since the test compares the two on the same people"),
+        (apart, "do not overlap, yet there is no verdict, since the test also allows for the folds and the correction"),
+    )
+    return [f"For {', '.join(names)} the intervals {reason}." for names, reason in reasons if names]
+
+
+def beside_the_verdicts(comparison: Comparison) -> list[str]:
+    """Its correction, and why a verdict is not what the runs' own intervals suggest."""
+    metric, reference = comparison.metric, comparison.entries[0].run.metrics or {}
+    figures = ((entry, (entry.run.metrics or {}).get(metric), gap) for entry, gap in comparison.tested)
+    pairs = ((entry.name, reference[metric], own, gap.verdict) for entry, own, gap in figures if own)
+    return [correction(comparison.family), *reconciled(pairs if metric not in IDEALS else ())]
 
 
 def guessing(comparison: Comparison) -> str:
@@ -134,7 +163,8 @@ def notes(comparison: Comparison) -> list[str]:
     corpora = dict.fromkeys(entry.corpus for entry in comparison.entries)
     return [
         *marks(comparison),
-        f"Intervals are 95%. {correction(comparison.family)}",
+        "Intervals are 95%.",
+        *beside_the_verdicts(comparison),
         *[f"Changes to every arm: {changed}."] * bool(changed),
         *[f"The runs are on different corpora: {', '.join(corpora)}."] * (len(corpora) > 1),
         *caveats(comparison),
@@ -297,6 +327,18 @@ def control_correction(run: Run) -> str:
     for study in filter(None, dict.fromkeys(control.get("study") for control in run.controls)):
         names = ", ".join(control["name"] for control in run.controls if control["study"] == study)
         said.append(f"Against {names}, they are those of the study {study} instead, corrected for all its arms.")
+    key, target = target_of(run).primary_metric, target_of(run)
+    tested = [own for own in run.controls if own["difference"]["p"] is not None]
+    said += reconciled(
+        (own["name"], own["metrics"][key], own.get("run_metrics", run.metrics)[key], own["difference"]["verdict"])
+        for own in tested
+    )
+    order, chance = ("auc", 0.5) if target.classes else ("r", 0)
+    if tested and tested[0]["difference"]["verdict"] != "better" and ((run.metrics or {})[order]["low"] or 0) > chance:
+        said.append(
+            f"Its {TITLES[order]} is above chance though it does not beat guessing: it puts people in some order, but "
+            f"not closely enough to show in {metric}."
+        )
     return " ".join(said)
 
 
@@ -308,7 +350,7 @@ def control_warnings(run: Run) -> list[str]:
     }
     unbeaten = [name for name, gap in gaps.items() if not is_better(metric, gap["value"], 0)]
     unclear = [name for name, gap in gaps.items() if name not in unbeaten and gap["verdict"] != "better"]
-    return [
+    return [SCORED_EARLIER] * bool(run.metrics and division_of(run).earlier) + [
         sentence.format(names=", ".join(names), metric=TITLES[metric])
         for names, sentence in (
             (unbeaten, "On {metric}, this run does not beat: {names}."),

@@ -82,8 +82,8 @@ def test_a_regression_is_read_at_its_cut_off_by_each_folds_own_rule(lab, target,
         ("phq8", None, "10", "truth >= 10", "prediction"),
         ("phq8", 15, "15", "truth >= 15", "prediction"),
         ("mmse", None, "23", "truth <= 23", "-prediction"),
-        ("depressed", None, "True", "truth", "probability_True"),
-        ("stage", "middle", "middle", "truth == 'middle'", "probability_middle"),
+        ("depressed", None, "True", "truth", "score_True"),
+        ("stage", "middle", "middle", "truth == 'middle'", "score_middle"),
     ],
 )
 def test_the_figures_follow_from_the_exported_file_alone_which_still_imports(lab, target, case, column, is_case, score):
@@ -121,6 +121,22 @@ def test_the_figures_follow_from_the_exported_file_alone_which_still_imports(lab
     assert {name: own["value"] for name, own in imported.metrics.items()} == pytest.approx(
         {name: own["value"] for name, own in lab.find_run(run).metrics.items()}
     )
+
+
+def test_a_rare_classs_probabilities_come_true_in_the_export_and_for_new_people(lab, tmp_path):
+    random = np.random.default_rng(0)
+    cases = np.arange(160) % 4 == 0
+    words = [[*random.integers(80, size=12), *[99] * (random.random() < 0.15 + 0.5 * case)] for case in cases]
+    rows = [
+        {"participant": at, "text": " ".join(f"w{word}" for word in words[at]), "depressed": case}
+        for at, case in enumerate(cases)
+    ]
+    lab.import_corpus(write_table(tmp_path / "rare.csv", rows), "rare")
+    run = lab.run("tfidf", "rare", QUICK)
+    table, found = lab.predictions(run), lab.clinical(run)
+    assert table.score_True.mean() > 0.4 and table.probability_True.mean() == pytest.approx(0.25, abs=0.03)
+    assert found.metrics["brier"]["value"] < found.guessing["brier"]["value"] and found.notes == []
+    assert lab.predict(run, text="w1 w2 w3 w4 w5 w6 w7 w8").probabilities["yes"] < 0.3
 
 
 def test_any_class_can_be_the_case_and_a_number_without_a_cut_off_has_only_agreement(lab):

@@ -44,8 +44,10 @@ def test_our_own_export_comes_back_as_it_was(lab, tmp_path, changes):
     base, own = (lab.run(recipe, "study", {"folds": 3} | changes) for recipe in ("mean", "tfidf"))
     lab.export(own, predictions=tmp_path / "own.csv")
     back = lab.import_predictions(tmp_path / "own.csv", "study")
-    # An imported run has the fixed thresholds, since nobody knows how its folds chose theirs.
-    tables = (lab.predictions(run).filter(regex="^(?!threshold_|flag_|risk_)") for run in (back, own))
+    # An imported run is not calibrated and has the fixed thresholds, since nobody knows how its folds were fitted.
+    tables = (
+        lab.predictions(run).filter(regex="^(?!threshold_|flag_|risk_|probability_|control_)") for run in (back, own)
+    )
     pandas.testing.assert_frame_equal(*tables)
     direct, imported = (lab.comparison([base, run]).entries[1].difference for run in (own, back))
     assert (imported.value, imported.p) == pytest.approx((direct.value, direct.p))
@@ -96,7 +98,7 @@ def test_visits_are_matched_and_folds_that_part_them_are_pointed_out(lab, bring,
     own = lab.run("tfidf", "visits", {"folds": 2})
     frame = lab.predictions(own)
     run = lab.find_run(bring(frame.assign(fold=frame.visit), "visits"))
-    assert (run.people, run.visits, run.metrics) == (20, 40, lab.find_run(own).metrics)
+    assert (run.people, run.visits, run.metrics["mae"]) == (20, 40, lab.find_run(own).metrics["mae"])
     assert "visits in different folds" in " ".join(run.notices)
     with pytest.raises(UserError, match="add a column visit"):
         bring(frame.query("visit == '1'")[["participant", "prediction"]], "visits")
