@@ -126,7 +126,7 @@ def test_the_figures_follow_from_the_exported_file_alone_which_still_imports(lab
 def test_a_rare_classs_probabilities_come_true_in_the_export_and_for_new_people(lab, tmp_path):
     random = np.random.default_rng(0)
     cases = np.arange(160) % 4 == 0
-    words = [[*random.integers(80, size=12), *[99] * (random.random() < 0.15 + 0.5 * case)] for case in cases]
+    words = [[*random.integers(80, size=12), *[99] * int(random.random() < 0.15 + 0.5 * case)] for case in cases]
     rows = [
         {"participant": at, "text": " ".join(f"w{word}" for word in words[at]), "depressed": case}
         for at, case in enumerate(cases)
