@@ -20,7 +20,7 @@ BENCHMARKS = (
     "factorial", "two_targets", "visits", "clinical",
     "markers", "markers_peer", "marker_verdicts", "handing_over", "frozen_model", "covariates", "explanations",
     "growth", "short_texts",
-    "speakers", "long_recording", "no_speech", "open_corpora",
+    "speakers", "long_recording", "no_speech", "open_corpora", "auto", "auto_peer",
 )  # fmt: skip
 
 

@@ -87,7 +87,7 @@ class Runs:
 def measure(inputs: Inputs) -> Iterator[str]:
     folder = inputs.workspace or inputs.scratch
     runs = Runs(Lab(folder), folder)
-    _import(runs.lab, inputs, folder)
+    import_corpora(runs.lab, inputs, folder)
     rows = [
         "| Corpus and target | Method | r or AUC | MAE or UAR | Against guessing | Against the confound | Seconds |"
     ]
@@ -99,7 +99,7 @@ def measure(inputs: Inputs) -> Iterator[str]:
     PAGE.write_text(_TABLE.sub(lambda _: "\n".join(rows) + "\n", PAGE.read_text(encoding="utf-8")), encoding="utf-8")
 
 
-def _import(lab: Lab, inputs: Inputs, folder: Path) -> None:
+def import_corpora(lab: Lab, inputs: Inputs, folder: Path) -> None:
     present, table = {corpus.name for corpus in lab.corpora()}, inputs.require("answers").resolve()
     for name in {question.corpus for question in QUESTIONS} - present - {"eatd"}:
         lab.get(name, inputs.makers)
@@ -125,7 +125,7 @@ def _rows(runs: Runs, question: Question) -> Iterator[list[str]]:
     best, title = confounds[name], f"**`{question.corpus}`, {question.target}**, {confounds[name].people} people"
     yield [title, "Guessing", "", _figure(best.guessing[error], interval=False), "", "", ""]
     yield ["", f"The best confound: {name}", *_figures(best, fit, error), _against_guessing(best), "", ""]
-    for method in question.methods:
+    for method in ("auto", *question.methods):
         if method == "egemaps-svr" and not importlib.util.find_spec("opensmile"):
             continue
         # InvaCogni erases sex from its features, where the corpus has it.

@@ -20,6 +20,7 @@ from .language_models.hidden_state import HiddenState
 from .language_models.local import Transformers
 from .language_models.server import Server
 from .models import invacogni, spectrogram_cnn, topic_gcn
+from .models.auto import Auto
 from .models.ciedep import CIEDepNet
 from .models.estimators import ScikitLearn
 from .models.linear import Linear
@@ -106,6 +107,7 @@ def ablatory_fusions() -> Stages:
 @hookimpl
 def ablatory_models() -> Stages:
     return [
+        Auto,
         CIEDepNet,
         *topic_gcn.MODELS,
         *invacogni.MODELS,

@@ -230,7 +230,7 @@ def published_protocol(workspace: Workspace, run: Run) -> str:
     except UserError as error:
         return f"The model's published protocol cannot be looked up. {error}"
     if not paper:
-        return "This model has no published protocol, so only the honest one is audited."
+        return "This model has no published protocol to audit."
     has_copies = any(fold.copies for fold in workspace.runs.folds(run.audited_id or run.id))
     return f"As published: {(not has_copies and paper.protocol_without_copies) or paper.protocol}"
 

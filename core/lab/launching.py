@@ -9,6 +9,7 @@ from typing import Any
 from ...storage.records import Study as StoredStudy
 from ..analysis.comparison import find_study
 from ..catalogue import load_people
+from ..experiment.members import gather
 from ..experiment.plan import lack_of
 from ..experiment.preflight import Preflight, models_of
 from ..recipes import settings, study_design
@@ -18,13 +19,14 @@ from ..recipes.study import Study, load_study
 from ..runs import launching
 from ..runs.launching import Launch, Started
 from ..support.errors import UserError
-from .corpora import WhichCorpus
 from .runs import Runs
 
 Changes = Mapping[str, Any] | None
 
 
 class Launching(Runs):
+    default_recipe = launching.DEFAULT_RECIPE
+
     def recipe(self, recipe: str | Path, changes: Changes = None) -> Recipe:
         """A registered recipe, or a YAML file."""
         return settings.change(settings.load_recipe(self.registry, str(recipe)), changes or {}, self.registry)
@@ -64,10 +66,6 @@ class Launching(Runs):
                 "they change; launch it again from its file, or from where you first launched it."
             )
         return found, design
-
-    def suggested_recipe(self, corpus: WhichCorpus) -> str | None:
-        fullest = max(self.roster(corpus), key=lambda person: person.seconds, default=None)
-        return fullest and launching.first_choice(self.workspace, [self.participant(corpus, fullest.id)])
 
     def prepare_run(self, recipe: str | Path, corpus: str, changes: Changes = None, name: str | None = None) -> Launch:
         """Checked, and not yet started."""
@@ -114,6 +112,6 @@ class Launching(Runs):
         for people in (load_people(self.workspace, corpus.id) for corpus in self.corpora()):
             with suppress(UserError):
                 if not all(lack_of(loaded, person.doing(loaded.tasks)) for person in people):
-                    recipes.append(loaded.for_people(people))
+                    recipes.append(gather(loaded, self.registry, people).recipe.for_people(people))
         stages = (stage for own in recipes for stage in (own.transcriber, own.llm, own.model) if stage)
         return {model.name: model.folder() for stage in stages for model in models_of(stage)}

@@ -306,18 +306,22 @@ def headline(run: Run) -> str:
 
 READING_AN_AUDIT = (
     "With labels shuffled between people, an honest protocol scores a CCC of 0 or an AUC of 0.5, give or take chance. "
-    "The shuffled figures have no interval, so only one that is far above that is a sign of leakage."
+    "The shuffled figures have no interval, so only one that is far above that is a sign of leakage. "
+    "The audit sees only what was fitted here. If the features, the recipe or its settings were picked beforehand by "
+    "their results on these same people, the true labels score too well and the shuffled ones show nothing."
 )
 
 
 def audit_cells(audit: Mapping[str, Any]) -> list[list[str]]:
     """The header, and a row for each protocol on true labels and on shuffled ones."""
     labels = {"": "true labels", "_shuffled": f"shuffled labels (mean of {count(audit['shuffles'], 'shuffle')})"}
+    own = "Chosen inside the folds" if audit.get("chosen_on_everyone") else "Fitted inside the folds"
+    protocols = {"honest": own, "chosen_on_everyone": "Chosen on everyone", "published": "As published"}
     return [["", *(TITLES[metric] for metric in audit["honest"])]] + [
         [f"{protocol}, {which}", *(figure(figures[metric]) for metric in audit["honest"])]
         for ending, which in labels.items()
-        for key, protocol in (("honest", "Honest"), ("published", "As published"))
-        if (figures := audit[key + ending])
+        for key, protocol in protocols.items()
+        if (figures := audit.get(key + ending))
     ]
 
 

@@ -52,7 +52,7 @@ def prepare(
     arms = {"Covariates alone": reference} | {f"Covariates and {name}": (name, own) for name, own in recipes.items()}
     shared |= {"covariates": chosen}
     settled = {title: change(recipe, shared, registry) for title, (_, recipe) in arms.items()}
-    settled = launching.on_the_same_people(settled, [*people, *tested])
+    settled = launching.on_the_same_people(settled, registry, [*people, *tested])
     bases = {title: name for title, (name, _) in arms.items()}
     launch = launching.prepare(workspace, corpus, settled, question(chosen), bases)
     for reason in launch.refused.values():

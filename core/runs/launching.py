@@ -14,11 +14,13 @@ from .. import jobs
 from ..catalogue import StoredCorpus, find_corpus, import_corpus, load_people, read_corpus
 from ..data.corpus import Participant, tasks_of
 from ..data.visits import count_people, count_visits, headcount_of
+from ..experiment.members import gather
 from ..experiment.plan import IN_BOTH_CORPORA, MissingInputError, Plan, lack_of, make_plan
 from ..experiment.preflight import Preflight, models_needed, preflight
 from ..experiment.provenance import changed_plugins, plugin_versions
 from ..recipes.recipe import Recipe
-from ..recipes.settings import change, difference, load_recipe, recipes_with
+from ..recipes.registry import Registry
+from ..recipes.settings import change, difference, load_recipe
 from ..recipes.study import Study, load_study
 from ..support.errors import UserError, shortlist
 from ..workspace import Workspace
@@ -26,7 +28,7 @@ from ..workspace.consent import require_consent
 from ..workspace.results import Run, finished_run, made_here
 from .replanning import plan_to_fit_again
 
-DEMO = "demo"
+DEMO, DEFAULT_RECIPE = "demo", "auto"
 SHUFFLES = 5
 STEPS = 5
 _INCIDENTAL = ("description", "suggested", "target", "task", "execution", "folds_file")
@@ -63,6 +65,7 @@ class Launch:
     runs: dict[str, Run] = field(default_factory=dict)
     reused: set[str] = field(default_factory=set)
     refused: dict[str, str] = field(default_factory=dict)
+    outlook: list[str] = field(default_factory=list)
     preflight: Preflight = field(default_factory=lambda: Preflight({}, []))
 
     @property
@@ -82,6 +85,7 @@ class Launch:
             *(f"{name} is identical to another arm, and shares its run." for name in sorted(self.reused - earlier)),
             *(f"Left out: {'; '.join(names)}. {reason}" for reason, names in refusals.items()),
             *([f"There will be no verdicts, since {reference} is the reference."] * (reference in self.refused)),
+            *self.outlook,
             *_notices(first),
             *(self.preflight.sentences() if fits else []),
         ]
@@ -125,12 +129,13 @@ def prepare(
         test_people = load_people(workspace, tested.id) if tested else []
         try:
             _check_search(workspace, recipe)
-            plan = launch.plans[name] = make_plan(
-                recipe.for_people([*people, *test_people]), workspace.registry, people, test_people
-            )
+            found = gather(recipe, workspace.registry, people, test_people)
+            plan = make_plan(found.recipe.for_people([*people, *test_people]), workspace.registry, people, test_people)
         except UserError as error:
-            launch.refused[name] = str(_with_a_recipe_that_fits(error, workspace, people))
+            launch.refused[name] = str(_with_a_recipe_that_fits(error))
             continue
+        plan = launch.plans[name] = replace(plan, remarks=[*found.notices, *plan.remarks])
+        launch.outlook += [sentence for sentence in found.outlook if sentence not in launch.outlook]
         run = _with_origin(workspace, _new_run(workspace, name, plan, launch.corpus, tested), recipe, bases or {})
         twin = next((other for other in launch.runs.values() if other.fingerprint == run.fingerprint), None)
         if earlier := twin or (_identical_run(workspace, run, plan) if study else None):
@@ -148,20 +153,31 @@ def prepare_study(workspace: Workspace, corpus: str, study: Study, changes: Mapp
     bases = {arm.name: arm.recipe or base for arm in study.all_arms()}
     recipes = study.recipes(workspace.registry, changes)
     if len({recipe.tasks for recipe in recipes.values()}) > 1:
-        recipes = on_the_same_people(recipes, load_people(workspace, find_corpus(workspace, corpus).id))
+        recipes = on_the_same_people(
+            recipes, workspace.registry, load_people(workspace, find_corpus(workspace, corpus).id)
+        )
     launch = prepare(workspace, corpus, recipes, name, bases)
     return replace(launch, changes=shared, grid={factor: [*levels] for factor, levels in study.factors().items()})
 
 
-def on_the_same_people(recipes: Mapping[str, Recipe], people: Sequence[Participant]) -> dict[str, Recipe]:
+def on_the_same_people(
+    recipes: Mapping[str, Recipe], registry: Registry, people: Sequence[Participant]
+) -> dict[str, Recipe]:
     """Runs are paired only if they score the same people, so whoever lacks one arm's input leaves them all."""
-    lacking = {name: {p.id for p in people if lack_of(own, p.doing(own.tasks))} for name, own in recipes.items()}
+    lacking = {name: _lacking(own, registry, people) for name, own in recipes.items()}
     # An arm that nobody can feed is refused, and takes nobody from the others.
     anyone = set().union(*(own for own in lacking.values() if len(own) < len(people)))
     return {
         name: own.model_copy(update={"exclude": tuple(dict.fromkeys([*own.exclude, *sorted(anyone - lacking[name])]))})
         for name, own in recipes.items()
     }
+
+
+def _lacking(recipe: Recipe, registry: Registry, people: Sequence[Participant]) -> set[str]:
+    # An arm that cannot run is refused later, with its reason.
+    with suppress(UserError):
+        recipe = gather(recipe, registry, people).recipe
+    return {person.id for person in people if lack_of(recipe, person.doing(recipe.tasks))}
 
 
 def prepare_demo(workspace: Workspace, changes: Mapping[str, Any]) -> Launch:
@@ -209,21 +225,9 @@ def _start_about(workspace: Workspace, run: Run, kind: str, **task: Any) -> Run:
     return jobs.start(workspace, [Run(**copied, **task, name=f"{kind} of {run.name}", audited_id=run.id)])[0]
 
 
-def first_choice(workspace: Workspace, people: Sequence[Participant]) -> str | None:
-    """The first suggested recipe that can read somebody. One that needs no pretrained model goes before the others."""
-    suggested = recipes_with(workspace.registry, "suggested", "true")
-    for name in sorted(suggested, key=lambda name: any(stage.pretrained() for stage in suggested[name].stages())):
-        with suppress(UserError):
-            if not all(lack_of(suggested[name], person) for person in people):
-                suggested[name].for_people(people)
-                return name
-    return None
-
-
-def _with_a_recipe_that_fits(error: UserError, workspace: Workspace, people: Sequence[Participant]) -> UserError:
-    if isinstance(error, MissingInputError) and (fitting := first_choice(workspace, people)):
-        return MissingInputError(error.lack, f"use {fitting}, which fits what it has")
-    return error
+def _with_a_recipe_that_fits(error: UserError) -> UserError:
+    is_missing = isinstance(error, MissingInputError)
+    return MissingInputError(error.lack, f"use {DEFAULT_RECIPE}, which fits what it has") if is_missing else error
 
 
 def _with_origin(workspace: Workspace, run: Run, recipe: Recipe, bases: Mapping[str, str | None]) -> Run:

@@ -14,10 +14,12 @@ from ..experiment.audit import Audit
 from ..experiment.examples import Examples, make_examples
 from ..experiment.extraction import Extraction
 from ..experiment.fitting import fold_record
+from ..experiment.members import fetched
 from ..experiment.plan import Plan, make_plan
 from ..experiment.preflight import models_needed
 from ..experiment.progress import Progress
 from ..experiment.provenance import device_used, provenance
+from ..recipes.recipe import Recipe
 from ..statistics.change import between_people, within_people
 from ..support.errors import UserError, shortlist
 from ..workspace import Workspace
@@ -38,16 +40,16 @@ class Pipeline:
         test_people = load_people(workspace, run.test_corpus_id) if run.test_corpus_id else []
         recipe = recipe_of(run, workspace.registry)
         require_consent(workspace, recipe)
+        # Once a fold has been fitted, or a run is being audited, its replies and its members must stay as they were.
+        self._retry, is_here = not run.audited_id and not workspace.runs.folds(run.id), recipe.execution.where == "here"
+        self._extraction = Extraction(workspace.cache, self._progress, retry=self._retry and is_here)
+        if self._retry:
+            recipe = self._with_members_that_can_be_had(recipe)
         people = (load_people(workspace, run.corpus_id), test_people)
         self._make_plan = partial(make_plan, recipe, workspace.registry, *people)
         about = run.audited_id and find_run(workspace, run.audited_id)
         self._plan, self._filtered = plan_to_fit_again(workspace, about) if about else self._make_plan(), []
-        self._dispatcher = None
-        if recipe.execution.where != "here":
-            self._dispatcher = Dispatcher(workspace, run.id, self._plan, people, self._progress)
-        # Once a fold has been fitted on a failed reply, or a run is being audited, the replies must stay as they were.
-        self._retry = not run.audited_id and not workspace.runs.folds(run.id)
-        self._extraction = Extraction(workspace.cache, self._progress, retry=self._retry and not self._dispatcher)
+        self._dispatcher = None if is_here else Dispatcher(workspace, run.id, self._plan, people, self._progress)
 
     def carry_out(self) -> None:
         plan, run, registry = self._plan, self._run, self._workspace.registry
@@ -123,6 +125,19 @@ class Pipeline:
             "steps": [asdict(step) for step in self._extraction.steps],
         }
         self._workspace.runs.update(self._run.id, ["running"], **values)
+
+    def _with_members_that_can_be_had(self, recipe: Recipe) -> Recipe:
+        found, run = fetched(recipe, self._progress), self._run
+        if found.notices:
+            # A later launch may reach the model, so this run must not answer for it.
+            changes = {
+                "recipe": found.recipe.settings(),
+                "notices": [*found.notices, *run.notices],
+                "fingerprint": None,
+            }
+            self._store(**changes)
+            self._run = replace(run, **changes)
+        return found.recipe
 
     def _fetch_models(self) -> dict[str, str]:
         revisions = {}

@@ -30,6 +30,7 @@ _PENALTIES = np.logspace(-3, 5, 17)
 _MOST_LEFT_OUT_SINGLY, _PARTS = 1000, 5
 _FEWEST_KNOWN = 10
 _MOST_DEVIATIONS = 5
+_USUALLY_KEPT = 10
 STANDARDISING = (
     "Each was standardised by the training people's mean and deviation, and held within "
     f"{_MOST_DEVIATIONS} deviations. One that did not vary, or that almost nobody had, was dropped."
@@ -267,14 +268,14 @@ class Linear(LinearModel):
     select: Selection | None = None
     """Narrow the features down inside each fold: to the `strongest` one by one, to those that a `lasso` takes up
     first, or to principal `components`."""
-    keep: int = Field(default=10, ge=1)
+    keep: int = Field(default=_USUALLY_KEPT, ge=1)
     """The most features or components that `select` keeps."""
     # In late fusion, the one encoder that this copy reads.
     _inputs: dict[str, Encoder] | None = None
 
     def settings(self, *, defaults: bool = True) -> dict[str, Any]:
         unused = () if isinstance(self.encoder, tuple) or self.fusion == "late" else ("fusion",)
-        unused += () if self.select or "keep" in self.model_fields_set else ("select", "keep")
+        unused += () if self.select or self.keep != _USUALLY_KEPT else ("select", "keep")
         return {key: value for key, value in super().settings(defaults=defaults).items() if key not in unused}
 
     def encoders(self) -> dict[str, Encoder]:

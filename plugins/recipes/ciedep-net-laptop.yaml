@@ -1,5 +1,4 @@
 description: CIEDep-Net's stages at sizes that suit a CPU and a small corpus.
-suggested: true
 transcriber: {name: auto, model: openai/whisper-base}
 augment:
   methods: [pitch, tempo]

@@ -49,7 +49,7 @@ def test_the_pages_say_what_was_compared_and_delete_only_what_they_name(lab, das
         expect(run.get_by_text("Changed from tfidf: role = method, folds = 4.")).to_be_in_viewport()
         expect(run).to_contain_text("corrected for 4 comparisons (Holm)")
         expect(run.locator(".audit td:first-child")).to_have_text(
-            ["Honest, true labels", "Honest, shuffled labels (mean of 2 shuffles)"]
+            ["Fitted inside the folds, true labels", "Fitted inside the folds, shuffled labels (mean of 2 shuffles)"]
         )
         expect(run.locator(".audit th").first).to_be_empty()
         screenshot(page, "run-in-study")

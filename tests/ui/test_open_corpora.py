@@ -69,7 +69,7 @@ def test_a_table_of_features_is_launched_with_nothing_but_a_target(workspace, da
     Lab(workspace.folder).import_corpus(write_table(tmp_path / "measured.csv", rows), "measured")
     with dashboard(workspace, "#launch") as page:
         page.locator("#page-launch").get_by_label("Target", exact=True).select_option("grade")
-        expect(page.get_by_text("5 fits of grade on 30 people")).to_be_visible()
+        expect(page.get_by_text("30 fits of grade on 30 people")).to_be_visible()
         page.get_by_role("button", name="Launch", exact=True).click()
         expect(page.locator("#page-run header .badge.finished")).to_be_visible(timeout=200_000)
         screenshot(page, "run-features")
@@ -78,4 +78,4 @@ def test_a_table_of_features_is_launched_with_nothing_but_a_target(workspace, da
         expect(page.locator("#page-corpus")).not_to_contain_text(re.compile("Correct the language|Who is who"))
         page.locator("#page-corpus").get_by_role("link", name="7", exact=True).click()
         expect(page.locator("#page-participant")).to_contain_text("Their labels")
-    assert workspace.runs.newest()[0].name == "feature-table"
+    assert workspace.runs.newest()[0].name == "auto"

@@ -141,7 +141,7 @@ def test_users_text_stays_text_and_runs_on_other_folds_are_not_paired(workspace,
         page.get_by_role("link", name="length (run 1)").click()
         expect(page.get_by_text(re.compile("does not beat: .*tfidf"))).to_be_visible()
         page.get_by_role("button", name="Audit this run").click()
-        expect(page.get_by_role("cell", name="Honest, shuffled labels")).to_be_visible()
+        expect(page.get_by_role("cell", name="Fitted inside the folds, shuffled labels")).to_be_visible()
         page.locator("#page-run").get_by_role("button", name="Show labels").click()
         screenshot(page, "run-audited")
         page.locator("#page-run table").get_by_role("link", name=HOSTILE).click()

@@ -100,10 +100,12 @@ def test_every_part_of_a_recipe_follows_and_a_chosen_model_that_cannot_read_is_r
     assert (recipe.model.summary.model, recipe.llm.strategy.embedding_model) == (MULTILINGUAL, MULTILINGUAL)
     with pytest.raises(UserError, match="all-MiniLM-L6-v2 cannot read Chinese"):
         prepare(workspace, "sentence-linear", name, {"model.encoder.model": TINY_EMBEDDER})
-    assert (lab.suggested_recipe(name), lab.suggested_recipe(corpus_in(workspace, tmp_path, "hi"))) == (
-        "llm-items",
-        "sentence-linear",
-    )
+    blends = [
+        prepare(workspace, "auto", own, {"model.thorough": True})
+        for own in (name, corpus_in(workspace, tmp_path, "hi"))
+    ]
+    assert ["llm-items" in own.plans["auto"].recipe.model.models() for own in blends] == [True, False]
+    assert "cannot read Hindi" in " ".join(blends[1].sentences())
     with pytest.raises(UserError, match="cannot read Hindi"):
         prepare(workspace, "llm-items", "hi")
     corpus_in(workspace, tmp_path, "zh", language="English")

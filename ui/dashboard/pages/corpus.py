@@ -73,7 +73,6 @@ def build(lab: Lab) -> None:
             has_withdrawals=bool(lab.withdrawals()),
             usual_covariates=lab.usual_covariates,
             recipes=sorted(lab.registry.recipes),
-            recipe=lab.suggested_recipe(corpus),
             has_audio=any(person.seconds for person in people),
             figures=figures,
             problems=problems,

@@ -14,11 +14,7 @@ from ..view import Done, Query, view
 
 def build(lab: Lab) -> None:
     def with_recipe(query: Query) -> Query:
-        """Until the user chooses one, it is the one that suits the corpus."""
-        suggested = None
-        with suppress(UserError):
-            suggested = query.get("recipe") or lab.suggested_recipe(forms.corpus_of(lab, query))
-        return query | {"recipe": suggested or forms.FIRST_RECIPE}
+        return query | {"recipe": query.get("recipe") or lab.default_recipe}
 
     def show(query: Query) -> str:
         form, query = None, with_recipe(query)

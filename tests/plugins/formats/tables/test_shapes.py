@@ -193,7 +193,6 @@ def test_many_rows_of_features_a_person_become_visits_and_no_score_becomes_a_fea
         ("0 @ 2", 9.5, 2),
         ("0 @ 3", 30.5, 2),
     ]
-    assert lab.suggested_recipe("voice") == "feature-table"
     run = run_here(workspace, "feature-table", "voice", {"target": "total_UPDRS"})
     assert (run.people, run.visits, run.metrics["r"]["value"] > 0.8) == (20, 60, True)
     for fold in lab.folds(run.id):

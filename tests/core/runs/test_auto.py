@@ -1,0 +1,122 @@
+"""The recipe auto, with a plugin's encoders in place of the sentence model."""
+
+import numpy as np
+import pytest
+
+from ablatory.core import UserError, jobs
+from ablatory.core.lab import Lab
+from helpers import COUNTING_ENCODERS, planted_rows, work_in_this_process, write_table
+
+RECIPES = {
+    "counted": "{suggested: true, model: {name: linear, encoder: counts}}",
+    "noisy": "{suggested: true, model: {name: linear, encoder: noise}}",
+    "noisy-svm": "{suggested: true, model: {name: svm, encoder: noise}}",
+    "searching": "{model: {name: svm, encoder: noise}, search: {space: {model.cost: [1, 2]}}}",
+}
+REGISTERING = """
+@hookimpl
+def ablatory_recipes():
+    from pathlib import Path
+    return sorted(Path(__file__).parent.glob("recipes/*.yaml"))
+"""
+QUICK = {"model.members": "counted, noisy, noisy-svm"}
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "_spawn", work_in_this_process)
+    folder = tmp_path / "workspace" / "plugins"
+    (folder / "recipes").mkdir(parents=True)
+    (folder / "counts.py").write_text(COUNTING_ENCODERS + REGISTERING, encoding="utf-8")
+    for name, text in RECIPES.items():
+        (folder / "recipes" / f"{name}.yaml").write_text(text, encoding="utf-8")
+    lab = Lab(tmp_path / "workspace")
+    lab.add_corpus(write_table(tmp_path / "labels.csv", planted_rows(tmp_path)), "planted")
+    return lab
+
+
+def members(launch):
+    return set(launch.plans["auto"].recipe.model.models())
+
+
+def with_audio(lab, folder, silent=0, unwritten=0):
+    rows = planted_rows(folder, audio=True)
+    rows = [
+        row | {"audio": row["audio"] * (at >= silent), "text": row["text"] * (at >= unwritten)}
+        for at, row in enumerate(rows)
+    ]
+    return lab.add_corpus(write_table(folder / "labels.csv", rows), "heard").name
+
+
+def test_the_share_goes_to_the_member_that_knows_and_the_model_predicts_and_explains(lab, tmp_path):
+    run = lab.find_run(lab.run("auto", "planted", QUICK))
+    assert run.metrics["r"]["value"] > 0.99
+    assert run.measures == pytest.approx({"Share of counted": 1, "Share of noisy": 0, "Share of noisy-svm": 0}, abs=0.1)
+    assert [step["name"] for step in run.steps] == ["counts", "noise"]
+    (tmp_path / "new.txt").write_text("gloomy " * 20 + "cheerful " * 4, encoding="utf-8")
+    assert lab.predict(run.id, transcript=tmp_path / "new.txt").prediction == pytest.approx(20, abs=1)
+    assert lab.explain(run.id).importances.rows[0].name == "counts"
+
+
+def test_a_test_persons_label_does_not_reach_their_own_fold(lab, tmp_path):
+    first = lab.run("auto", "planted", QUICK)
+    tested = lab.folds(first)[0].test
+    rows = [row | {"phq8": 24 - row["phq8"]} if row["participant"] in tested else row for row in planted_rows(tmp_path)]
+    lab.add_corpus(write_table(tmp_path / "changed.csv", rows), "changed")
+    folds = [{"participant": one, "fold": fold.fold} for fold in lab.folds(first) for one in fold.test]
+    given = QUICK | {"folds_file": str(write_table(tmp_path / "folds.csv", folds))}
+    before, after = (lab.outputs(lab.run("auto", corpus, given)) for corpus in ("planted", "changed"))
+    own = np.isin(before.people, tested)
+    np.testing.assert_allclose(before.outputs[0, own], after.outputs[0, own])
+    assert not np.allclose(before.outputs[0, ~own], after.outputs[0, ~own])
+
+
+def test_the_members_follow_the_corpus_and_the_switch_says_what_it_costs(lab, tmp_path):
+    words = {"tfidf", "sentence-linear", "sentence-svm", "markers"}
+    assert members(launch := lab.prepare_run("auto", "planted")) == words | {"counted", "noisy", "noisy-svm"}
+    assert "“thorough” adds llm-items, and takes about 5 minutes more" in " ".join(launch.sentences())
+    heard = with_audio(lab, tmp_path / "heard", unwritten=40)
+    launch = lab.prepare_run("auto", heard)
+    assert (members(launch), launch.preflight.downloads, launch.plans["auto"].recipe.transcriber) == (
+        {"markers", "mel-linear"},
+        {},
+        None,
+    )
+    thorough = lab.prepare_run("auto", heard, {"model.thorough": True})
+    assert members(thorough) == words | {"mel-linear", "speech-linear", "llm-items"}
+
+
+@pytest.mark.parametrize(("silent", "people", "listens"), [(2, 38, True), (15, 40, False)])
+def test_a_few_people_give_way_to_a_member_and_many_do_not(lab, tmp_path, silent, people, listens):
+    launch = lab.prepare_run("auto", with_audio(lab, tmp_path / "heard", silent))
+    assert (len(launch.plans["auto"].people), "mel-linear" in members(launch)) == (people, listens)
+    assert ("leaves out mel-linear" in " ".join(launch.runs["auto"].notices)) != listens
+
+
+def test_it_answers_without_a_model_that_cannot_be_downloaded_and_says_so(lab, monkeypatch):
+    def unreachable(*_, **__):
+        raise OSError("no connection")
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda **_: None)
+    monkeypatch.setattr("huggingface_hub.model_info", unreachable)
+    run = lab.find_run(lab.run("auto", "planted"))
+    assert run.metrics["r"]["value"] > 0.9
+    assert run.notices[0].startswith("The blend leaves out sentence-linear and sentence-svm. The model sentence-")
+    assert (run.provenance["models"], run.fingerprint) == ({}, None)
+    assert lab.explain(run.id, importance=False).folds == 5
+    with pytest.raises(UserError, match="cannot be downloaded"):
+        lab.run("auto", "planted", {"model.members": "sentence-linear"})
+
+
+def test_covariates_join_the_same_blend(lab):
+    launch = lab.prepare_added_value("planted", "sex", QUICK | {"repeats": 1}, recipe="auto")
+    assert [plan.fits for plan in launch.plans.values()] == [30, 30]
+
+
+@pytest.mark.parametrize(
+    ("named", "message"),
+    [("tfdif", "tfidf"), ("mel-linear", "no timed participant audio"), ("searching", "cannot have a search")],
+)
+def test_a_member_that_cannot_take_part_is_named_with_the_reason(lab, named, message):
+    with pytest.raises(UserError, match=message):
+        lab.prepare_run("auto", "planted", {"model.members": named})
