@@ -7,6 +7,7 @@ import numpy as np
 from ..data.targets import Target
 from .metrics import (
     NORMAL,
+    TITLES,
     UNDEFINED,
     Estimate,
     estimate,
@@ -19,7 +20,8 @@ from .metrics import (
 from .resampling import RESAMPLES
 
 # In a cross-validation each person's label also trains the models that predict the others, which resampling the
-# predictions cannot see. That can double a metric's variance. These three were set in benchmarks/intervals.py.
+# predictions cannot see. That can double a metric's variance, so a single repeat's is added to it, though less of
+# it the stronger r is. This and the next two were set in benchmarks/intervals.py.
 FOR_FITTING = 2
 # A few people seldom include the rare extreme numbers, so their own spread is too small.
 _FOR_FEW_PEOPLE = 8
@@ -57,21 +59,25 @@ def resample(
         weighted_metrics(target, truth, outputs[[at]], weights, None if folds is None else folds[[at]])
         for at in range(len(outputs))
     ]
+    figures = {name: np.mean([own[name] for own in repeats], axis=0) for name in repeats[0]}
     sample = _Sample(
         people=len(set(persons.tolist())),
         folds=max(1, len(rows_by_fold(None if folds is None else folds[0]))),
         rarest=min(len(set(persons[truth == one].tolist())) for one in np.unique(truth)) if target.classes else 0,
         is_constant=not np.ptp(outputs, axis=1).any(),
     )
-    means = {name: np.mean([own[name] for own in repeats], axis=0) for name in repeats[0]}
     found = {}
-    for name in [name for name in means if name != "ccc_in_folds"]:
-        # Other folds on the same people add less than their average suggests, so a repeat's own variance is kept.
-        resampled = np.ma.masked_invalid([own[name][1:] for own in repeats] if takes_turns else [means[name][1:]])
-        variance = resampled.var(axis=1).filled(np.nan).mean() * (FOR_FITTING if takes_turns else 1)
-        also = means["ccc_in_folds" if name == "ccc" else name][0]
-        found[name] = _interval(name, means[name][0], also, variance, sample), means[name]
+    for name in [name for name in figures if name in TITLES]:
+        values, also = figures[name], figures["ccc_in_folds" if name == "ccc" else name][0]
+        of_fitting = np.mean([_variance(own[name]) for own in repeats]) * (1 - values[0] ** 2 if name == "r" else 1)
+        variance = _variance(values) + (of_fitting if takes_turns else 0)
+        found[name] = _interval(name, values[0], also, variance, sample), values
     return found
+
+
+def _variance(values: np.ndarray) -> float:
+    defined = values[1:][np.isfinite(values[1:])]
+    return float(defined.var()) if len(defined) else np.nan
 
 
 def _interval(metric: str, value: float, also: float, variance: float, sample: _Sample) -> Estimate:
@@ -116,7 +122,7 @@ def describe_intervals(*, takes_turns: bool, earlier: bool) -> str:
         " Pooling folds would bias r and AUC, so r is the mean of the folds' own, weighted by their sizes, and the AUC "
         "counts only pairs within a fold, unless folds average fewer than four people."
     )
-    enlarged = f" To allow for the fitting, it was also multiplied by {FOR_FITTING}."
+    enlarged = " To allow for the fitting, that of a single repeat was added to it, for r times 1 − r²."
     return (
         f"Metrics were computed for each repeat and averaged.{within * takes_turns} They have 95% t intervals: on "
         "Fisher's scale for r and CCC, on logarithms for the errors and 1 − R², and in Wilson's form for classes. "
