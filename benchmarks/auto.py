@@ -54,7 +54,7 @@ class Problem:
         numbers = np.array([[fold.number for fold in plan.folds for _ in fold.test]])
         guesses = np.array([plan.target.guess(own) for own in self._training_labels()])[numbers]
         truth, outputs = np.array([plan.values[one] for one in people]), plan.target.on_scale(np.vstack(by_fold))
-        return Predictions(plan.target, people, truth, numbers, outputs[None], guesses)
+        return Predictions(plan.target, people, truth, numbers, outputs[None], guesses, plan.division)
 
     def claims(self, own: Predictions) -> tuple[bool, bool]:
         """Whether it beats guessing, and whether it does that or has an r or AUC whose interval is above chance."""
@@ -90,6 +90,6 @@ def measure(inputs: Inputs) -> Iterator[str]:
             claims.append([auto, np.any(members, axis=0)])
         (auto, auto_loosely), (picked, picked_loosely) = np.mean(claims, axis=0)
         yield (
-            f"{corpus}, {target}, {_TRIALS} shuffles: auto beats guessing in {auto:.1%}, or is above chance, in "
-            f"{auto_loosely:.1%}; the best of its {len(members)} members in {picked:.1%} and {picked_loosely:.1%}"
+            f"{corpus}, {target}, {_TRIALS} shuffles: auto beats guessing in {auto:.1%}, and does that or is above "
+            f"chance in {auto_loosely:.1%}; the best of {len(members)} members in {picked:.1%} and {picked_loosely:.1%}"
         )

@@ -20,8 +20,8 @@ from .inputs import Inputs, MissingInputError
 from .open_corpora import import_corpora
 
 _QUESTIONS = (("feelings", "phq9"), ("mmpsy", "phq9"), ("minsk-als", "als"))
-# FLAML searches for as long as it is told to: here twice as long as `auto` takes, and ten times.
-_BUDGETS = (2, 10)
+# FLAML searches for as long as it is told to: here twice as long as `auto` takes, and five times.
+_BUDGETS = (2, 5)
 
 
 def measure(inputs: Inputs) -> Iterator[str]:

@@ -26,6 +26,7 @@ from ..data.corpus import Participant, pack_turns, words_of
 from ..experiment.examples import Examples, Listener
 from ..experiment.plan import Plan
 from ..stages.assessment import Assessment
+from ..stages.stacking.ensemble import Ensemble
 from ..statistics.splits import Fold
 from ..support.errors import shortlist
 from ..workspace import Workspace
@@ -116,9 +117,10 @@ class Recorder(Listener):
         )
         columns = ((encoders[key], name) for key, own in names.items() for name in own)
         for (encoder, name), count in zip(columns, values.count(axis=0), strict=True):
-            if not count:
+            # Nobody asked an ensemble for the features that its corpus cannot give.
+            if not count and not isinstance(plan.recipe.model, Ensemble):
                 self._unmeasured[encoder.why_unmeasured(name, plan.people)].append(name)
-            elif count < len(people):
+            elif 0 < count < len(people):
                 self._gaps.append(name)
 
     def digest(self) -> str:

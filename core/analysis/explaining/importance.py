@@ -94,7 +94,10 @@ def _inputs(recipe: Recipe, people: Sequence[Example]) -> Iterator[tuple[str, st
     for name, encoder in encoders.items():
         yield name, None, partial(_with_features, name, slice(None))
         if 1 < len(features := encoder.feature_names()) <= MOST_FEATURES:
-            yield from ((own, name, partial(_with_features, name, column)) for column, own in enumerate(features))
+            measured = np.isfinite(np.vstack([e.features[name] for e in people if name in e.features])).any(axis=0)
+            yield from (
+                (features[at], name, partial(_with_features, name, at)) for at in np.flatnonzero(measured).tolist()
+            )
     if recipe.llm:
         yield "the language model's answers", None, lambda example, donor: replace(example, assessment=donor.assessment)
     # A model that declares no input can only be reading the recordings themselves.

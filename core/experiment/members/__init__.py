@@ -1,17 +1,18 @@
 """Finds an ensemble's members among the recipes. The run's recipe then holds them whole, and so stands alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...data.corpus import Participant
+from ...data.languages import Languages
+from ...data.targets import label_names
 from ...recipes.recipe import Recipe
 from ...recipes.registry import Registry
 from ...recipes.settings import load_recipe, recipes_with
-from ...recipes.study import SHARED_KEYS
 from ...stages.schedule import Schedule
 from ...stages.stacking.ensemble import Ensemble, Member
 from ...support.errors import UserError
-from ..plan import lack_of, make_plan
+from ..plan import Plan, asking_about, can_use, lack_of, make_plan
 from ..preflight import models_of
 from ..progress import Progress
 from .pace import is_slow, outlook
@@ -37,14 +38,13 @@ def gather(
     if not isinstance(ensemble, Ensemble) or len(ensemble.models()) == len(ensemble.members) > 0:
         return Gathered(recipe)
     everyone = [person.doing(recipe.tasks) for person in (*people, *test_people)]
-    target = make_plan(recipe.model_copy(update={"search": None}), registry, people, test_people).target
-    shared = {key: getattr(recipe, key) for key in SHARED_KEYS} | {"target": target.name, "task": target.task}
-    candidates = _candidates(ensemble, registry)
+    plan = make_plan(recipe.model_copy(update={"search": None}), registry, people, test_people)
+    candidates, languages = _candidates(ensemble, registry), Languages(everyone)
 
     def suiting(*, thorough: bool) -> tuple[dict[str, Recipe], dict[str, str]]:
         """Those that can take part, and why each other one that has anyone to read cannot."""
         tried = {
-            name: _within(recipe, own, thorough=thorough).model_copy(update=shared)
+            name: _within(recipe, own, thorough=thorough)
             for name, own in candidates.items()
             if thorough or ensemble.members or not is_slow(own) or (own.llm and recipe.llm)
         }
@@ -52,7 +52,8 @@ def gather(
         for name in (name for name in tried if name not in refused):
             try:
                 _check_joining(tried[name], [tried[other] for other in kept])
-                make_plan(own := tried[name].for_people(everyone), registry, people, test_people)
+                own = tried[name].rebuilt(lambda stage: stage.for_languages(languages))
+                _check_fitting(own, plan, registry)
                 kept[name] = own
             except UserError as error:
                 refused[name] = str(error)
@@ -125,6 +126,18 @@ def _check_joining(candidate: Recipe, others: Sequence[Recipe]) -> None:
         raise UserError("A member cannot have a search, augmentation or covariates of its own.")
     if candidate.llm and any(own.llm and own.llm.settings() != candidate.llm.settings() for own in others):
         raise UserError("Another member has another language model, and a run can have only one.")
+
+
+def _check_fitting(candidate: Recipe, plan: Plan, registry: Registry) -> None:
+    for stage in candidate.stages():
+        stage.check()
+    if llm := candidate.llm:
+        labels = label_names(person.labels for person in plan.people)
+        candidate = candidate.model_copy(update={"llm": asking_about(llm, registry, plan.target.name, labels)})
+    if plan.target.task not in candidate.model.possible_tasks() or not can_use(
+        replace(plan, recipe=candidate), registry
+    ):
+        raise UserError(f"It cannot predict {plan.target.name} from what this corpus has.")
 
 
 def _blending(recipe: Recipe, kept: Mapping[str, Recipe]) -> Recipe:
