@@ -16,7 +16,6 @@ from ..support.errors import UserError
 from ..support.spreadsheets import as_written
 
 _COLUMNS = ("participant", "fold", "repeat", "side", "visit")
-_SUM = re.compile("(?i)(grand )?total|sum")
 # What R, pandas, Stata, scikit-learn and spreadsheets write where someone has no fold.
 _NO_VALUE = re.compile(r"(?i)[#<]?n/?a>?|nan|null|none|missing|[-–—.?]?|-[\d.]+|#.+[!?]")
 
@@ -74,8 +73,6 @@ def _rows(file: Path, registry: Registry) -> list[dict[str, str]]:
                 raise UserError(f"Line {line} of {file.name} has no {name}{held}; fill it in, or remove the line.")
             # A file that was put together from several may write one fold as 1, 01 and 1.0.
             row[name] = _plain(cell) if name in ("fold", "repeat") else cell
-    if _SUM.fullmatch(rows[-1]["participant"]):
-        raise UserError(f"Line {table.lines[-1]} of {file.name} is a total, and nobody's fold; remove it.")
     return rows
 
 

@@ -1,19 +1,22 @@
 """Opens a table of people, whichever program saved it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 from ....core import UserError
 from ..files import TABLES, File
 from . import limesurvey, qualtrics, redcap
 from .packages import PACKAGES, read_package
 from .shapes.arff import read_arff
-from .sheets import Sheet, lines_of, sheet_of
+from .sheets import Sheet, is_missing, lines_of, number, sheet_of
 from .workbooks import WORKBOOKS
 
 # A file with one of these suffixes may just as well be a transcript, or anything else.
 PLAIN_TEXT = (".txt", ".tab", ".dat")
 PEOPLES_TABLES = (*TABLES, *WORKBOOKS, *PACKAGES, ".arff")
+_SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|mean|average):?")
 
 
 def read_table(file: File, expected: Collection[str]) -> Sheet:
@@ -33,7 +36,22 @@ def read_table(file: File, expected: Collection[str]) -> Sheet:
         tidy, (line, header) = _tidier(rows[at:], file.name, expected), lines[at]
         # Survey programs let several columns have one name.
         sheet = sheet_of([(line, _numbered(header) if tidy else header), *lines[at + 1 :]], file.name)
-    return tidy(sheet) if tidy else sheet
+    return tidy(sheet) if tidy else _without_totals(sheet)
+
+
+def _without_totals(sheet: Sheet) -> Sheet:
+    """A spreadsheet's last rows may sum up the others, and would be taken for people."""
+    if len(sheet.rows) < 2:
+        return sheet
+    *others, last = sheet.rows
+    words = [(column, cell) for column, cell in last.cells.items() if number(cell) is None and not is_missing(cell)]
+    if len(words) != 1:
+        return sheet
+    column, word = words[0]
+    if column != sheet.columns[0] or not _SUMMARY.fullmatch(word) or sheet.cells(column).count(word) > 1:
+        return sheet
+    note = f"Line {last.line} ({word}) sums up the others, and is not read."
+    return _without_totals(replace(sheet, rows=others, notes=[*sheet.notes, note]))
 
 
 def _tidier(rows: Sequence[Sequence[str]], name: str, expected: Collection[str]) -> Callable[[Sheet], Sheet] | None:

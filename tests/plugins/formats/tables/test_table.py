@@ -191,3 +191,9 @@ def test_a_recipe_that_needs_what_the_corpus_lacks_is_refused(workspace, study, 
     study(f"participant,{column},phq8\n{rows}", {f"{at}.wav": beep(at) for at in range(10)}, columns={column: column})
     with pytest.raises(UserError, match=f"needs .*{lack}.* has none"):
         prepare(workspace, recipe, "corpus", {"transcriber": None})
+
+
+def test_rows_that_sum_up_the_others_are_nobody(study):
+    corpus = study("participant,text,score\nSum,I am fine,2\np2,I am not,4\nTotal,,6\nMean,,3\n")
+    assert corpus.labels() == {"Sum": {"score": 2}, "p2": {"score": 4}}
+    assert "Line 4 (Total) sums up the others" in corpus.problems(None)
