@@ -13,7 +13,7 @@ from ablatory.core.catalogue import import_corpus
 from ablatory.core.runs import erasure
 from ablatory.core.workspace import Workspace, scratch
 from ablatory.ui.dashboard.guard import Guard, Keys
-from helpers import ROOT, ablatory, command_line, planted_rows, program, wait_until, write_table
+from helpers import DEMO, ROOT, ablatory, command_line, planted_rows, program, wait_until, write_table
 
 SOUND = "/media/sound?corpus=1&participant=p00&recording=0"
 
@@ -50,6 +50,18 @@ def test_sound_is_served_in_ranges_and_never_written(served):
     client, workspace = served
     assert client.get(SOUND, headers={"Range": "bytes=100-199"}).content == client.get(SOUND).content[100:200]
     assert [file for file in (workspace.folder / "temporary").rglob("*") if file.is_file()] == []
+
+
+@pytest.mark.parametrize(
+    ("browser_name", "start"),
+    [("Version/17.6 Safari/605.1.15", b"RIFF"), ("Chrome/140.0.0.0 Safari/537.36", b"OggS"), ("Firefox/143", b"OggS")],
+)
+def test_opus_is_decoded_for_a_browser_that_may_not_play_it(served, browser_name, start):
+    client, workspace = served
+    row = {"participant": "a", "audio": DEMO / "audio/d01.opus", "transcript": DEMO / "transcripts/d01.csv"}
+    corpus = import_corpus(workspace, write_table(workspace.folder.parent / "opus" / "labels.csv", [row]), "opus")
+    headers = {"User-Agent": browser_name, "Range": "bytes=0-3"}
+    assert client.get(f"/media/sound?corpus={corpus.id}&participant=a&recording=0", headers=headers).content == start
 
 
 @pytest.mark.parametrize("path", ["/gradio_api/queue/join", "/gradio_api/upload", "/gradio_api/component_server/"])

@@ -16,7 +16,9 @@ from ...core.lab import Lab
 
 _PRIVATE = {"Cache-Control": "no-store"}
 # Browsers play these themselves, and decoding half an hour of them here would take seconds.
-_PLAYED_AS_THEY_ARE = (".opus", ".ogg", ".flac", ".mp3")
+_PLAYED_BY_ALL, _OGG = (".flac", ".mp3"), (".opus", ".ogg")
+# Safari plays Ogg only from macOS 15.4, and does not tell which macOS it runs on.
+_PLAYS_OGG = re.compile("Chrome/|Firefox/")
 _BYTES_PER_REPLY, _HEADER_BYTES = 4 << 20, 44
 _FRAME, _COLUMNS, _DECIBELS = 256, 1600, 70
 _decoding = threading.Lock()
@@ -32,9 +34,12 @@ def routes(lab: Lab) -> APIRouter:
         return audio
 
     @router.get("/sound")
-    def sound(corpus: int, participant: str, recording: int, range: str = Header("")) -> Response:
+    def sound(
+        corpus: int, participant: str, recording: int, range: str = Header(""), user_agent: str = Header("")
+    ) -> Response:
         audio = audio_of(corpus, participant, recording)
-        if not audio.member and not audio.repairs and Path(audio.path).suffix.lower() in _PLAYED_AS_THEY_ARE:
+        playable = _PLAYED_BY_ALL + _OGG if _PLAYS_OGG.search(user_agent) else _PLAYED_BY_ALL
+        if not audio.member and not audio.repairs and Path(audio.path).suffix.lower() in playable:
             return FileResponse(audio.path, headers=_PRIVATE)
         content, wanted = _wav(audio), re.fullmatch(r"bytes=(\d+)-(\d*)", range)
         if not wanted:
