@@ -108,8 +108,11 @@ def nvidia_build() -> Optional[str]:
     if not drivers:
         return ORDINARY if "gpu" in (ask(["sinfo", "--noheader", "--format=%G"], seconds=3) or "") else None
     capabilities = ask(["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]) or "0"
-    if numbers(drivers) < (580,) or max(map(numbers, capabilities.splitlines())) < (7, 5):
+    newest, has_old_driver = max(map(numbers, capabilities.splitlines())), numbers(drivers) < (580,)
+    if newest < (7, 5) or (has_old_driver and newest < (10,)):
         return "cu126"
+    if has_old_driver:
+        say("The graphics card's driver is too old. Until you update it to 580 or later, the processor computes.")
     return "cu130" if platform.system() == "Windows" else ORDINARY
 
 
@@ -195,6 +198,13 @@ def make_environment(uv: str, variables: Dict[str, str]) -> None:
         say("The Python of .venv is gone or does not suit, so .venv is made anew. Add any packages of your own again.")
     failure = "Could not create .venv for the reason above. It needs a 64-bit Python from 3.11 to 3.14."
     do([uv, "venv", "--quiet", "--no-project", replacing, "--python", python, str(ENVIRONMENT)], failure, variables)
+
+
+def lacks_visual_c() -> bool:
+    """Whether torch's and Whisper's libraries would fail to load. Older versions of the runtime lack the last two."""
+    needed = ("msvcp140.dll", "msvcp140_atomic_wait.dll", "vcruntime140_threads.dll")
+    trial = f"import ctypes; [ctypes.CDLL(name) for name in {needed}]"
+    return platform.system() == "Windows" and ask([PYTHON, "-c", trial], seconds=120) is None
 
 
 def reachable(build: str, command: List[str], variables: Dict[str, str]) -> str:
@@ -288,6 +298,8 @@ def install(extras: List[str]) -> None:
     elif not before.get("finished") or before["folder"] != str(ROOT):
         # A package may be half written, or its programs may name the folder's old place.
         command.append("--reinstall")
+    if lacks_visual_c():
+        sys.exit(f"Install the latest Visual C++ Redistributable (x64) from Microsoft, which torch needs. {AGAIN}")
 
     build, options = torch_options(wanted["named"], before, command, variables)
     project = ".[{}]".format(",".join(wanted["extras"])) if wanted["extras"] else "."

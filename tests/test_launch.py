@@ -238,10 +238,18 @@ def launcher(monkeypatch):
         ({"driver": "580.65.06", "compute_cap": "6.1"}, "cu126"),
         ({"driver": "580.65.06\n580.65.06", "compute_cap": "6.1\n9.0"}, "ordinary"),
         ({"driver": "550.54", "compute_cap": "8.0"}, "cu126"),
+        ({"driver": "572.16", "compute_cap": "12.0", "system": "Windows"}, "cu130"),
     ],
 )
-def test_the_build_of_torch_fits_the_gpu_and_its_driver(launcher, answers, build):
+def test_the_build_of_torch_fits_the_gpu_and_its_driver(launcher, answers, build, capsys):
     assert launcher(**answers)["nvidia_build"]() == build
+    assert ("driver is too old" in capsys.readouterr().err) == (answers.get("driver") == "572.16")
+
+
+def test_only_windows_is_asked_for_microsofts_runtime(launcher):
+    assert launcher("Windows")["lacks_visual_c"]()
+    assert not launcher("Windows", msvcp140="")["lacks_visual_c"]()
+    assert not launcher("Linux")["lacks_visual_c"]()
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from ..stages.assessment import Assessment
 from ..stages.language import LanguageModel, Reply, Request
 from ..support import environment
 from ..support.errors import UserError, explain, log
+from ..support.leftovers import end_with_the_caller
 from ..workspace import Workspace
 from ..workspace.consent import require_consent
 from .review import Reading
@@ -78,7 +79,7 @@ class Trial:
 def _answer() -> None:
     """The process's side. It ends when its input closes, so it never outlives whoever asked."""
     plugins, settings, instrument, turns = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=lambda: (os.read(0, 1), os._exit(0))).start()
+    end_with_the_caller()
     pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     replies, numbers = dict[int, str](), count()

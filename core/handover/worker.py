@@ -4,9 +4,7 @@ The workspace is one that was made for the purpose. The bundle's plugins are imp
 """
 
 import json
-import os
 import sys
-import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +17,7 @@ from ..runs import launching
 from ..runs.pipeline import Pipeline
 from ..runs.worker import give_way
 from ..support.errors import UserError, explain
+from ..support.leftovers import end_with_the_caller
 from ..support.pretrained import Pretrained
 from ..workspace import Workspace
 from ..workspace.consent import UnconfirmedHostError
@@ -100,14 +99,8 @@ def _changed(recipes: Mapping[str, Recipe], key: str, value: Any, registry: Regi
     return changed
 
 
-def _end_with_the_caller() -> None:
-    # The caller holds the other end, and never writes.
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
 def main(folder: Path) -> None:
-    threading.Thread(target=_end_with_the_caller, daemon=True).start()
+    end_with_the_caller()
     give_way()
     try:
         outcome = rerun(Workspace(folder), json.loads((folder / BRIEF).read_bytes()))

@@ -1,8 +1,10 @@
-"""Folders of work in hand, which go even if the process that made them is killed."""
+"""Folders and processes of work in hand, which go even if the process that made them is killed."""
 
+import os
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,3 +32,16 @@ def removed_afterwards(folder: Path) -> Iterator[Path]:
         finally:
             shutil.rmtree(folder, ignore_errors=True)
             watcher.kill()
+
+
+def end_with_the_caller() -> None:
+    """The caller holds the other end of this process's input, and writes no more."""
+    # On Windows, a library that loads looks at standard input, and would wait for ever behind a thread that reads it.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -62,7 +62,7 @@ def converted(model: Pretrained) -> Path:
     from ctranslate2.converters import TransformersConverter
 
     source = model.folder()
-    if not (source / "tokenizer.json").exists() or "Whisper" not in (source / "config.json").read_text():
+    if not (source / "tokenizer.json").exists() or b"Whisper" not in (source / "config.json").read_bytes():
         raise UserError(
             f"{model.name} is not a Whisper model with a tokenizer.json; name one such as openai/whisper-base."
         )

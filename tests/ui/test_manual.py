@@ -82,7 +82,6 @@ def test_a_term_explains_itself_to_the_pointer_and_the_keyboard(workspace, plant
 def test_each_empty_page_says_what_to_do_next(workspace, dashboard, screenshot):
     with dashboard(workspace) as page:
         for name, step in {
-            "Corpora": "start with the demo",
             "Launch": "Import one",
             "Studies": "Import one",
             "Runs": "Follow the tutorial",
@@ -94,3 +93,5 @@ def test_each_empty_page_says_what_to_do_next(workspace, dashboard, screenshot):
             page.locator(".menu").get_by_role("link", name=name).click()
             expect(page.locator(f"#page-{name.lower()}").get_by_role("link", name=step)).to_be_visible()
             screenshot(page, f"empty-{name}")
+        page.locator(".menu").get_by_role("link", name="Corpora").click()
+        expect(page.locator("#page-corpora")).to_contain_text("Import your own, or get an open corpus.")

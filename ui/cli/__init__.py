@@ -1,6 +1,7 @@
 """The `ablatory` command. Each module here adds its own commands to the app."""
 
 import gc
+import io
 import os
 import sys
 
@@ -28,6 +29,10 @@ def load_app() -> Typer:
 
 
 def main() -> None:
+    # Windows writes to a file or a pipe in a code page, which lacks most languages' letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     # Importing makes much that lasts and no garbage, and searching it for some would take a third of a short command.
     gc.disable()
     from ...core.support.errors import UserError, explain
