@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 import torch
@@ -41,6 +42,7 @@ def side_by_side(work: Callable[[Item], Result], items: Sequence[Item]) -> list[
         return list(map(work, items))
     try:
         with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,)) as pool:
-            return list(pool.map(work, items))
+            # A thread would not otherwise know that the GPU is being passed over.
+            return list(pool.map(lambda own, item: own.run(work, item), [copy_context() for _ in items], items))
     finally:
         torch.set_num_threads(threads)

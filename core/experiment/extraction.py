@@ -85,7 +85,8 @@ class Extraction:
             texts = self._cache.read_document(recording.digest, key)
             if not (cached := texts is not None):
                 samples = _as_taken_by(transcriber, recording.audio.stream)
-                texts = list(transcriber.transcribe(samples, recording.turns, recording.language))
+                with transcriber.placed():
+                    texts = list(transcriber.transcribe(samples, recording.turns, recording.language))
                 self._cache.write_document(recording.digest, key, texts)
             step.count(1, cached=cached)
             self._progress.advance(skipped=cached)
@@ -109,7 +110,8 @@ class Extraction:
             known = {place: self._assessment(llm, *place) for place in places}
             unread = [person for person, place in zip(people, places, strict=True) if not known[place][1]]
             if dialogues := [as_shown(llm, person.turns) for person in unread if text_of(person.turns)]:
-                llm.strategy.prepare(self._progress.through("Preparing the dialogues", dialogues))
+                with llm.strategy.placed():
+                    llm.strategy.prepare(self._progress.through("Preparing the dialogues", dialogues))
         self._progress.begin("The language model is reading", len(people))
         for person, place in zip(people, places, strict=True):
             assessment, cached = known[place]
@@ -174,9 +176,10 @@ class Extraction:
             self._progress.begin(f"Encoding ({name})", len(missing))
             # Texts of like lengths fill a batch with little padding.
             order = sorted(missing, key=lambda place: len(str(missing[place])), reverse=True)
-            for place, array in zip(order, encoder.encode_each([missing[place] for place in order]), strict=True):
-                arrays[place] = self._kept(place, encoder, array)
-                self._progress.advance()
+            with encoder.placed():
+                for place, array in zip(order, encoder.encode_each([missing[place] for place in order]), strict=True):
+                    arrays[place] = self._kept(place, encoder, array)
+                    self._progress.advance()
         encoder.release()
         return {person: [arrays[place] for place in own] for person, own in places.items()}
 
@@ -251,7 +254,8 @@ class Extraction:
     ) -> tuple[np.ndarray, bool]:
         if (array := self._cache.read_array(recording.digest, key)) is not None:
             return array, True
-        return self._kept((recording.digest, key), encoder, encoder.encode(source())), False
+        with encoder.placed():
+            return self._kept((recording.digest, key), encoder, encoder.encode(source())), False
 
     def _kept(self, place: _Place, encoder: Encoder, features: Any) -> np.ndarray:
         array = np.asarray(features)
@@ -280,7 +284,8 @@ def fault_of(encoder: Encoder, features: np.ndarray) -> str | None:
 def assess(llm: LanguageModel, turns: Sequence[Turn]) -> Assessment:
     if not text_of(turns):
         return Assessment(failure="The transcript has none of the participant's words.")
-    return llm.strategy.assess(as_shown(llm, turns), llm).model_copy(update={"concessions": llm.concessions()})
+    with llm.placed():
+        return llm.strategy.assess(as_shown(llm, turns), llm).model_copy(update={"concessions": llm.concessions()})
 
 
 def _completed(llm: LanguageModel, turns: Sequence[Turn], earlier: Assessment | None) -> Assessment:

@@ -1,17 +1,15 @@
 """Says what a run will download, where it will compute, and whether it fits in memory there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from ..stages.stage import Stage
 from ..support import devices
 from ..support.errors import UserError
+from ..support.placement import is_too_large_for_gpu, memory_needed, placed
 from ..support.pretrained import Pretrained
 from .plan import Plan
 
 GIGABYTE = 1e9
-# Beside the weights: the libraries, and the activations of one input.
-_WORKING_BYTES = 1.5 * GIGABYTE
-_WORKING_SHARE = 1.2
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,7 @@ class Preflight:
     can_swap: bool = True
     device: str = ""
     why_no_gpu: str | None = None
+    too_large_for_gpu: list[str] = field(default_factory=list)
 
     @property
     def fits(self) -> bool:
@@ -38,8 +37,9 @@ class Preflight:
     def sentences(self) -> list[str]:
         listed = ", ".join(f"{name} ({size / GIGABYTE:.2f} GB)" for name, size in self.downloads.items())
         download = [f"Downloads {listed}."] if listed else [] if self.unreachable else ["Nothing to download."]
-        placed = filter(None, [self.why_no_gpu, self.largest and self.memory_sentence()])
-        return [*download, *self.unreachable, *placed]
+        moved = [f"{name} is too large for the GPU, so it runs on the processor." for name in self.too_large_for_gpu]
+        where = filter(None, [self.why_no_gpu, *moved, self.largest and self.memory_sentence()])
+        return [*download, *self.unreachable, *where]
 
     def memory_sentence(self) -> str:
         need = f"{self.largest} needs about {self.memory_bytes / GIGABYTE:.1f} GB of memory on {self.device}"
@@ -47,7 +47,7 @@ class Preflight:
         if self.free_bytes is not None:
             have += f", of which {self.free_bytes / GIGABYTE:.1f} GB is free"
         if self.memory_bytes > self.total_bytes:
-            return f"{need}, and {have}; choose a smaller model or a laptop recipe, or force the launch."
+            return f"{need}, and {have}; choose a smaller model, or force the launch."
         if not self.fits:
             return f"{need}, and {have}; end the other programs that use it, or force the launch."
         if self.free_bytes is not None and self.memory_bytes > self.free_bytes:
@@ -71,7 +71,7 @@ def models_needed(plan: Plan) -> list[Pretrained]:
 
 def preflight(plans: list[Plan], *, queued: bool = False) -> Preflight:
     """`queued` says that other runs go first. What is free now then means nothing, since they give theirs back."""
-    downloads, unreachable, memory = {}, [], {}
+    downloads, unreachable, models = {}, [], []
     for model in dict.fromkeys(model for plan in plans for model in models_needed(plan)):
         try:
             size = model.size()
@@ -80,20 +80,30 @@ def preflight(plans: list[Plan], *, queued: bool = False) -> Preflight:
             continue
         if size.download_bytes:
             downloads[model.name] = size.download_bytes
-        memory[model.name] = size.parameters * model.bytes_per_weight() * _WORKING_SHARE + _WORKING_BYTES
+        models.append(model)
+    found = Preflight(downloads, unreachable)
     # A cluster's nodes have memory of their own.
-    if not memory or all(plan.recipe.execution.where == "slurm" for plan in plans):
-        return Preflight(downloads, unreachable)
-    largest = max(memory, key=memory.__getitem__)
+    if not models or all(plan.recipe.execution.where == "slurm" for plan in plans):
+        return found
+    # One that is used in fitting stays where the training is.
+    fitted = {model for plan in plans for model in plan.recipe.model.pretrained()}
+    moved = [model for model in models if model not in fitted and is_too_large_for_gpu(model)]
+    found = replace(found, why_no_gpu=devices.why_no_gpu(), too_large_for_gpu=[model.name for model in moved])
+    each = []
+    for model in models:
+        with placed({model} - fitted):
+            each.append(_with_memory(found, model, queued))
+    return max(each, key=lambda one: (not one.fits, one.memory_bytes))
+
+
+def _with_memory(found: Preflight, model: Pretrained, queued: bool) -> Preflight:
     total = devices.memory_bytes()
-    return Preflight(
-        downloads,
-        unreachable,
-        largest,
-        memory[largest],
-        total,
+    return replace(
+        found,
+        largest=model.name,
+        memory_bytes=memory_needed(model),
+        total_bytes=total,
         free_bytes=None if queued else min(devices.free_bytes(), total),
         can_swap=devices.device_kind() != "cuda",
         device=devices.device_name(),
-        why_no_gpu=devices.why_no_gpu(),
     )

@@ -9,6 +9,7 @@ import inspect
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar, get_args
@@ -20,6 +21,7 @@ from ..data.targets import Target
 from ..support.devices import free_memory
 from ..support.errors import UserError
 from ..support.options import Options, to_plain
+from ..support.placement import placed
 from ..support.pretrained import Pretrained
 
 S = TypeVar("S", bound="Stage")
@@ -80,6 +82,10 @@ class Stage(Options):
         """The models that this stage itself loads."""
         return []
 
+    def placed(self) -> AbstractContextManager[None]:
+        """A run calls the stage within this, where `device()` is the processor if a model is too large for the GPU."""
+        return placed(model for part in self.stages() for model in part.pretrained())
+
     def remote_host(self) -> str | None:
         """The other machine that this stage would send participant data to. The user must confirm it first."""
         return None
@@ -90,9 +96,10 @@ class Stage(Options):
     def identity(self) -> Any:
         """Everything that this stage's results depend on."""
         options = {key: value for key, value in self.options().items() if key not in self.incidental}
-        nested = {key: _identity(value) for key, value in options.items()}
         revisions = [model.revision() for model in self.pretrained()]
-        revisions += [model.resolved_precision() for model in self.pretrained() if model.precision == "auto"]
+        with self.placed():
+            nested = {key: _identity(value) for key, value in options.items()}
+            revisions += [model.resolved_precision() for model in self.pretrained() if model.precision == "auto"]
         return [self.kind, self.name, self.version, code_version(type(self)), nested, revisions]
 
     def files_version(self) -> str:

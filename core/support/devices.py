@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import math
 import os
 import platform
 import re
@@ -10,6 +11,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -23,10 +25,30 @@ Precision = Literal["auto", "float32", "bfloat16"]
 class Hardware(NamedTuple):
     kind: str
     has_bfloat16: bool
+    # What a GPU has for models. A device that the user has named is taken to hold any.
+    memory_bytes: float = math.inf
+
+
+_passing_over_gpu = ContextVar("passing_over_gpu", default=False)
+
+
+@contextmanager
+def on_the_processor() -> Iterator[None]:
+    before = _passing_over_gpu.set(True)
+    try:
+        yield
+    finally:
+        _passing_over_gpu.reset(before)
+
+
+def device() -> "torch.device":
+    import torch
+
+    return torch.device("cpu") if _passing_over_gpu.get() else _best_device()
 
 
 @cache
-def device() -> "torch.device":
+def _best_device() -> "torch.device":
     import torch
 
     if named := os.environ.get("ABLATORY_DEVICE"):
@@ -92,7 +114,7 @@ def why_no_gpu() -> str | None:
         return f"The installed torch has no code for the GPU ({torch.cuda.get_device_name(0)}); {remedy}."
     # GPUs are counted through the driver's own tools, even where the driver is too old to compute on them.
     if torch.cuda.device_count():
-        return f"The GPU's driver is too old for the installed torch; {remedy}."
+        return "The GPU's driver is too old for the installed torch; update it to version 580 or later."
     if not torch.backends.cuda.is_built() and shutil.which("nvidia-smi"):
         return f"The installed torch was built without support for this machine's GPU; {remedy}."
     return None
@@ -103,13 +125,14 @@ _elsewhere: list[Hardware] = []
 
 def hardware() -> Hardware:
     """What decides the precision of a result, and so its place in the cache."""
-    if _elsewhere:
+    if _elsewhere and not _passing_over_gpu.get():
         return _elsewhere[0]
-    if device_kind() != "cuda":
-        return Hardware(device_kind(), device_kind() == "mps")
+    if (kind := device_kind()) == "cpu":
+        return Hardware(kind, False)
     import torch
 
-    return Hardware("cuda", torch.cuda.is_bf16_supported(including_emulation=False))
+    has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False) if kind == "cuda" else kind == "mps"
+    return Hardware(kind, has_bfloat16, math.inf if os.environ.get("ABLATORY_DEVICE") else memory_bytes())
 
 
 def assume(other: Hardware) -> None:

@@ -72,7 +72,8 @@ class Whisper(_SpeechRecogniser):
 
     def identity(self) -> Any:
         # It computes in 8 bits on a CPU and in float16 on CUDA.
-        return [super().identity(), "float16"] if hardware().kind == "cuda" else super().identity()
+        with self.placed():
+            return [super().identity(), "float16"] if hardware().kind == "cuda" else super().identity()
 
     @cached_property
     def _packed(self) -> "PackedWhisper":

@@ -11,7 +11,7 @@ from faster_whisper import BatchedInferencePipeline
 from faster_whisper.transcribe import get_compression_ratio
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-from ...core import SAMPLE_RATE, Pretrained, Turn
+from ...core import SAMPLE_RATE, Pretrained, Turn, device
 from ...core.compute import Budget, has_fast_product, side_by_side
 from .loading import load_whisper
 
@@ -65,7 +65,7 @@ class PackedWhisper:
     def __init__(self, model: Pretrained, beams: int) -> None:
         self._network, self._beams = load_whisper(model, _WORKERS), beams
         self._windows_at_once = Budget(on_cpu=4, per_gigabyte=1)
-        if has_fast_product(torch.empty(0, dtype=torch.bfloat16)):
+        if device().type == "cpu" and has_fast_product(torch.empty(0, dtype=torch.bfloat16)):
             from .narrow_encoder import NarrowEncoder
 
             vars(self._network)["encode"] = NarrowEncoder(model)

@@ -147,8 +147,8 @@ def test_four_commands_run_at_once_beside_the_dashboard_which_then_tidies_up(
 def test_a_run_is_cancelled_and_resumed_by_clicking(workspace, planted, dashboard):
     with dashboard(workspace, "#launch?recipe=tfidf") as page:
         open_section(page, "Evaluation")
-        setting(page, "repeats").fill("500")
-        expect(page.get_by_text("2500 fits")).to_be_visible()
+        setting(page, "repeats").fill("200")
+        expect(page.get_by_text("1000 fits")).to_be_visible()
         page.get_by_role("button", name="Launch", exact=True).click()
         for button, status in (("Cancel", "cancelled"), ("Resume", "running"), ("Cancel", "cancelled")):
             page.locator("#page-run").get_by_role("button", name=button).click()

@@ -13,6 +13,7 @@ def test_it_lists_only_what_will_really_be_downloaded(workspace, planted, tmp_pa
         TINY_LLM,
         TINY_EMBEDDER,
         "facebook/wav2vec2-base-960h",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",  # The planted words are in no language.
     }  # The corpus has text: no Whisper.
     assert downloads[TINY_LLM] == pytest.approx(270e6, rel=0.03)
 

@@ -9,21 +9,26 @@ import weakref
 from importlib.metadata import files
 from types import SimpleNamespace
 
+import psutil
 import pytest
 import torch
 
-from ablatory.core import Pretrained, UserError
+from ablatory.core import Pretrained, Turn, UserError
 from ablatory.core.analysis import predicting
 from ablatory.core.catalogue import load_people
 from ablatory.core.compute import Budget
+from ablatory.core.experiment.extraction import assess
 from ablatory.core.jobs.runners import LocalRunner
 from ablatory.core.recipes.execution import Execution
-from ablatory.core.runs import task
+from ablatory.core.runs import launching, task
 from ablatory.core.runs.trained import TrainedModel, load_trained
 from ablatory.core.support import devices
 from ablatory.core.support.errors import explain
+from ablatory.core.support.pretrained import Size
+from ablatory.plugins.language_models.hidden_state import HiddenState
+from ablatory.plugins.language_models.local import Transformers
 from ablatory.plugins.transcribers import loading
-from helpers import QUICK, prepare, program, run_here
+from helpers import PHQ8, QUICK, TINY_EMBEDDER, TINY_LLM, prepare, program, run_here
 
 CUDA_13 = "sm_75 sm_80 sm_86 sm_90 sm_100 sm_120"
 
@@ -43,12 +48,12 @@ def gpus(monkeypatch):
         }
         for name, answer in answers.items():
             monkeypatch.setattr(torch.cuda, name, answer)
-        devices.device.cache_clear()
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+        devices._best_device.cache_clear()
 
     monkeypatch.delenv("ABLATORY_DEVICE", raising=False)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
     yield install
-    devices.device.cache_clear()
+    devices._best_device.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -102,6 +107,56 @@ def test_a_gpu_that_others_have_filled_is_refused_unless_the_run_will_wait_its_t
         prepare(workspace, "ciedep-net-laptop", planted, QUICK).start()
     monkeypatch.setattr(type(workspace.runs), "queue", lambda _: [1])
     assert prepare(workspace, "ciedep-net-laptop", planted, QUICK).preflight.fits
+
+
+@pytest.fixture
+def demo_sizes(monkeypatch):
+    """The numbers of weights of the demo's models, so that none is downloaded."""
+    weights = {"granite": 2_533_539_840, "wav2vec2": 94_396_320, "mpnet": 109_486_978, "MiniLM": 22_713_728}
+    size = lambda model: Size(next(count for name, count in weights.items() if name in model.name), 0)  # noqa: E731
+    monkeypatch.setattr(Pretrained, "size", size)
+
+
+@pytest.mark.parametrize(
+    ("gibibytes", "has_bfloat16", "on_gpu"),
+    [(2, False, False), (4, False, False), (6, True, False), (8, True, False), (11, False, False)]
+    + [(size, True, True) for size in (10, 12, 16, 24)],
+)
+def test_the_demo_fits_beside_any_card(gpus, workspace, demo_sizes, monkeypatch, gibibytes, has_bfloat16, on_gpu):
+    gpus((8, 6), total=gibibytes << 30, used=0.15 * (gibibytes << 30))
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: has_bfloat16)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=8 << 30, available=5e9))
+    found = launching.demo_preflight(workspace)
+    assert (found.fits, found.device.startswith("the GPU")) == (True, on_gpu)
+    assert ("2b-instruct is too large for the GPU" in " ".join(found.sentences())) != on_gpu
+    assert any("wav2vec2" in name for name in found.too_large_for_gpu) == (gibibytes == 2)
+
+
+@pytest.mark.parametrize(("gibibytes", "precision"), [(8, "int8"), (16, "bfloat16")])
+def test_the_demo_leaves_a_mac_room_for_a_browser(workspace, demo_sizes, monkeypatch, gibibytes, precision):
+    monkeypatch.setattr(devices, "_best_device", lambda: torch.device("mps"))
+    monkeypatch.setattr(Pretrained, "revision", lambda _: "")
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=gibibytes << 30, available=5e9))
+    assert launching.demo_preflight(workspace).memory_bytes < 0.6 * (gibibytes << 30)
+    assert precision in HiddenState().identity()[-1]
+
+
+def test_a_model_that_is_too_large_for_the_card_gives_the_processors_result(gpus, registry, monkeypatch):
+    def read():
+        options = {
+            "model": TINY_LLM,
+            "precision": "int8",
+            "strategy": {"name": "items", "embedding_model": TINY_EMBEDDER},
+        }
+        llm = Transformers.model_validate(options, context=registry)
+        llm = llm.model_copy(update={"strategy": llm.strategy.about(PHQ8)})
+        return llm.identity(), assess(llm, [Turn(None, None, "participant", "I hardly sleep.")]).score
+
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    without_a_card = read()
+    # Whatever were sent to this card would fail, since there is none.
+    gpus((8, 6), total=1e9)
+    assert read() == without_a_card
 
 
 def test_main_memory_that_others_hold_is_no_reason_to_refuse(workspace, planted, monkeypatch):
