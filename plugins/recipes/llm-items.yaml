@@ -1,4 +1,4 @@
-description: The default for text. A language model rates each item, and its score and its hidden state are calibrated inside each fold.
+description: A language model rates each item, and its score and its hidden state are calibrated inside each fold.
 suggested: true
 transcriber: auto
 llm:

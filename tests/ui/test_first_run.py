@@ -20,6 +20,7 @@ def test_a_newcomer_imports_launches_waits_and_reads_what_the_model_said(workspa
         screenshot(page, "corpus")
 
         page.get_by_role("link", name="Launch a run").click()
+        page.locator("#page-launch").get_by_label("Recipe", exact=True).select_option("ciedep-net-laptop")
         expect(page.get_by_text("5 fits of phq8 on 8 people")).to_be_visible()
         screenshot(page, "launch")
         open_section(page, "Language model: transformers")

@@ -154,6 +154,7 @@ def test_users_text_stays_text_and_runs_on_other_folds_are_not_paired(workspace,
         expect(page.get_by_text("11 participants")).to_be_visible()
 
         page.get_by_role("link", name="Launch", exact=True).click()
+        page.locator("#page-launch").get_by_label("Recipe", exact=True).select_option("llm-items")
         open_section(page, "Language model: transformers")
         setting(page, "llm").select_option("server")
         setting(page, "llm.url").fill("https://models.invalid/v1")
