@@ -30,17 +30,18 @@ def follow_tutorial(page: Page) -> Iterator[tuple[str, int]]:
     shown.get_by_role("button", name="Run the demo").last.click()
     expect(shown.get_by_text("Bundle for a reviewer")).to_be_visible(timeout=_DEMO_MILLISECONDS)
     expect(shown.locator(".badge.failed")).to_have_count(0)
-    yield "comparison", 480
+    yield "comparison", HEIGHT
 
     menu.get_by_role("link", name="Runs").click()
     for run in (4, 5):
         shown.get_by_label(f"Compare run {run}").check()
     shown.get_by_role("button", name="Compare the ticked runs").click()
     expect(shown.locator("table.comparison a")).to_have_count(2)
-    yield "two-runs", 300
+    shown.get_by_text("The full tables").click()
+    yield "two-runs", 560
 
     shown.locator("table.comparison a").first.click()
-    expect(shown.get_by_text("Against it, this run is")).to_be_visible()
+    expect(shown.get_by_text("The full tables: every metric")).to_be_visible()
     yield "run", HEIGHT
 
     menu.get_by_role("link", name="Review").click()

@@ -12,6 +12,7 @@ from ..core import Label
 from ..core.data.targets import show_label
 from ..core.lab import Comparison, Course, Validity
 from ..core.reporting import wording
+from ..core.reporting.answer import Answer
 from ..core.reporting.wording import GREY, VERDICT_COLOURS
 from ..core.stages.views import COLOURS
 from ..core.statistics.differences import fold_figures
@@ -201,6 +202,11 @@ def intervals(rows: Mapping[int, Mapping[str, Any]], colour: str, **trace: Any) 
         "hoverinfo": "text",
         **trace,
     }
+
+
+def at_a_glance(answer: Answer) -> go.Figure:
+    traces = [intervals({place: own}, colour) for place, (_, own, colour) in enumerate(answer.dots)]
+    return by_row(traces, [name for name, *_ in answer.dots], answer.axis, showlegend=False)
 
 
 def forest(comparison: Comparison) -> go.Figure | None:

@@ -13,14 +13,12 @@ from ..statistics.clinical import Agreement, Calibration, DecisionCurve, Precisi
 from ..statistics.metrics import TITLES, Estimate
 from ..statistics.predictions import Predictions
 from ..statistics.screening import AGREEMENT, CHANCE, FLAGGED, IDEALS, SCORE, SCREENING, expit
-from ..statistics.screening.thresholds import Condition, Rule, conditions_of
+from ..statistics.screening.thresholds import Condition, Rule, conditions_of, usual_condition
 from ..statistics.subgroups import Breakdown, break_down
 from ..support.errors import UserError, unknown
 from ..workspace import Workspace
-from ..workspace.results import load_predictions
-
-# A class of one of these names is not taken for the condition unless it is asked for.
-_WELL = {"no", "false", "0", "none", "negative", "control", "controls", "healthy", "normal", "well", "hc", "nc", "cn"}
+from ..workspace.account import account_of
+from ..workspace.results import load_predictions, target_of
 
 
 @dataclass(frozen=True)
@@ -122,8 +120,9 @@ def clinical_metrics(target: Target) -> list[str]:
     return [*(SCREENING if conditions_of(target) else ()), *(() if target.classes else AGREEMENT)]
 
 
-def find_condition(workspace: Workspace, target: Target, case: str | float | None) -> Condition | None:
-    """By default the instrument's first cut-off, or the last class that does not sound like being well."""
+def find_condition(run: Run, case: str | float | None) -> Condition | None:
+    """By default the one that was usual when the run was made."""
+    target = target_of(run)
     conditions = {one.name: one for one in conditions_of(target)}
     if case not in (None, ""):
         name = ("yes" if case else "no") if isinstance(case, bool) else str(case)
@@ -132,11 +131,7 @@ def find_condition(workspace: Workspace, target: Target, case: str | float | Non
         if not (found := conditions.get(name) or conditions.get(name.removesuffix(".0"))):
             raise unknown("class" if target.classes else "cut-off", name, conditions)
         return found
-    if target.classes:
-        return max(conditions.values(), key=lambda one: (not _sounds_well(one.name), one.value))
-    instrument = workspace.registry.instruments.get(target.name) if len(conditions) > 1 else None
-    first = instrument.cut_offs[:1] if instrument else ()
-    return min(conditions.values(), key=lambda one: one.value not in first, default=None)
+    return conditions.get(account_of(run).case or "") or usual_condition(target)
 
 
 def screen(scored: Predictions, folds: Sequence[FittedFold], condition: Condition) -> Screened:
@@ -178,7 +173,7 @@ def screening_records(predictions: Predictions, folds: Sequence[FittedFold]) -> 
 def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case: str | float | None) -> Judged:
     if metric not in clinical_metrics(scored.target):
         return Judged(run, None, [])
-    if metric in SCREENING and (condition := find_condition(workspace, scored.target, case)):
+    if metric in SCREENING and (condition := find_condition(run, case)):
         screened = screen(scored, workspace.runs.folds(run.id), condition)
         scored, guessed, notes = screened.predictions, screened.guessing(metric), screened.caveats([metric])
         notes = [f"Someone is a case when {condition.title}.", *(f"{run.name}: {note}" for note in notes)]
@@ -194,7 +189,7 @@ def clinical_figures(workspace: Workspace, run: Run, case: str | float | None = 
     if not run.metrics:
         raise UserError(f"Run {run.id} has no metrics, and so no clinical figures; choose a run that was scored.")
     scored = load_predictions(workspace, run).scored()
-    target, condition = scored.target, find_condition(workspace, scored.target, case)
+    target, condition = scored.target, find_condition(run, case)
     labels = {person.id: person.labels for person in workspace.corpora.people(run.scored_corpus_id)}
     metrics, guessing, subgroups, notes, points = {}, {}, [], [], []
     screening = agreement = None
@@ -252,7 +247,3 @@ def _screening(scored: Predictions, screened: Screened) -> Screening:
         calibration=clinical.calibration(cases, outputs[..., CHANCE], *sample) if screened.has_chances else None,
         decision_curve=clinical.decision_curve(cases, outputs[..., CHANCE], *sample) if screened.has_chances else None,
     )
-
-
-def _sounds_well(name: str) -> bool:
-    return name.lower() in _WELL or name.lower().startswith(("non", "not ", "not_", "no ", "no_", "healthy"))

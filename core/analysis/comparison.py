@@ -1,7 +1,6 @@
 """Several runs side by side, each measured against the first."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import prod
 from pathlib import PureWindowsPath
@@ -14,10 +13,7 @@ from ...storage.records import Study
 from ..catalogue import corpus_by_id
 from ..data.targets import Target
 from ..experiment.provenance import version_of
-from ..recipes.recipe import Recipe
-from ..recipes.settings import validate
 from ..stages.kinds import Transcriber
-from ..stages.model import Paper
 from ..statistics.differences import Difference, difference, holm
 from ..statistics.factorial import Effect, Grid, effects
 from ..statistics.metrics import TITLES
@@ -27,6 +23,7 @@ from ..statistics.screening.thresholds import conditions_of
 from ..statistics.two_targets import Specificity, across_targets, scale_free_metric, specificity
 from ..support.errors import UserError, shortlist, unknown
 from ..workspace import Workspace
+from ..workspace.account import NEVER_STORED, account_of
 from ..workspace.results import Run, division_of, find_run, is_synthetic, load_predictions, no_audit, target_of
 from .clinical import clinical_metrics, find_condition, judge
 
@@ -223,20 +220,13 @@ def as_studies_judge(workspace: Workspace, run: Run) -> Run:
     return replace(run, controls=controls)
 
 
-def published_protocol(workspace: Workspace, run: Run) -> str:
+def published_protocol(run: Run) -> str:
     """How the paper on the run's model evaluated it, or why that cannot be said."""
-    try:
-        paper = _paper_of(workspace, run)
-    except UserError as error:
-        return f"The model's published protocol cannot be looked up. {error}"
-    if not paper:
+    if not (account := account_of(run)).is_stored:
+        return f"{NEVER_STORED} its model's published protocol." if run.provenance else ""
+    if not account.protocol:
         return "This model has no published protocol to audit."
-    has_copies = any(fold.copies for fold in workspace.runs.folds(run.audited_id or run.id))
-    return f"As published: {(not has_copies and paper.protocol_without_copies) or paper.protocol}"
-
-
-def _paper_of(workspace: Workspace, run: Run) -> Paper | None:
-    return validate(Recipe, {"model": run.recipe["model"]}, workspace.registry).model.paper()
+    return f"As published: {account.protocol}"
 
 
 def published_figures(workspace: Workspace, comparison: Comparison) -> list[dict[str, Any]]:
@@ -244,14 +234,11 @@ def published_figures(workspace: Workspace, comparison: Comparison) -> list[dict
     ours, tables = {entry.name: entry.run.metrics for entry in comparison.scored}, {}
     for entry in comparison.entries:
         key = (entry.run.recipe["model"]["name"], corpus_by_id(workspace, entry.run.scored_corpus_id).format)
-        paper = None
-        with suppress(UserError):  # Its plugin may no longer be installed.
-            paper = None if key in tables else _paper_of(workspace, entry.run)
-        if paper:
-            rows = [(row, ours.get(row.configuration)) for row in paper.figures if row.corpus == key[1]]
+        account = account_of(entry.run)
+        if rows := [(row, ours.get(row.configuration)) for row in account.figures if row.corpus == key[1]]:
             metrics = list(dict.fromkeys(name for row, _ in rows for name in row.metrics))
-            tables[key] = {"model": key[0], "protocol": paper.protocol, "metrics": metrics, "rows": rows}
-    return [table for table in tables.values() if table["rows"]]
+            tables.setdefault(key, {"model": key[0], "protocol": account.protocol, "metrics": metrics, "rows": rows})
+    return [*tables.values()]
 
 
 def _compare(
@@ -304,7 +291,7 @@ def _compare(
     )
     # A paper has clinical figures whatever the metric, so a case that is given is always kept.
     has_a_case = comparison.cases or (case and len(comparison.targets) == 1)
-    if has_a_case and (condition := find_condition(workspace, target_of(runs[0][1]), case)):
+    if has_a_case and (condition := find_condition(runs[0][1], case)):
         comparison = replace(comparison, case=condition.name)
     return _with_effects(comparison, study) if study and study.grid else comparison
 

@@ -5,7 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -70,6 +70,16 @@ class AudioFile:
     @property
     def name(self) -> str:
         return Path(self.member or self.path).name
+
+    def format(self) -> str:
+        """The file's ending, with its sample rate and channels unless it is packed or gone."""
+        ending = Path(self.name).suffix.lower()
+        with suppress(UserError):
+            if not self.member:
+                with _opened(Path(self.path), None, self.name) as file, _container(file, self.name) as container:
+                    track = tracks_of(container)[0]
+                    return f"{ending} {track.sample_rate} {track.channels}"
+        return ending
 
     def pieces(self, length: int) -> Iterator[np.ndarray]:
         """Float32 samples, one row a channel, this many at a time."""

@@ -30,6 +30,11 @@ class Target(BaseModel, frozen=True):
         return "mae" if self.task == "regression" else "uar"
 
     @property
+    def association_metric(self) -> str:
+        """It asks only whether predictions go with the truth."""
+        return "r" if self.task == "regression" else "auc"
+
+    @property
     def outputs(self) -> int:
         return len(self.classes) or 1
 

@@ -16,8 +16,6 @@ from ..support.errors import UserError, shortlist
 _FEWEST_PEOPLE = 20
 _MOST_EXPLAINED = 0.98
 _PEOPLE_A_CATEGORY = 3
-# Nobody derives a site from a score. Labels that differ by site alone are what a covariate is there to reveal.
-_NEVER_DERIVED = ("site",)
 
 
 def check_covariates(
@@ -31,9 +29,8 @@ def check_covariates(
                 f"The covariate '{name}' has {len(distinct)} different values ({shortlist(distinct, 4)}), too many to "
                 "be categories; leave it out, or correct the entries that are not numbers."
             )
-    suspects = {name: column for name, column in columns.items() if name not in _NEVER_DERIVED}
-    numbers = {name: own for name, own in suspects.items() if not any(isinstance(v, str) for v in own.values())}
-    for name, column in suspects.items():
+    numbers = {name: own for name, own in columns.items() if not any(isinstance(v, str) for v in own.values())}
+    for name, column in columns.items():
         if count_people(column) >= _FEWEST_PEOPLE and _decides(column, values, target, is_number=name in numbers):
             raise UserError(f"The covariate '{name}' gives the target '{target.name}' away; leave it out.")
     for group in (*([name] for name in numbers), list(numbers)) if numbers and not target.classes else ():

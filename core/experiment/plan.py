@@ -1,7 +1,7 @@
 """Settles who takes part in a run and on which side of each split, before anything is computed."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...storage.cache import fingerprint
 from ..data.corpus import Participant, Role, Split, features_of, tasks_of
-from ..data.instrument import instrument_for
+from ..data.instrument import Instrument, instrument_for
 from ..data.matching import column_named
 from ..data.targets import Target, choose_target, label_names
 from ..data.twins import find_twins
@@ -134,7 +134,7 @@ def make_plan(
     _check_names(recipe, people, names)
     forms = recipe.model.possible_tasks() if recipe.task == "auto" else (recipe.task,)
     target = choose_target([person.labels for person in people], recipe.target, forms, registry.instruments.values())
-    giveaways = giving_away(target.name, names, registry)
+    giveaways = giving_away(target.name, names, registry.instruments.values())
     if recipe.llm:
         recipe = recipe.model_copy(update={"llm": asking_about(recipe.llm, registry, target.name, names)})
     # From all their tasks, so that runs on different ones get the same folds.
@@ -301,9 +301,9 @@ def _check_recipe(recipe: Recipe) -> None:
         raise UserError(f"The model {recipe.model.name} cannot do {recipe.task}; set task to auto.")
 
 
-def giving_away(target: str, names: Collection[str], registry: Registry) -> set[str]:
+def giving_away(target: str, names: Collection[str], instruments: Iterable[Instrument]) -> set[str]:
     """The target, and the labels that follow from it or make it up."""
-    families = [instrument.family for instrument in registry.instruments.values()]
+    families = [instrument.family for instrument in instruments]
     families += [{name, f"{name}_severity"} for name in names]
     return {target}.union(*(family for family in families if target in family))
 
@@ -328,6 +328,6 @@ def _check_inputs(plan: Plan, registry: Registry) -> None:
     for name in recipe.attributes():
         if name not in names:
             raise unknown("label", name, names)
-        if name in giving_away(target, names, registry):
+        if name in giving_away(target, names, registry.instruments.values()):
             raise UserError(f"Reading '{name}' would give the target '{target}' away; choose another column.")
     check_covariates(recipe.covariates, plan.target, plan.people, plan.values)

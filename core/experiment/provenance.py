@@ -1,17 +1,26 @@
-"""What a run was made with."""
+"""What a run was made with, and what happened as it was fitted."""
 
 import importlib.metadata
 import platform
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from ...storage.cache import fingerprint
 from ..recipes.recipe import Recipe
 from ..recipes.registry import Registry
 from ..stages.kinds import Augmenter, Encoder, Transcriber
-from ..stages.stage import code_version
+from ..stages.stacking import Stacking
+from ..stages.stacking.ensemble import Ensemble
+from ..stages.stage import Stage, code_version, description_of
 from ..support import devices
+from ..support.options import Options, to_plain
+from .examples import Examples
+from .plan import Plan
 
 _PACKAGES = (
     "ablatory", "av", "ctranslate2", "faster-whisper", "librosa", "numpy", "openai-whisper", "optuna",
@@ -88,3 +97,102 @@ def provenance(recipe: Recipe, registry: Registry, revisions: Mapping[str, str])
         "models": dict(revisions),
         "plugins": plugin_versions(recipe, registry),
     }
+
+
+def account_of_fitting(plan: Plan, examples: Examples) -> dict[str, Any]:
+    """Its part of a workspace's `Account`. Without examples, nothing is known yet of what is filled in."""
+    recipe, paper = plan.recipe, plan.recipe.model.paper()
+    stages = [
+        {key: getattr(stage, key) for key in ("kind", "name", "version")}
+        | {"options": _own_options(stage), "description": description_of(stage, plan.target)}
+        for stage in _stages_used(plan)
+    ]
+    has_copies = bool(plan.copies_needed())
+    return {
+        "stages": stages,
+        "reads_speech": bool(recipe.words_needed() or recipe.needs_audio() or recipe.encoders() or recipe.llm),
+        "is_network": recipe.model.follows_schedule,
+        "fitting": [*_fitting(plan, has_copies)],
+        "filled_in": [*_filled_in(plan, examples)] if examples else [],
+        "protocol": paper and ((not has_copies and paper.protocol_without_copies) or paper.protocol),
+        "figures": [*map(asdict, paper.figures)] if paper else [],
+    }
+
+
+def _stages_used(plan: Plan) -> list[Stage]:
+    recipe = plan.recipe
+    # An ensemble describes its own members.
+    inner = [recipe.model] if isinstance(recipe.model, Ensemble) else recipe.model.stages()
+    parts = (stage for stage in inner if not isinstance(stage, Encoder))
+    return [
+        *filter(None, [recipe.transcriber_for(plan.people)]),
+        *(recipe.llm.stages() if recipe.llm else ()),
+        *(recipe.augment.methods if recipe.augment and plan.copies_needed() else ()),
+        *recipe.encoders_for(plan.people).values(),
+        *(() if recipe.role == "covariates alone" and recipe.covariates else parts),
+    ]
+
+
+def _own_options(stage: Stage) -> dict[str, Any]:
+    """A stage among them is only named, since it has an account of its own."""
+
+    def plain(value: Any) -> Any:
+        return (
+            value.name
+            if isinstance(value, Stage)
+            else [*map(plain, value)]
+            if isinstance(value, tuple)
+            else to_plain(value)
+        )
+
+    used = stage.settings().keys() - set(stage.incidental)
+    return {key: plain(value) for key, value in stage.options().items() if key in used and not _holds_stages(value)}
+
+
+def _holds_stages(value: Any) -> bool:
+    """As an ensemble's members do."""
+    return isinstance(value, tuple) and any(isinstance(one, Options) and not isinstance(one, Stage) for one in value)
+
+
+def _fitting(plan: Plan, has_copies: bool) -> Iterator[str]:
+    recipe, target = plan.recipe, plan.target
+    if recipe.augment and has_copies:
+        yield (
+            "Training people of the smaller classes or severity bands got altered copies, up to the largest's size and "
+            f"at most {recipe.augment.max_copies} each. No copy was scored."
+        )
+    if recipe.model.follows_schedule:
+        yield recipe.train.describe(target)
+    if isinstance(learner := recipe.learner(), Stacking):
+        yield learner.describe(target, alone=recipe.role == "covariates alone")
+    if recipe.search:
+        yield (
+            f"Some options were tuned on each fold's validation people, by {recipe.search.trials} trials of Optuna's "
+            "TPE, in place of the values above."
+        )
+    if target.ends:
+        yield f"Predictions were held between {min(target.ends):g} and {max(target.ends):g}."
+
+
+def _filled_in(plan: Plan, examples: Examples) -> Iterator[str]:
+    everyone = {person.id: examples[person.id][0] for person in plan.people}
+    replies = [one.assessment for one in everyone.values() if one.assessment]
+    if any(None in (one.score, one.summary) for one in replies):
+        yield "Where the language model gave no score or summary, the training people's mean stood in."
+    if any(one.parts > 1 or one.share_read < 1 for one in replies):
+        yield "Interviews that were too long for the language model were read in parts or in excerpts."
+    for name, encoder in plan.recipe.encoders_for(plan.people).items():
+        if width := len(encoder.feature_names()):
+            rows = (one.features.get(name, np.full((1, width), np.nan)) for one in everyone.values())
+            having = np.sum([np.isfinite(own).any(axis=0) for own in rows], axis=0)
+            if dropped := np.sum(having == 0):
+                yield f"Of the features of {encoder.name}, {dropped} could be measured for nobody, and had no part."
+            if gaps := np.sum((having > 0) & (having < len(everyone))):
+                yield f"Of the features of {encoder.name}, {gaps} had gaps, filled in from the training people."
+    for fold, name in product(plan.folds, plan.recipe.attributes()):
+        met, tested = (
+            {everyone[one].attributes.get(name) for one in side} for side in (fold.train + fold.validation, fold.test)
+        )
+        if None in met | tested or any(isinstance(value, str) for value in tested - met):
+            yield "A covariate that was missing, or a category that was new, counted as the training average."
+            return

@@ -13,10 +13,12 @@ from ..catalogue.contents import Contents, contents_of
 from ..catalogue.labelling import HIDDEN_PROBLEM, quotes_label
 from ..catalogue.looking import Look, look
 from ..data.corpus import Participant, Problem
-from ..data.targets import label_names
+from ..data.targets import Target, label_names
 from ..data.visits import in_order
 from ..runs import erasure
+from ..runs.controls import measure_confounds
 from ..stages.open_corpus import OpenCorpus
+from ..statistics.metrics import Estimate
 from .housekeeping import Housekeeping
 
 # A name stands for the latest import under it.
@@ -66,6 +68,13 @@ class Corpora(Housekeeping):
 
     def contents(self, corpus: WhichCorpus) -> Contents:
         return contents_of(catalogue.load_people(self.workspace, self.corpus(corpus).id))
+
+    def confounds(
+        self, corpus: WhichCorpus, target: str | None = None
+    ) -> tuple[Target, dict[str, dict[str, Estimate]]]:
+        """The target, and how well each of age, site, length and their like predicts it alone, the strongest first."""
+        chosen, found = measure_confounds(self.workspace, self.corpus(corpus).id, target or None)
+        return chosen, {name: own.metrics() for name, own in found.items()}
 
     def corpora(self) -> list[StoredCorpus]:
         return self.workspace.corpora.latest()

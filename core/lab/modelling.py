@@ -10,6 +10,7 @@ from ..runs import added_value
 from ..runs.erasure import minding_deletions
 from ..runs.launching import Launch
 from ..support.errors import UserError
+from ..workspace.account import account_of
 from ..workspace.results import finished_run, is_synthetic, made_here, recipe_of
 from .launching import Changes, Launching
 from .runs import RunNumber
@@ -55,7 +56,8 @@ class Modelling(Launching):
 
     def is_quick_to_shuffle(self, run: RunNumber) -> bool:
         """A network's permutation importance can take minutes."""
-        return not recipe_of(self.find_run(run), self.registry).model.follows_schedule
+        account = account_of(self.find_run(run))
+        return account.is_stored and not account.is_network
 
     def explain(self, run: RunNumber, *, importance: bool = True) -> Explanation:
         """The weights of words or named features with their stability, and each input's permutation importance."""

@@ -11,7 +11,8 @@ from ..analysis import comparison as comparing
 from ..analysis.clinical import screening_records
 from ..analysis.comparison import Comparison
 from ..data.instrument import Instrument
-from ..reporting import exports
+from ..reporting import answer, exports
+from ..reporting.answer import Answer
 from ..runs import launching
 from ..runs.launching import Started
 from ..runs.trained import load_trained
@@ -20,6 +21,7 @@ from ..statistics.subgroups import Breakdown, break_down
 from ..support.errors import UserError
 from ..support.saving import save
 from ..support.spreadsheets import to_csv
+from ..workspace.account import Account, account_of
 from ..workspace.results import finished_run, is_synthetic, load_predictions
 from .runs import RunNumber, Runs
 
@@ -65,6 +67,13 @@ class Results(Runs):
         """The run, with the verdicts that its studies give it against its controls."""
         return comparing.as_studies_judge(self.workspace, self.find_run(run))
 
+    def answer(self, about: Run | Comparison) -> Answer | None:
+        """How well, against what, and what stands in the way. None until it has been scored."""
+        if isinstance(about, Run):
+            return answer.of_run(about, synthetic=is_synthetic(self.workspace, about)) if about.metrics else None
+        is_settled = about.scored and not any(entry.run.is_active for entry in about.entries)
+        return answer.of_comparison(self.workspace, about) if is_settled else None
+
     def arms(self, started: Started) -> dict[str, Run]:
         """Each arm's result so far. Nothing was computed for an arm that another run answers."""
         arms = {name: replace(self.result(run.id), name=name) for name, run in started.runs.items()}
@@ -75,8 +84,11 @@ class Results(Runs):
             arms[name] = replace(arms[name], steps=steps)
         return arms
 
+    def account(self, run: Run) -> Account:
+        return account_of(run)
+
     def published_protocol(self, run: Run) -> str:
-        return comparing.published_protocol(self.workspace, run)
+        return comparing.published_protocol(run)
 
     def published_figures(self, comparison: Comparison) -> list[dict[str, Any]]:
         return comparing.published_figures(self.workspace, comparison)

@@ -48,13 +48,16 @@ def forest(comparison: Comparison) -> Figure:
     return figure
 
 
-def dot_plot(dots: Sequence[tuple[str, float, float, float, str]], title: str, axis: str) -> Figure:
+def dot_plot(
+    dots: Sequence[tuple[str, float, float, float, str]], title: str, axis: str, *, zero: bool = True
+) -> Figure:
     """Each dot has a name, a value, the two ends of its range, and a colour."""
-    names = [name for name, *_ in dots]
-    families, _ = fonts_for("".join([*names, axis]))
-    figure = Figure(figsize=(4, 0.3 + 0.24 * len(dots)))
+    families, lacking = fonts_for("".join([*(name for name, *_ in dots), axis]))
+    names = [wording.wrapped(wording.drawable(name, lambda one: one not in lacking), 48) for name, *_ in dots]
+    figure = Figure(figsize=(4, 0.3 + (0.24 + 0.17 * max(name.count("\n") for name in names)) * len(dots)))
     axes = figure.add_axes((0, 0, 1, 1))
-    axes.axvline(0, color=wording.GREY, linewidth=1, linestyle=":")
+    if zero:
+        axes.axvline(0, color=wording.GREY, linewidth=1, linestyle=":")
     for place, (_, value, low, high, colour) in enumerate(dots):
         axes.plot([low, high], [place, place], color=colour)
         axes.plot(value, place, "o", color=colour)

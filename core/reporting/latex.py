@@ -9,10 +9,10 @@ _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "²": "$^2$", "–": "--"},
-    "×": r"$\times$",
+    **{"×": r"$\times$", "−": "$-$"},
 }
 # What pdflatex can set with no package: ASCII, the commoner accents, and a few signs.
-_SETTABLE = re.compile("[ -~À-ÏÑ-Ýß-ïñ-ýÿĀ-ăĆ-ďĒ-ėĚ-ģİıŁ-ňŌ-ťŨ-űŴ-ž–—‘’“”…±°²×]")
+_SETTABLE = re.compile("[ -~À-ÏÑ-Ýß-ïñ-ýÿĀ-ăĆ-ďĒ-ėĚ-ģİıŁ-ňŌ-ťŨ-űŴ-ž–—‘’“”…±°²×−]")
 _NAME_SHARE = 0.32
 _LINES_ON_A_PAGE, _FEWEST_LETTERS_ON_A_LINE = 48, 10
 

@@ -1,4 +1,4 @@
-"""Fits the cheap controls on a run's own folds, so that every run can be read beside them."""
+"""Fits the cheap controls and the strongest confound on a run's own folds, so that it can be read beside them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..catalogue import load_people
+from ..data.targets import Target
+from ..experiment import confounds
 from ..experiment.examples import Examples, make_examples
 from ..experiment.extraction import Extraction
 from ..experiment.fitting import fit_fold
-from ..experiment.plan import Plan, can_use, lack_of
+from ..experiment.plan import Plan, can_use, lack_of, make_plan
 from ..experiment.progress import Progress
 from ..recipes.settings import covariates_alone, recipes_with
 from ..recipes.study import SHARED_KEYS
@@ -31,16 +34,40 @@ def measure_controls(workspace: Workspace, plan: Plan, examples: Examples, own: 
     cheap = recipes_with(workspace.registry, "role", "cheap control") if plan.recipe.role == "method" else {}
     if plan.recipe.role == "method" and plan.recipe.covariates:
         cheap |= covariates_alone(workspace.registry, plan.recipe.covariates)
-    filled_in = set()
+    more: dict[str, dict[str, Any]] = {}
     for name, recipe in cheap.items():
         shared = {key: getattr(plan.recipe, key) for key in SHARED_KEYS}
         control = replace(plan, recipe=recipe.model_copy(update=shared | {"transcriber": None}), people=people)
         if can_use(control, workspace.registry) and (plan.recipe.needs_audio() or not recipe.needs_audio()):
             fitted = replace(own, outputs=_fit(workspace, control, own)).scored()
             rows.append((name, fitted, fitted.metrics()))
-            if any(lack_of(control.recipe, one) or set(recipe.attributes()) - one.labels.keys() for one in people):
-                filled_in.add(name)
-    return [own | {"filled_in": own["name"] in filled_in} for own in judged_against(rows, scored, plan.places)]
+            lacking = (lack_of(control.recipe, one) or set(recipe.attributes()) - one.labels.keys() for one in people)
+            more[name] = {"role": recipe.role, "filled_in": any(lacking)}
+    controls = [control | more.get(control["name"], {}) for control in judged_against(rows, scored, plan.places)]
+    return controls + _strongest_confound(workspace, replace(plan, people=people), scored)
+
+
+def _strongest_confound(workspace: Workspace, plan: Plan, scored: Predictions) -> list[dict[str, Any]]:
+    """Its verdict stands apart from Holm's family. Being picked as the strongest already makes it hard to beat."""
+    if not (found := confounds.confounds_of(plan, workspace.registry)):
+        return []
+    name, *_ = checked = [*confounds.strongest_first(found, plan, scored)]
+    fitted = confounds.predicted_by(found[name], plan, scored)
+    about = {"name": name, "checked": checked, "method": confounds.METHOD} | confounds.beyond(found[name], plan, scored)
+    gap = difference(fitted, scored, plan.target.primary_metric).to_document()
+    return [{"name": f"{name} alone", "metrics": fitted.metrics(), "difference": gap, "confound": about}]
+
+
+def measure_confounds(
+    workspace: Workspace, corpus_id: int, target: str | None
+) -> tuple[Target, dict[str, Predictions]]:
+    """What each confound predicts by itself in the usual cross-validation, the strongest first."""
+    blank = next(iter(covariates_alone(workspace.registry, ()).values())).model_copy(update={"target": target})
+    plan = make_plan(blank, workspace.registry, load_people(workspace, corpus_id))
+    folds = {person: fold.number for fold in plan.folds if not fold.repeat for person in fold.test}
+    truth, nothing = np.array([plan.values[person] for person in folds]), np.zeros((1, len(folds), plan.target.outputs))
+    like = Predictions(plan.target, [*folds], truth, np.array([[*folds.values()]]), nothing, nothing, plan.division)
+    return plan.target, confounds.strongest_first(confounds.confounds_of(plan, workspace.registry), plan, like)
 
 
 def judged_against(

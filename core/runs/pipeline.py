@@ -18,11 +18,12 @@ from ..experiment.members import fetched
 from ..experiment.plan import Plan, make_plan
 from ..experiment.preflight import models_needed
 from ..experiment.progress import Progress
-from ..experiment.provenance import device_used, provenance
+from ..experiment.provenance import account_of_fitting, device_used, provenance
 from ..recipes.recipe import Recipe
 from ..statistics.change import between_people, within_people
 from ..support.errors import UserError, shortlist
 from ..workspace import Workspace
+from ..workspace.account import account_of_data
 from ..workspace.consent import require_consent
 from ..workspace.results import Run, find_run, load_predictions, recipe_of
 from .controls import measure_controls
@@ -53,7 +54,7 @@ class Pipeline:
 
     def carry_out(self) -> None:
         plan, run, registry = self._plan, self._run, self._workspace.registry
-        made_with = provenance(plan.recipe, registry, self._fetch_models())
+        made_with = provenance(plan.recipe, registry, self._fetch_models()) | self._account({})
         if not run.provenance:
             self._store(provenance=made_with)
         audit = Audit(plan, run.audit["shuffles"], registry, self._progress) if run.audit else None
@@ -86,7 +87,12 @@ class Pipeline:
         if recorder.could_do_better():
             results["fingerprint"] = None
         results["notices"] = [*run.notices, *recorder.notices()]
-        self._store(**results, status="finished", progress=None, provenance=made_with | {"device": device_used()})
+        made_with |= {"device": device_used(), **self._account(examples)}
+        self._store(**results, status="finished", progress=None, provenance=made_with)
+
+    def _account(self, examples: Examples) -> dict[str, Any]:
+        of_data = account_of_data(self._workspace, (self._run.corpus_id, self._run.scored_corpus_id), self._plan.target)
+        return {"account": of_data | account_of_fitting(self._plan, examples)}
 
     def _leave_out(self, filtered: list[str], recorder: Recorder) -> Plan:
         """The folds are drawn anew, and are those of any other run that excludes the same people."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.corpus import Label
 from ..data.targets import show_label
+from ..data.visits import person_of
 from . import clinical
 from .metrics import UNDEFINED, Estimate, estimate, possible_gap
 from .predictions import Predictions
@@ -38,9 +39,9 @@ def break_down(
     more: Mapping[str, Grouping] | None = None,
 ) -> list[Breakdown]:
     """Attributes with fewer than two groups of some size are left out. `bias`, the mean error, is a metric here too."""
-    groupings = {name: _grouping(name, labels) for name in ("sex", "age", "language") if name != scored.target.name}
+    groupings = {name: grouping_by(name, labels) for name in ("sex", "age", "language") if name != scored.target.name}
     if column := scored.division.column:
-        groupings.setdefault(column, _grouping(column, labels))
+        groupings.setdefault(column, grouping_by(column, labels))
     breakdowns = []
     for attribute, grouping in {**groupings, **(more or {})}.items():
         parts = {name: scored.select(np.isin(scored.people, people)) for name, people in grouping.items() if people}
@@ -98,8 +99,14 @@ def _gap(metric: str, resampled: Sequence[np.ndarray], sizes: Sequence[int]) -> 
     return Estimate(value=float(gap), low=low, high=high)
 
 
-def _grouping(attribute: str, labels: Mapping[str, Mapping[str, Label]]) -> Grouping:
-    groups = {person: _group(attribute, own.get(attribute)) for person, own in labels.items()}
+def grouping_by(attribute: str, labels: Mapping[str, Mapping[str, Label]]) -> Grouping:
+    """Someone who has a birthday between two visits stays in the band in which they began."""
+    values = {one: own[attribute] for one, own in labels.items() if attribute in own}
+    if attribute == "age":
+        ages = sorted((age, person_of(one)) for one, age in values.items() if not isinstance(age, str))
+        youngest = {person: age for age, person in reversed(ages)}
+        values = {one: youngest.get(person_of(one)) for one in labels}
+    groups = {one: _group(attribute, values.get(one)) for one in labels}
     names = _AGE_BANDS if attribute == "age" else sorted(set(groups.values()) - {""})
     return {name: [person for person in groups if groups[person] == name] for name in names}
 

@@ -32,6 +32,11 @@ def unknown(what: str, name: object, known: Iterable[str]) -> UserError:
     return UserError(f"There is no {what} named '{name}'; {remedy}.")
 
 
+def listed(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def shortlist(names: Iterable[str], most: int = 8) -> str:
     names = list(names)
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

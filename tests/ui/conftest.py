@@ -11,6 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 from helpers import command_line, program
 
 expect.set_options(timeout=45_000)
+# Most tests are about what the full tables hold, and would otherwise begin with the click that opens them.
+OPEN_THE_TABLES = """new MutationObserver(() => document.querySelectorAll("details.tables:not([open])")
+    .forEach((own) => (own.open = true))).observe(document, {childList: true, subtree: true});"""
 
 
 @pytest.fixture(scope="session")
@@ -43,9 +46,10 @@ def dashboard(browser):
     """Opens a workspace's dashboard in a page, which may raise no script error and contact nobody else."""
 
     @contextmanager
-    def opened(workspace, link=""):
+    def opened(workspace, link="", *, tables_open=True):
         with serving(workspace) as address, browser.new_context(viewport={"width": 1280, "height": 800}) as context:
             page, faults, home = context.new_page(), [], address.partition("?")[0]
+            page.add_init_script(OPEN_THE_TABLES * tables_open)
             page.set_default_timeout(60_000)
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.on("request", lambda r: r.url.startswith((home, "data:", "blob:")) or faults.append(r.url))

@@ -62,6 +62,7 @@ def test_a_simulated_study_goes_from_its_workbook_to_the_word_file(workspace, da
         screenshot(page, "grid-compare")
         paper = downloaded(page, compare.get_by_role("link", name="Word"))
 
+        expect(compare.locator(".answer")).to_contain_text("By MAE")
         runs = rows_of(shown(compare.locator(".comparison")))
         metrics, verdicts = written(paper, "Every metric"), written(paper, "Each run against the first")
         assert [*runs] == [*metrics] == [*verdicts] and len(runs) == 5

@@ -10,7 +10,7 @@ from ...core.reporting import tables, wording
 from ...core.reporting.exports import FORMATS, PAPERS, partial_records
 from .app import Invocation, columns, command
 from .clinical import Case
-from .following import Detach, describe, fail_if_unfinished, follow, summary
+from .following import Detach, describe, fail_if_unfinished, follow, opening, summary
 
 _EXPORT_HELP = f"Write a file ending in {', '.join(FORMATS)}. The whole paper is {', '.join(PAPERS)}. Repeatable."
 
@@ -64,7 +64,10 @@ def report_comparison(call: Invocation, comparison: Comparison, **more: str) -> 
         "partial_correlations": partial_records(comparison),
     }
     further = (f"\n{own.title}\n{columns(own.rows)}\n{own.note}" for own in tables.further(comparison))
-    call.answer({"differences": gaps, **about, **more}, table, *wording.notes(comparison), *further)
+    sentences, lines = opening(call.lab, comparison)
+    call.answer(
+        {"differences": gaps, **about, **sentences, **more}, *lines, table, *wording.notes(comparison), *further
+    )
 
 
 @command("audit")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from ...core import UserError
-from ...core.lab import Lab, Run, Started
+from ...core.lab import Comparison, Lab, Run, Started
 from ...core.reporting import visits, wording
 from ...core.statistics.metrics import TITLES
 from .app import Invocation, columns, say
@@ -50,10 +50,21 @@ def _by_visit(run: Run) -> list[str]:
     return [*filter(None, [columns(table.rows), table.note, visits.against_last_visit(run)])] if table else []
 
 
+def show_run(call: Invocation, run: Run, *, quietly: bool = False, **more: Any) -> None:
+    sentences, lines = opening(call.lab, run)
+    call.answer(describe(run) | sentences | more, *([] if quietly else [*lines, *details(run)]))
+
+
+def opening(lab: Lab, about: Run | Comparison) -> tuple[dict[str, Any], list[str]]:
+    """The answer, for a JSON document and for a terminal."""
+    found = lab.answer(about)
+    return {"answer": found.sentences if found else []}, found.lines() if found else []
+
+
 def report_run(call: Invocation, run_id: int, detach: bool) -> None:
     follow(call.lab, [run_id], detach)
     run = call.lab.result(run_id)
-    call.answer(describe(run), *(details(run) if detach or run.status == "finished" else []))
+    show_run(call, run, quietly=not detach and run.status != "finished")
     fail_if_unfinished([run], detach)
 
 
@@ -63,7 +74,9 @@ def report_study(call: Invocation, started: Started, detach: bool) -> None:
     arms = [{**describe(run), "reused": name in started.reused} for name, run in runs.items()]
     rows = ([run.id, name, wording.headline(run) or run.status] for name, run in runs.items())
     hint = f"`ablatory compare --study {started.study}` says which differences are real."
-    call.answer({"study": str(started.study), "runs": arms, "refused": started.refused}, columns(rows), hint)
+    sentences, lines = opening(call.lab, call.lab.comparison(study=started.study)) if started.study else ({}, [])
+    document = {"study": str(started.study), "runs": arms, "refused": started.refused, **sentences}
+    call.answer(document, *lines, columns(rows), hint)
     fail_if_unfinished(list(runs.values()), detach)
 
 

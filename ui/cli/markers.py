@@ -9,7 +9,7 @@ from ...core import UserError
 from ...core.recipes import settings
 from ...core.reporting import markers as wording
 from .app import Invocation, columns, command
-from .following import describe, details
+from .following import show_run
 
 
 @command("markers")
@@ -53,4 +53,4 @@ def import_predictions(
     """Store another tool's predictions as a run that `compare` accepts. It is marked as not checked for leakage."""
     given = dict(map(settings.parse_assignment, meanings or []))
     run = call.lab.result(call.lab.import_predictions(file, corpus, name, target, like=like, columns=given))
-    call.answer(describe(run), *details(run))
+    show_run(call, run)

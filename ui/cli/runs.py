@@ -8,7 +8,7 @@ import typer
 from ...core import UserError
 from ...core.reporting import explanations, reproduction, wording
 from .app import Invocation, columns, command
-from .following import Detach, describe, details, report_run
+from .following import Detach, describe, report_run, show_run
 
 
 @command("runs")
@@ -24,11 +24,9 @@ def list_runs(call: Invocation) -> None:
 def show(call: Invocation, run: str) -> None:
     """Show a run's metrics. With --json, also its recipe, folds, learning curves and versions."""
     found = call.lab.result(run)
-    keys = ("repeat", "fold", "train", "validation", "test", "copies", "curve", "parameters", "seconds")
+    keys = ("repeat", "fold", "train", "validation", "test", "copies", "chosen", "curve", "parameters", "seconds")
     folds = [{key: getattr(fold, key) for key in keys} for fold in call.lab.folds(found.id)]
-    call.answer(
-        {**describe(found), "recipe": found.recipe, "provenance": found.provenance, "folds": folds}, *details(found)
-    )
+    show_run(call, found, recipe=found.recipe, provenance=found.provenance, folds=folds)
 
 
 @command("explain")

@@ -44,6 +44,7 @@ _SHARED: dict[str, Any] = {
     "say": wording,
     "label": show_label,
     "metric_titles": TITLES,
+    "at_a_glance": plots.at_a_glance,
     "styled_json": plots.styled_json,
 }
 _TEMPLATES.globals.update(_SHARED)

@@ -1,6 +1,9 @@
-"""What a run's models use. It is worked out on request from the saved fold models, and nothing of it is stored."""
+"""What a run's models use. It is worked out from the saved fold models when first asked for, and kept beside them."""
 
+import json
 from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter
 
 from ...catalogue.stored_replies import replies_in
 from ...data.targets import Target
@@ -8,9 +11,10 @@ from ...experiment.examples import make_examples
 from ...experiment.extraction import Extraction
 from ...experiment.fitting import labelled
 from ...experiment.progress import Progress
-from ...runs.replanning import plan_of
+from ...runs.replanning import folds_of, plan_of
 from ...runs.trained import load_trained
 from ...support.devices import giving_back_the_gpu
+from ...support.saving import save
 from ...workspace import Workspace
 from ...workspace.consent import require_consent
 from ...workspace.results import Run, division_of, load_predictions
@@ -33,8 +37,20 @@ class Explanation:
     importances: Importances | None = None
 
 
-@giving_back_the_gpu()
 def explain(workspace: Workspace, run: Run, *, importance: bool) -> Explanation:
+    """Once it is kept, it no longer needs the run's plugins, which may be edited or removed."""
+    folds_of(workspace, run)  # It refuses once one of the people has been deleted.
+    form = TypeAdapter(Explanation)
+    file = workspace.model_file(run.id, 0).with_name("importance.json" if importance else "weights.json")
+    if file.exists():
+        return form.validate_python(json.loads(file.read_bytes()))
+    if (found := _work_out(workspace, run, importance)).folds:
+        save(file, json.dumps(form.dump_python(found)).encode())
+    return found
+
+
+@giving_back_the_gpu()
+def _work_out(workspace: Workspace, run: Run, importance: bool) -> Explanation:
     trained = load_trained(workspace, run.id)
     if not any(file.exists() for file in trained.files):
         return Explanation(trained.card.target, folds=0)

@@ -16,6 +16,7 @@ from ...statistics.differences import Difference, holm
 from ...statistics.divisions.evidence import ALPHA
 from ...support.errors import UserError, unknown
 from ...workspace import Workspace
+from ...workspace.account import account_of
 from ...workspace.results import is_synthetic, target_of
 from .regression import FEWEST_PEOPLE, Slope, slopes
 
@@ -122,7 +123,11 @@ def associate(workspace: Workspace, run: Run, covariates: Sequence[str] = ()) ->
     measured, target = load_measurements(workspace, run), target_of(run)
     roster = {person.id: person for person in workspace.corpora.people(run.corpus_id)}
     names = label_names(person.labels for person in roster.values())
-    giveaways, items = giving_away(target.name, names, workspace.registry), workspace.registry.item_labels()
+    instruments = account_of(run).instruments
+    giveaways, items = (
+        giving_away(target.name, names, instruments),
+        {key for one in instruments for key in one.item_labels},
+    )
     for name in (covariates := list(dict.fromkeys(covariates))):
         if name not in names:
             raise unknown("label", name, names)

@@ -1,21 +1,23 @@
-"""A comparison as the draft of a paper. Everything in it is read from the stored runs."""
+"""A comparison as a short paper with a supplement. Everything in it is read from the stored runs."""
 
 from dataclasses import replace
 
 from ...analysis.comparison import Comparison
+from ...support.errors import listed
 from ...workspace import Workspace
-from .. import wording
+from ...workspace.account import account_of
+from .. import answer, figures, wording
 from .as_html import as_html
 from .as_latex import as_latex
 from .as_word import as_word
 from .checklist import add_checklist
 from .clinical import add_clinical_figures
 from .document import Document
-from .methods import add_methods
-from .participants import add_participants
+from .methods import add_further_methods, add_methods
+from .participants import add_flow, add_participants
 from .raters import add_raters
 from .record import add_record
-from .results import add_most_changed, add_results
+from .results import add_further_results, add_most_changed, add_results
 
 WRITERS = {"docx": as_word, "zip": as_latex, "html": as_html}
 
@@ -24,15 +26,37 @@ def describe(workspace: Workspace, comparison: Comparison, participants: bool = 
     """Only with `participants` does it name anyone."""
     # The reason for which an arm was refused may quote an ID or a label.
     comparison = replace(comparison, absent=dict.fromkeys(comparison.absent, "It was not run, or was deleted."))
-    document = Document(comparison.entries[0].name if len(comparison.entries) == 1 else comparison.title)
-    document.paragraph([*wording.marks(comparison), "These are research estimates, and not a diagnosis of anyone."])
+    document = Document(_title(comparison))
+    _add_summary(document, workspace, comparison)
     document.heading("Methods")
     add_methods(document, workspace, comparison)
     document.heading("Results")
-    for add in (add_participants, add_results, add_clinical_figures, add_raters):
+    add_participants(document, workspace, comparison)
+    add_results(document, workspace, comparison)
+    document.begin_supplement()
+    for add in (add_further_methods, add_flow, add_further_results, add_clinical_figures, add_raters):
         add(document, workspace, comparison)
     if participants:
         add_most_changed(document, comparison)
-    add_record(document, workspace, comparison)
+    add_record(document, comparison)
     add_checklist(document, any(entry.run.imported_from for entry in comparison.scored))
     return document
+
+
+def _title(comparison: Comparison) -> str:
+    runs, names = [entry.run for entry in comparison.scored], [entry.name for entry in comparison.entries]
+    outcomes = listed(dict.fromkeys(map(answer.outcome, runs)))
+    source = " from speech" * any(account_of(run).reads_speech for run in runs)
+    people = wording.count(runs[0].people or 0, "person", "people") + " of a synthetic corpus" * comparison.synthetic
+    compared = f"a comparison of {len(names)} models" if len(names) > 1 else f"an evaluation of {names[0]}"
+    return f"Predicting {outcomes}{source} in {people}: {comparison.title if '?' in comparison.title else compared}"
+
+
+def _add_summary(document: Document, workspace: Workspace, comparison: Comparison) -> None:
+    found = answer.of_comparison(workspace, comparison)
+    sentences = [*found.sentences, *wording.marks(comparison), "These are research estimates, and not a diagnosis."]
+    document.paragraph(dict.fromkeys(sentences), "Summary")
+    if found.dots:
+        dots = [(name, own["value"], own["low"], own["high"], colour) for name, own, colour in found.dots]
+        drawing = figures.dot_plot(dots, "On synthetic data" * comparison.synthetic, found.axis, zero=False)
+        document.figure("The result at a glance", drawing, "", "performance")

@@ -22,6 +22,8 @@ _PREAMBLE = r"""% Run pdflatex twice. Chinese shows once ctex or xeCJK is loaded
 \newcommand{\atmost}{\ifdim\Gin@nat@width>\linewidth\linewidth\else\Gin@nat@width\fi}
 \makeatother
 \raggedright"""
+_SUPPLEMENT = r"""\clearpage\setcounter{table}{0}\setcounter{figure}{0}
+\renewcommand{\thetable}{S\arabic{table}}\renewcommand{\thefigure}{S\arabic{figure}}"""
 
 
 def as_latex(document: Document) -> bytes:
@@ -30,6 +32,7 @@ def as_latex(document: Document) -> bytes:
         for block in document.blocks:
             match block:
                 case Heading():
+                    parts += [_SUPPLEMENT] * block.begins_supplement
                     parts.append(rf"\{'sub' * (block.level - 1)}section*{{{typeset(block.text)}}}")
                 case Paragraph():
                     parts.append(rf"\textbf{{{typeset(block.lead)}.}} " * bool(block.lead) + typeset(block.text))

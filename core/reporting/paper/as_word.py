@@ -23,7 +23,8 @@ def as_word(document: Document) -> bytes:
     for block in document.blocks:
         match block:
             case Heading():
-                word.add_heading(block.text, block.level)
+                heading = word.add_heading(block.text, block.level)
+                heading.paragraph_format.page_break_before = block.begins_supplement or None
             case Paragraph():
                 _led(word.add_paragraph(), block.lead, block.text)
             case Table():

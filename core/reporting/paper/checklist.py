@@ -24,5 +24,5 @@ def add_checklist(document: Document, has_imports: bool) -> None:
         rest = f" Left to the author: {yours}." if yours else ""
         answer = f"Answered{' in part' * bool(rest)}: {places}.{rest}" if places else "Left to the author."
         rows.append([item["item"], item["topic"], item["asks"], answer])
-    document.heading("Reporting checklist")
+    document.heading("Reporting checklist", 2)
     document.table(Table("TRIPOD+AI", rows, _NOTE))

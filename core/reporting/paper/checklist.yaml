@@ -1,7 +1,11 @@
 # The items of TRIPOD+AI (Collins et al., BMJ 2024;385:e078378), under their own numbers and in our words.
 # `in` names the topics of the paper that answer an item. `yours` is what they leave to the author.
 - {item: "1", topic: Title, asks: "Whether a model is developed or evaluated, for whom, and for which outcome."}
-- {item: "2", topic: Abstract, asks: "A summary that follows the statement's own list for abstracts."}
+- item: "2"
+  topic: Abstract
+  asks: A summary that follows the statement's own list for abstracts.
+  in: [summary]
+  yours: the background, the setting and the conclusion
 - {item: 3a, topic: Background, asks: "The clinical problem, why a model is wanted, and which models exist."}
 - {item: 3b, topic: Background, asks: "Who the model is for, who would use it, and at which point in their care."}
 - {item: 3c, topic: Background, asks: "What is known of unequal health among social and demographic groups."}

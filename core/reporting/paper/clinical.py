@@ -3,23 +3,30 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from ...analysis.clinical import ClinicalFigures, clinical_figures
 from ...analysis.comparison import Comparison, Entry
 from ...analysis.sample_size import detectable
 from ...catalogue import corpus_by_id
 from ...statistics.metrics import TITLES
+from ...statistics.screening import AGREEMENT
 from ...support.errors import UserError
 from ...workspace import Workspace
 from .. import clinical, wording
 from ..privacy import FEWEST_SHOWN
 from ..tables import Table
 from . import drawings
+from .census import take_census
 from .document import Document
 from .results import add_subgroups, distinct
 
 _MOST_DRAWN = 6
 _BY_SUBGROUP = ("sensitivity", "specificity")
+_INTERVALS = (
+    "A share has Wilson's interval, Youden's J has Newcombe's, and the others' come from a bootstrap's standard error "
+    "or a bootstrap t. Under cross-validation they were widened as the other metrics' were."
+)
 
 
 def add_clinical_figures(document: Document, workspace: Workspace, comparison: Comparison) -> None:
@@ -27,15 +34,17 @@ def add_clinical_figures(document: Document, workspace: Workspace, comparison: C
     entries, found = [], {}
     for entry in distinct(comparison):
         own = clinical_figures(workspace, entry.run, comparison.case)
-        if _is_of_a_rare_class(entry, own):
-            document.paragraph(
-                [f"“{entry.name}” has none, since fewer than {FEWEST_SHOWN} people are in its class of cases."]
-            )
-        else:
+        if own.screening and not take_census(workspace, entry.run, comparison.case).may_count_cases():
+            few = f"that would count fewer than {FEWEST_SHOWN} people, as cases or as others"
+            document.paragraph([f"“{entry.name}” is not read as a screening test, since {few}."])
+            metrics = {name: own.metrics[name] for name in AGREEMENT if name in own.metrics}
+            own = replace(own, screening=None, metrics=metrics, subgroups=[], notes=[])
+        if own.metrics:
             entries.append(entry)
             found[entry.name] = own
     names = dict.fromkeys(name for own in found.values() for name in own.metrics)
-    document.paragraph((f"{TITLES[name]}: {clinical.MEANINGS[name]}" for name in names), "Measures")
+    meanings = [f"{TITLES[name]}: {clinical.MEANINGS[name]}" for name in names]
+    document.paragraph([*meanings, _INTERVALS * bool(meanings)], "Measures")
     alike: dict[str, dict[str, ClinicalFigures]] = defaultdict(dict)
     for name, own in found.items():
         alike[
@@ -45,7 +54,8 @@ def add_clinical_figures(document: Document, workspace: Workspace, comparison: C
         ][name] = own
     for title, runs in alike.items():
         document.table(_table(title, runs), "performance", "output")
-    add_subgroups(document, ((e, [b for b in found[e.name].subgroups if b.metric in _BY_SUBGROUP]) for e in entries))
+    subgroups = ((one, [own for own in found[one.name].subgroups if own.metric in _BY_SUBGROUP]) for one in entries)
+    add_subgroups(document, workspace, comparison, subgroups, of_cases=True)
     drawn = [entry for entry in entries if entry.predictions and not entry.predictions.only_guesses()]
     for entry in drawn[:_MOST_DRAWN]:
         # A blind reviewer could find a person by their score.
@@ -61,15 +71,6 @@ def add_clinical_figures(document: Document, workspace: Workspace, comparison: C
     if len(drawn) > _MOST_DRAWN:
         document.paragraph([f"Only the first {_MOST_DRAWN} runs are drawn. Another's own paper has its plots."])
     _add_sample_size(document, workspace, comparison.scored[0])
-
-
-def _is_of_a_rare_class(entry: Entry, found: ClinicalFigures) -> bool:
-    """Its figures would name the class, and with it a few people."""
-    scored = entry.predictions
-    if not (scored and scored.target.classes and found.screening):
-        return False
-    cases = scored.truth == scored.target.group_names.index(found.screening.case)
-    return scored.select(cases).person_count < FEWEST_SHOWN
 
 
 def _add_sample_size(document: Document, workspace: Workspace, entry: Entry) -> None:

@@ -19,6 +19,7 @@ class Heading:
     kind: ClassVar = "heading"
     text: str
     level: int = 1
+    begins_supplement: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,17 +71,25 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     places: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
+    _prefix: str = ""
+
     def __post_init__(self) -> None:
         self.title = _plain(self.title)
 
     def heading(self, text: str, level: int = 1) -> None:
         self.blocks.append(Heading(text, level))
 
-    def paragraph(self, sentences: Iterable[str | None], lead: str = "") -> None:
-        """Its topic is its lead. Nothing is added where there is nothing to say."""
+    def begin_supplement(self) -> None:
+        """It begins on a new page, and its tables and figures are numbered from S1."""
+        self.blocks.append(Heading("Supplement", begins_supplement=True))
+        self._prefix = "S"
+
+    def paragraph(self, sentences: Iterable[str | None], lead: str = "", *topics: str) -> None:
+        """Its lead is a topic too. Nothing is added where there is nothing to say."""
         if text := _plain(" ".join(filter(None, sentences))):
-            self.blocks.append(Paragraph(text, lead))
-            self.places[lead.lower()].append(f"“{lead}”")
+            self.blocks.append(Paragraph(text, lead := _plain(lead)))
+            for topic in (lead.lower(), *topics):
+                self.places[topic].append(f"“{lead}”")
 
     def table(self, table: tables.Table, *topics: str, fixed: int = 1) -> None:
         """A wide table becomes several, each of which repeats the first `fixed` columns."""
@@ -92,7 +101,8 @@ class Document:
         self._numbered(Figure(title, drawing, note), topics)
 
     def _numbered(self, block: Table | Figure, topics: Iterable[str]) -> None:
-        label = f"{block.kind.capitalize()} {1 + sum(other.kind == block.kind for other in self.blocks)}"
+        series = f"{block.kind.capitalize()} {self._prefix}"
+        label = f"{series}{1 + sum(getattr(other, 'label', '').startswith(series) for other in self.blocks)}"
         self.blocks.append(replace(block, title=_plain(block.title), note=_plain(block.note), label=label))
         for topic in topics:
             self.places[topic].append(label)

@@ -4,18 +4,17 @@ from collections import defaultdict
 
 from ...analysis.comparison import Comparison, Entry
 from ...experiment.provenance import packages_that_mattered
-from ...workspace import Workspace
+from ...workspace.account import account_of
 from .. import wording
 from ..privacy import shareable
 from ..tables import Table
 from .document import Document
-from .methods import installed_recipe
 
 
-def add_record(document: Document, workspace: Workspace, comparison: Comparison) -> None:
+def add_record(document: Document, comparison: Comparison) -> None:
     if not (ours := [entry for entry in comparison.scored if not entry.run.imported_from]):
         return
-    document.heading("Versions, seeds and settings")
+    document.heading("Versions, seeds and settings", 2)
     seeds = [["Run", "Number", "Seed", "Protocol", "Device"]]
     versions: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in ours:
@@ -33,12 +32,12 @@ def add_record(document: Document, workspace: Workspace, comparison: Comparison)
     ]
     note = "The packages were installed, and a run need not have used each."
     document.table(Table("Versions", [["Part", "Version", "Runs"], *rows], note), "software")
-    _add_settings(document, workspace, comparison, ours[0])
+    _add_settings(document, comparison, ours[0])
 
 
-def _add_settings(document: Document, workspace: Workspace, comparison: Comparison, first: Entry) -> None:
-    recipe, groups = installed_recipe(workspace, first.run), defaultdict(dict)
-    is_used = {"train": not recipe or recipe.model.follows_schedule, "transcriber": first.run.transcriber}
+def _add_settings(document: Document, comparison: Comparison, first: Entry) -> None:
+    account, groups = account_of(first.run), defaultdict(dict)
+    is_used = {"train": account.is_network or not account.is_stored, "transcriber": first.run.transcriber}
     for key, value in first.settings().items():
         part = key.partition(".")[0]
         if value not in (None, []) and is_used.get(part, True):

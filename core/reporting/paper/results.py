@@ -1,22 +1,26 @@
 """How well each run did: beside the others, beside its controls, and in subgroups."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ...analysis.comparison import Comparison, Entry, as_studies_judge
 from ...data.targets import show_label
 from ...statistics.clinical import AT_A_THRESHOLD
 from ...statistics.metrics import TITLES
 from ...statistics.screening import CLINICAL
-from ...statistics.subgroups import Breakdown, break_down
+from ...statistics.subgroups import Breakdown, break_down, grouping_by
+from ...support.errors import listed
 from ...workspace import Workspace
 from ...workspace.results import division_of, target_of
-from .. import figures, tables, visits, wording
+from .. import answer, figures, tables, visits, wording
 from ..privacy import FEWEST_SHOWN
 from ..tables import Table
+from .census import take_census
 from .document import Document
-from .methods import listed
+
+_MOST_STATED = 3
 
 
 def distinct(comparison: Comparison) -> list[Entry]:
@@ -24,11 +28,44 @@ def distinct(comparison: Comparison) -> list[Entry]:
 
 
 def add_results(document: Document, workspace: Workspace, comparison: Comparison) -> None:
-    document.heading("Performance", 2)
-    every = tables.cells(comparison)
+    document.paragraph(_stated(workspace, comparison), "Performance")
     if len(comparison.entries) > 1:
         judged = tables.cells(comparison, [comparison.metric])
         document.table(Table("Each run against the first", judged, " ".join(wording.notes(comparison))), "performance")
+    else:
+        document.table(_controls(workspace, comparison.entries), "performance")
+    for table in tables.further(comparison):
+        document.table(table, "performance")
+
+
+def _stated(workspace: Workspace, comparison: Comparison) -> Iterator[str]:
+    entry, first = answer.leading(comparison), comparison.entries[0]
+    run = as_studies_judge(workspace, entry.run)
+    target, own = target_of(run), run.metrics or {}
+    names = dict.fromkeys((target.primary_metric, target.association_metric, comparison.metric))
+    had = listed(f"{TITLES[name]} {wording.interval(own[name])}" for name in names if name in own)
+    yield f"On {wording.scored_on(run)}, “{entry.name}” had {had}, with 95% intervals."
+    for control in (one for at, one in enumerate(run.controls) if not at or "confound" in one):
+        theirs = f"{TITLES[target.primary_metric]} {wording.interval(control['metrics'][target.primary_metric])}"
+        yield f"{control['name'].capitalize()} had {theirs}, and the run {_stands(control['difference'], 'that')}."
+    for other, gap in comparison.tested if len(comparison.tested) <= _MOST_STATED else ():
+        by = f"with a difference in {wording.judged_by(gap.metric)} of {wording.interval(vars(gap))}"
+        yield f"“{other.name}” {_stands(gap.to_document(), f'“{first.name}”')}, {by}."
+    yield "Table 2 has the verdicts, and the supplement has every other figure."
+
+
+def _stands(gap: Mapping[str, Any], other: str) -> str:
+    p = "" if gap["p"] is None else f" (p {'= ' * (gap['p'] >= 0.001)}{wording.p_value(gap['p'])})"
+    return (
+        f"could not be told from {other}{p}"
+        if gap["verdict"] == "cannot tell"
+        else f"was {gap['verdict']} than {other}{p}"
+    )
+
+
+def add_further_results(document: Document, workspace: Workspace, comparison: Comparison) -> None:
+    document.heading("More on performance", 2)
+    every = tables.cells(comparison)
     guessing = "Guessing is the best constant for each metric"
     if comparison.metric in AT_A_THRESHOLD:
         guessing += f" but {TITLES[comparison.metric]}, for which it flags as many people at random"
@@ -39,10 +76,9 @@ def add_results(document: Document, workspace: Workspace, comparison: Comparison
     document.table(Table("Every metric", rows, note), "performance")
     if comparison.tested:
         document.figure("Each run's difference from the first", figures.forest(comparison), "", "performance")
-    for table in tables.further(comparison):
-        document.table(table, "performance")
+    if len(comparison.entries) > 1:
+        document.table(_controls(workspace, distinct(comparison)), "performance")
     for entry in distinct(comparison):
-        document.table(_controls(workspace, entry), "performance")
         if table := visits.between_and_within(entry.run):
             document.table(replace(table, title=f"{table.title}, in “{entry.name}”"), "performance")
     breakdowns = []
@@ -52,41 +88,54 @@ def add_results(document: Document, workspace: Workspace, comparison: Comparison
         is_plain = comparison.metric in (entry.run.metrics or {}) and comparison.metric not in CLINICAL
         metric = comparison.metric if is_plain else target_of(entry.run).primary_metric
         breakdowns.append((entry, break_down(entry.predictions, labels, [metric])))
-    add_subgroups(document, breakdowns)
+    add_subgroups(document, workspace, comparison, breakdowns)
 
 
-def add_subgroups(document: Document, breakdowns: Iterable[tuple[Entry, list[Breakdown]]]) -> None:
-    """A table for each attribute. Runs share one as long as they have the same groups."""
-    found, has_visits = defaultdict(list), False
+def add_subgroups(
+    document: Document,
+    workspace: Workspace,
+    comparison: Comparison,
+    breakdowns: Iterable[tuple[Entry, list[Breakdown]]],
+    *,
+    of_cases: bool = False,
+) -> None:
+    """A table for each attribute, of the runs that scored the first one's people.
+
+    Figures that are `of_cases`, or of the others, tell how many of each a group has.
+    """
+    first, found = comparison.scored[0].run, defaultdict(list)
+    census = take_census(workspace, first, comparison.case)
+    corpora = dict.fromkeys((first.corpus_id, first.scored_corpus_id))
+    labels = {one.id: one.labels for number in corpora for one in workspace.corpora.people(number)}
+    parts, outcomes = defaultdict(list), census.by_outcome()
+    for one in census.people:
+        parts[f"{one.id in census.tested} {of_cases and outcomes[one.id]}"].append(one)
     for entry, own in breakdowns:
-        has_visits |= bool(entry.run.visits)
-        for one in own:
-            shown = _groups_shown(one, entry.run.people or 0)
+        is_alike = (
+            entry.predictions and census.tested >= {*entry.predictions.people} and entry.run.people == first.people
+        )
+        for one in own if is_alike else ():
+            groups = {
+                person: name for name, members in grouping_by(one.attribute, labels).items() for person in members
+            }
+            hidden = census.hidden({person.id: groups.get(person.id) for person in census.people}, parts)
+            shown = {group: size for group, size in one.people.items() if group not in hidden and size >= FEWEST_SHOWN}
             header = (*(f"{group} ({size})" for group, size in shown.items()), "Gap")
             cells = [wording.interval(one.groups[group]) for group in shown]
             cells.append(wording.interval(one.gap) if shown == one.people else "–")
-            if shown:
+            if len(shown) > 1:
                 is_site = one.attribute == division_of(entry.run).column
                 found[one.attribute, is_site, header].append([entry.name, TITLES[one.metric], *cells])
     note = (
         f"Each group has its number of people. One of fewer than {FEWEST_SHOWN} is not shown, and nor is whatever "
         "would give its figure away. The gap is the highest group's figure less the lowest's."
     )
-    if has_visits:
-        note += " Someone whose visits fall in several groups counts in each."
+    if first.visits:
+        note += " A person stays in the age band of their first visit."
     for (attribute, is_site, header), rows in found.items():
         title = f"{listed(dict.fromkeys(row[1] for row in rows))} by {attribute}"
         table = Table(title, [["Run", "Figure", *header], *rows], note)
         document.table(table, "sites" if is_site else "subgroups", fixed=2)
-
-
-def _groups_shown(breakdown: Breakdown, everyone: int) -> dict[str, int]:
-    """Where only a few people are hidden, the next smallest group is too, or everyone's figure would give theirs."""
-    shown = {group: size for group, size in breakdown.people.items() if size >= FEWEST_SHOWN}
-    hidden = max(everyone, sum(breakdown.people.values())) - sum(shown.values())
-    if shown and 0 < hidden < FEWEST_SHOWN:
-        del shown[min(shown, key=shown.__getitem__)]
-    return shown
 
 
 def add_most_changed(document: Document, comparison: Comparison) -> None:
@@ -98,14 +147,17 @@ def add_most_changed(document: Document, comparison: Comparison) -> None:
     document.table(Table("Whose predictions changed most", [header, *rows], "This table names people."))
 
 
-def _controls(workspace: Workspace, entry: Entry) -> Table:
-    run = as_studies_judge(workspace, entry.run)
-    metric = target_of(run).primary_metric
-    rows = [["Control", "People", f"Its {TITLES[metric]}", "The run's, on the same", "p", "The run is"]]
-    for control in run.controls:
-        both = (wording.interval(own[metric]) for own in (control["metrics"], control.get("run_metrics", run.metrics)))
-        gap = control["difference"]
-        people = wording.people_cell(control.get("people", run.people), control.get("visits", run.visits))
-        rows.append([control["name"], people, *both, wording.p_value(gap["p"]), wording.verdict(gap)])
-    note = " ".join([wording.control_correction(run), *wording.control_warnings(run), visits.against_last_visit(run)])
-    return Table(f"“{entry.name}” against its controls", rows, note)
+def _controls(workspace: Workspace, entries: Sequence[Entry]) -> Table:
+    rows, notes = [["Run", "Control", "People", "Its figure", "The run's, on the same", "The run is"]], []
+    for entry in entries:
+        run = as_studies_judge(workspace, entry.run)
+        metric = target_of(run).primary_metric
+        for control in run.controls:
+            theirs, own = control["metrics"][metric], control.get("run_metrics", run.metrics)[metric]
+            people = wording.people_cell(control.get("people", run.people), control.get("visits", run.visits))
+            verdict = f"{wording.verdict(gap := control['difference'])} (p {wording.p_value(gap['p'])})"
+            rows.append([entry.name, control["name"], people, *map(wording.interval, (theirs, own)), verdict])
+        notes += [wording.control_correction(run), visits.against_last_visit(run) * (entry is entries[0])]
+    if len(entries) == 1:
+        return Table(f"“{entries[0].name}” against its controls", [row[1:] for row in rows], " ".join(notes))
+    return Table("Each run against its controls", rows, " ".join(dict.fromkeys(notes)))

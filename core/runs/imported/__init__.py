@@ -22,6 +22,7 @@ from ...statistics.predictions import Predictions
 from ...support.errors import UserError
 from ...support.options import to_plain
 from ...workspace import Workspace
+from ...workspace.account import account_of_data
 from ...workspace.results import load_predictions, target_of
 from ..controls import judged_against
 from .reading import EXPECTED, Reader
@@ -86,7 +87,12 @@ def import_predictions(
         division=predictions.division.to_document(),
         excluded=dict(sorted(excluded.items())),
         notices=[_WARNING, *notices, *_doubts(predictions), *index.strays(matched, table.lines)],
-        provenance={"packages": {}, "models": {}, "plugins": {}},
+        provenance={
+            "packages": {},
+            "models": {},
+            "plugins": {},
+            "account": account_of_data(workspace, [corpus.id], target),
+        },
     )
     run = _scored(run, predictions, medians, {person.id: person.place for person in people})
     looked_at = corpus.name if any(person.split == "test" for person in scored) else None

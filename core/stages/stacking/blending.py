@@ -61,21 +61,21 @@ def fit_blend(columns: np.ndarray, signals: np.ndarray, labels: np.ndarray, targ
 
 def describe_blend(target: Target, covariates: Sequence[str], penalties: Sequence[float], folds: int) -> str:
     """How models are joined with each other and with any covariates."""
-    said = [
-        f"Each fold's training people were dealt into {folds} inner folds, and each was predicted by a model that was "
-        "fitted on the others."
-    ]
+    said = []
     if covariates and not target.classes:
         said.append(
-            "Every such fit, and the last one on all the training people, learned the outcome less the covariates' "
-            "columns times their slopes in a regression on the same people, held within any scale of the outcome."
+            "Whenever the model was fitted, that regression was first fitted on the same people, and the model learned "
+            "the outcome less the columns times their slopes, held within the outcome's scale if it has one."
         )
-    signal = "centred log-probabilities" if target.classes else "predictions less the mean of what it had learned"
-    said.append(
-        f"The outcome was then regressed on {'the covariates and on ' * bool(covariates)}the model's {signal}, whose "
-        f"coefficient, its share, was held between 0 and {_MOST_SHARE[target.task]:g} and not penalised. This "
-        "regression gave the test people's predictions, from a model that was fitted on all the training people."
-    )
+    signal = "centred log-probabilities" if target.classes else "prediction less the mean of the values that it learned"
+    columns = "on the covariates' columns, with the same penalty, and " * bool(covariates)
+    said += [
+        f"A model's signal is its {signal}. The fold's training people were dealt into {folds} inner folds, and each "
+        "got their signal from a model that was fitted on the others.",
+        f"The outcome was then regressed {columns}on each model's signal. A signal's coefficient, its share, was not "
+        f"penalised, and was held between 0 and {_MOST_SHARE[target.task]:g}.",
+        "That regression predicted the test people, with signals from a model fitted on all the training people.",
+    ]
     return " ".join([describe_regression(target, penalties)] * bool(covariates) + said)
 
 

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ...data.instrument import Instrument
 from ...data.targets import Target
 from . import expit, logistic_line, logit
 
 # With fewer cases than this, or fewer others, a chosen threshold would be noise.
 FEWEST_OF_EACH = 3
+# A class of one of these names is not taken for the condition unless it is asked for.
+_WELL = {"no", "false", "0", "none", "negative", "control", "controls", "healthy", "normal", "well", "hc", "nc", "cn"}
 
 
 @dataclass(frozen=True)
@@ -109,3 +112,15 @@ def conditions_of(target: Target) -> list[Condition]:
         return [Condition(target, top) for top in reversed(tops)]
     # A band ends one point short of the next cut-off, or a hair short on a scale that has fractions.
     return [Condition(target, top + 1 if top.is_integer() else round(top, 6)) for top in tops]
+
+
+def usual_condition(target: Target, instrument: Instrument | None = None) -> Condition | None:
+    """The instrument's first cut-off, or the last class that does not sound like being well."""
+    if target.classes:
+        return max(conditions_of(target), key=lambda one: (not _sounds_well(one.name), one.value))
+    first = instrument.cut_offs[:1] if instrument else ()
+    return min(conditions_of(target), key=lambda one: one.value not in first, default=None)
+
+
+def _sounds_well(name: str) -> bool:
+    return name.lower() in _WELL or name.lower().startswith(("non", "not ", "not_", "no ", "no_", "healthy"))

@@ -2,13 +2,14 @@
 
 import re
 import time
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from own_plugins import write_own_plugin
 
 from ablatory.core import UserError, jobs
+from ablatory.core.experiment.plan import make_plan
+from ablatory.core.experiment.provenance import account_of_fitting
 from ablatory.core.lab import Lab
 from ablatory.core.recipes.study import Arm, Study
 from ablatory.core.reporting import wording
@@ -187,8 +188,7 @@ def test_what_differs_names_a_default_an_empty_setting_edited_code_and_another_c
 
 
 def test_the_published_protocol_speaks_of_copies_only_where_the_run_made_some(workspace, planted):
-    lab, run = Lab(workspace.folder), run_here(workspace, "mean", planted, {"folds": 2})
-    run = replace(run, recipe=run.recipe | {"model": lab.recipe("ciedep-net").model.settings()})
-    assert "this run has none" in lab.published_protocol(run)
-    workspace.runs.save(replace(lab.folds(run.id)[0], copies={"p00": 2}))
-    assert "Augmented copies are made first" in lab.published_protocol(run)
+    lab = Lab(workspace.folder)
+    for changes, said in (({"augment": None}, "this run has none"), ({}, "Augmented copies are made first")):
+        plan = make_plan(lab.recipe("ciedep-net", changes), lab.registry, lab.participants(planted))
+        assert said in account_of_fitting(plan, {})["protocol"]

@@ -143,6 +143,8 @@ def test_the_methods_are_true_of_each_arm_and_each_kind_of_interval(lab, exporte
     report = exported("html", started_here(launch.start).study).decode()
     assert "“plain” and “tuned” predicted phq8 in the corpus planted, evaluated by a held-out fifth" in report
     assert re.search(r"“few” predicted phq8 [^.]* with 3 inner folds", report)
-    assert all(fact in report for fact in ("“tuned” and “few” used the model tfidf ", ". “tuned” had options tuned"))
-    assert "standard error is that of a paired bootstrap over people. Their intervals are that test" in report
+    assert all(
+        fact in report for fact in ("“tuned” and “few” used the model tfidf", "In “tuned”: Some options were tuned")
+    )
+    assert "a t-test with the standard error of a paired bootstrap" in report
     assert "corrected t-test over folds" in exported("html").decode()

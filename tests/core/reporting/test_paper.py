@@ -81,7 +81,7 @@ def test_the_flow_adds_up_in_people_and_in_visits(document):
 
 def test_the_characteristics_are_those_of_each_persons_first_visit(document):
     frame = pd.DataFrame(private_rows()).query("phq8 != '' and participant != 's020'").groupby("participant").first()
-    rows = rows_of(table(document, "Characteristics"))
+    rows = rows_of(table(document, "The participants, by site"))
     for column, people in (("All", frame), ("site Bristol", frame.query("site == 'Bristol'"))):
         scores, women = people["phq8"].astype(float), (people["sex"] == "f").sum()
         assert rows["People"][column] == str(len(people))
@@ -89,14 +89,26 @@ def test_the_characteristics_are_those_of_each_persons_first_visit(document):
         assert rows["age, median (IQR)"][column] == "{:g} ({:g} to {:g})".format(
             *people["age"].quantile([0.5, 0.25, 0.75])
         )
-        assert rows["sex: female"][column] == (f"{women} ({women / len(people):.0%})" if women >= 5 else "< 5")
-    assert (rows["language: rarer values"]["All"], rows["weight, missing"]["All"]) == ("< 5", "5")
+        assert rows["sex: female"][column] in (f"{women} ({women / len(people):.0%})", *["–"] * (column != "All"))
+    assert rows["weight, missing"]["All"] == "5"
+
+
+def test_the_paper_is_short_and_states_its_result_and_the_rest_is_a_supplement(document):
+    end = next(at for at, block in enumerate(document.blocks) if getattr(block, "begins_supplement", False))
+    labels = [
+        [block.label for block in part if hasattr(block, "label")]
+        for part in (document.blocks[:end], document.blocks[end:])
+    ]
+    assert labels[0] == ["Figure 1", "Table 1", "Table 2"] and all(" S" in label for label in labels[1])
+    assert document.title == "Predicting the PHQ-8 from speech in 34 people: a comparison of 3 models"
+    assert re.search(r"had MAE \d\.\d\d \(.*Guessing had MAE", paragraph(document, "Performance"))
+    assert table(document, "The participants, by their outcome")[0] == ["", "All", "PHQ-8 10 or more", "PHQ-8 under 10"]
 
 
 def test_no_format_holds_anyones_words_or_id_or_a_rare_value(files):
     for content in files.values():
         text = re.sub(r'base64,[^"]*', "", unpacked(content).decode())
-        assert "remark, record and called" in text
+        assert "remark, record, called and language" in text
         assert re.findall(SECRETS, text) == []
 
 
@@ -134,7 +146,7 @@ def test_every_item_of_the_checklist_points_to_what_is_there_or_is_left_to_the_a
     assert [*rows] == numbers
     there = {getattr(block, "label", None) or f"“{getattr(block, 'lead', '')}”" for block in document.blocks}
     for row in rows.values():
-        places = re.findall(r"(?:Table|Figure) \d+|“.*?”", row["Where"])
+        places = re.findall(r"(?:Table|Figure) S?\d+|“.*?”", row["Where"])
         assert {*places} <= there and (bool(places) != (row["Where"] == "Left to the author."))
     assert [rows[item]["Where"].split()[0] for item in ("17", "20c", "23a", "23b")] == ["Left"] * 2 + ["Answered:"] * 2
 
@@ -144,7 +156,9 @@ def test_one_run_of_classes_on_a_fixed_test_set_has_its_paper_too(lab, tmp_path)
     lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "split")
     changes = {"target": "depressed", "protocol": "official", "covariates": "sex", "role": "method"}
     document = describe(lab.workspace, lab.comparison([lab.run("tfidf", "split", changes)]))
-    assert table(document, "Characteristics")[:2] == [["", "All", "Test", "Training"], ["People", "40", "12", "28"]]
+    assert table(document, "The participants on each side")[1] == ["People", "40", "12", "28"]
+    assert "yes where the total of the PHQ-8 is 10 or more" in paragraph(document, "Outcome")
+    assert "each class counted equally" in paragraph(document, "The model tfidf")
     assert "had the covariates sex" in paragraph(document, "Models")
     assert "covariate" in str(table(document, "“tfidf” against its controls"))
     assert "has been scored 1 time" in paragraph(document, "Evaluation")
@@ -157,14 +171,11 @@ def test_one_run_of_classes_on_a_fixed_test_set_has_its_paper_too(lab, tmp_path)
         (
             "tfidf",
             {"role": "method"},
-            "intervals of MAE, RMSE",
+            "Unicode's word boundaries",
             "(?i)whisper|transcriber|filled in|lacked the input|stood in",
         ),
-        ("tfidf", {"role": "method", "exclude": ""}, "controls, age gave someone", "A covariate that"),
-        ("mean", {"folds_file": True}, "evaluated by 1 split from a file", "5-fold|folds = 5|protocol = cv"),
-        ("mean", {"leave_out": "site"}, "leaving one site out", "5-fold|folds = 5"),
-        ("mean", {"test_corpus": "others"}, "a test on the corpus others", "5-fold|folds = 5"),
-        ("covariates", {}, "regression on the covariates age and sex alone", "[Tt]he model mean|A covariate that"),
+        ("tfidf", {"role": "method", "exclude": ""}, "controls, age gave someone", "that was missing"),
+        ("covariates", {}, "regression on the covariates age and sex alone", "[Tt]he model mean|that was missing"),
         ("covariates", {"exclude": ""}, "A covariate that was missing", "[Tt]he model mean"),
     ],
 )
@@ -174,15 +185,70 @@ def test_it_says_only_what_happened(lab, tmp_path, recipe, changes, said, unsaid
         for n, row in enumerate(planted_rows(tmp_path, 50)[:30])
     ]
     lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "plain")
-    others = [{"participant": f"q{n}", "text": f"other{n}", "phq8": n} for n in range(12)]
-    lab.import_corpus(write_table(tmp_path / "others.csv", others), "others")
-    sides = [{"participant": f"p{n:02}", "fold": 0, "side": "train" if n % 3 else "test"} for n in range(30)]
-    given = {"folds_file": str(write_table(tmp_path / "folds.csv", sides))} if "folds_file" in changes else {}
-    run = lab.run(recipe, "plain", {"exclude": "p00", "repeats": 1} | changes | given)
+    run = lab.run(recipe, "plain", {"exclude": "p00", "repeats": 1} | changes)
     blocks = describe(lab.workspace, lab.comparison([run])).blocks
     text = " ".join(str(getattr(block, part, "")) for block in blocks for part in ("text", "rows", "note"))
     assert said in text
     assert re.findall(unsaid, text) == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "said", "splits", "repeats"),
+    [
+        ({"folds": 3, "repeats": 2}, "3-fold cross-validation by person, repeated 2 times", 3, 2),
+        ({"leave_out": "site"}, "leaving one site out", 4, 1),
+        ({"protocol": "official"}, "the official split", 1, 1),
+        ({"protocol": "holdout", "folds": 3}, "a held-out fifth of the people, with 3 inner folds", 1, 3),
+        ({"folds_file": "folds.csv"}, "1 split from a file", 1, 1),
+        ({"test_corpus": "elsewhere"}, "a test on the corpus elsewhere", 1, 1),
+    ],
+)
+def test_each_division_is_told_as_it_was_fitted(lab, tmp_path, monkeypatch, changes, said, splits, repeats):
+    rows = [
+        row | {"site": "ABCD"[n % 4], "split": "train" if n < 40 else "test"}
+        for n, row in enumerate(planted_rows(tmp_path, 52))
+    ]
+    others = [
+        row | {"participant": f"q{n}", "text": f"{row['text']} far"} for n, row in enumerate(planted_rows(tmp_path, 20))
+    ]
+    for name, own in (("divided", rows), ("elsewhere", others)):
+        lab.import_corpus(write_table(tmp_path / f"{name}.csv", own), name)
+    monkeypatch.chdir(tmp_path)
+    write_table(
+        tmp_path / "folds.csv",
+        [{"participant": f"p{n:02}", "fold": 0, "side": "train" if n % 4 else "test"} for n in range(40)],
+    )
+    run = lab.run("tfidf", "divided", changes)
+    document, folds = describe(lab.workspace, lab.comparison([run])), lab.folds(run)
+    evaluation, analysis = paragraph(document, "Evaluation"), paragraph(document, "Statistical analysis")
+    tested, trained = (
+        {one for fold in folds for one in side(fold)} for side in (lambda f: f.test, lambda f: f.train + f.validation)
+    )
+
+    assert f"evaluated by {said} (seed 128) on {len(tested)} people" in evaluation
+    assert len(folds) == splits * repeats and len({tuple(fold.test) for fold in folds if not fold.repeat}) == splits
+    assert all({*fold.test}.isdisjoint(fold.train + fold.validation) for fold in folds)
+    assert re.findall("5-fold|folds = 5", repr(document.blocks)) == []
+    assert f"{len(tested | trained)} people were analysed" in paragraph(document, "Participants")
+    sizes = rows_of(table(document, "The people in each fold"))["tfidf"]
+    assert (sizes["Folds"], sizes["Test"].split()[0]) == (str(len(folds)), str(min(len(fold.test) for fold in folds)))
+    takes_turns = bool(tested & trained)
+    assert ("Nadeau and Bengio" in analysis, "allow for the fitting" in analysis) == (takes_turns, takes_turns)
+    assert ("official dev or test split" in evaluation) == ("p51" in trained)
+    least, most = (float(f"{end(fold.chosen['penalty'] for fold in folds):.3g}") for end in (min, max))
+    assert f"penalty {least:g}{f' to {most:g}' * (most > least)}" in paragraph(document, "Fitting")
+
+
+def test_the_cut_off_is_the_one_that_was_chosen_and_a_birthday_counts_nobody_twice(lab, tmp_path):
+    rows = [
+        {key: row[key] for key in row if key != "phq8"} | {"phq9": row["phq8"] + 3}
+        for row in simulated_rows("signal", 60, 2)
+    ]
+    rows = [row | {"age": (25, 39, 55)[n // 2 % 3] + n % 2} for n, row in enumerate(rows)]
+    lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "birthdays")
+    document = describe(lab.workspace, lab.comparison([lab.run("tfidf", "birthdays", {"folds": 2})], case="15"))
+    assert "15 or more" in str(table(document, "The participants, by their")) and "10 or" not in repr(document.blocks)
+    assert table(document, "MAE by age")[0][2:-1] == ["18 to 39 (40)", "40 to 64 (20)"]
 
 
 def test_a_hidden_subgroup_does_not_follow_from_the_rest_and_random_flagging_is_no_constant(lab, tmp_path):

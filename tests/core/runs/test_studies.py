@@ -23,7 +23,7 @@ def study_of(workspace, corpus, *recipes):
 def test_a_model_put_into_a_control_gets_controls_and_a_default_target_is_no_difference(workspace, planted):
     plain = run_here(workspace, "mean", planted, {"folds": 2})
     swapped = run_here(workspace, "mean", planted, {"folds": 2, "model": "tfidf", "target": "phq8"})
-    assert [control["name"] for control in plain.controls] == ["guessing"]
+    assert [control["name"] for control in plain.controls] == ["guessing", "sex alone"]
     assert "length" in [control["name"] for control in swapped.controls]
     assert list(compare_runs(workspace, [plain.id, swapped.id]).differing_settings()) == ["model"]
 
@@ -101,7 +101,7 @@ def test_a_designed_study_changes_one_thing_in_each_arm(registry):
 def test_a_method_is_set_beside_the_cheap_controls_on_its_own_folds(workspace, planted, changes):
     run = run_here(workspace, "length", planted, changes | {"role": "method"})
     controls = {control["name"]: control for control in run.controls}
-    assert controls.keys() == {"guessing", "length", "sex", "tfidf"}
+    assert controls.keys() == {"guessing", "length", "sex", "tfidf", "sex alone"}
     assert controls["tfidf"]["metrics"] == run_here(workspace, "tfidf", planted, changes).metrics
     assert controls["tfidf"]["difference"]["verdict"] == "worse"
 

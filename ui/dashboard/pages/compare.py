@@ -43,6 +43,7 @@ def build(lab: Lab) -> None:
         return render(
             "compare",
             comparison=comparison,
+            answer=lab.answer(comparison),
             corpus=corpus,
             scorings={name: lab.test_scorings(name) for name in scored_on},
             metrics={name: TITLES[name] for name in comparison.metrics},

@@ -68,6 +68,7 @@ def build(lab: Lab) -> None:
             people=people,
             names=names,
             by=by,
+            confounded=query.get("confounded", ""),
             shown=lab.may_show_labels(corpus, [person.id for person in people[paging.first : paging.stop]]),
             blind=lab.is_blind(corpus),
             has_withdrawals=bool(lab.withdrawals()),
@@ -82,6 +83,14 @@ def build(lab: Lab) -> None:
             is_lost=not Path(corpus.path).exists(),
             latest=lab.corpus(corpus.name),
         )
+
+    def confounds(query: Query) -> str:
+        try:
+            target, found = lab.confounds(corpus_of(query), query.get("confounded"))
+        except UserError as error:
+            return render("confounds", found={}, problem=str(error))
+        metrics = (target.association_metric, target.primary_metric)
+        return render("confounds", found=found, target=target, metrics=metrics, problem="")
 
     def swap(query: Query) -> str:
         corpus = lab.swap_roles(
@@ -140,6 +149,7 @@ def build(lab: Lab) -> None:
             "relocate": relocate,
             "erase": erase,
         },
+        later=confounds,
     )
 
 

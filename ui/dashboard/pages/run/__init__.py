@@ -39,6 +39,7 @@ def build(lab: Lab) -> None:
         return render(
             "run/frame",
             run=run,
+            answer=lab.answer(run),
             target=run.target,
             corpus=lab.corpus_numbered(run.corpus_id),
             scored_corpus=scored_corpus,

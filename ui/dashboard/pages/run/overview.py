@@ -55,7 +55,8 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         instrument=instrument,
         paging=Paging("run", query, len(people), size=15),
         recipe=to_yaml(run.recipe),
-        provenance=to_yaml(run.provenance),
+        account=lab.account(run),
+        provenance=to_yaml({key: own for key, own in run.provenance.items() if key != "account"}),
     )
 
 
