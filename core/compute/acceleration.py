@@ -37,6 +37,10 @@ def for_inference(network: Network, *, repack: bool = False) -> Network:
     return network
 
 
+def has_avx2() -> bool:
+    return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+
+
 def has_fast_product(x: torch.Tensor) -> bool:
     return x.is_cpu and x.dtype in (torch.float32, narrowest_fast_type()) and _has_linear(x.dtype)
 
@@ -44,7 +48,9 @@ def has_fast_product(x: torch.Tensor) -> bool:
 @cache
 def narrowest_fast_type() -> torch.dtype:
     """bfloat16 on a CPU with instructions for it, which multiply twice as fast, and otherwise float32."""
-    fast = device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    # The processor's own list is not enough, since ATEN_CPU_CAPABILITY may hold torch to fewer instructions.
+    allowed = device().type == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    fast = allowed and torch.cpu.get_capabilities().get("avx512_bf16")
     return torch.bfloat16 if fast else torch.float32
 
 
@@ -67,7 +73,7 @@ def _packed(weight: torch.Tensor) -> torch.Tensor:
 
 @cache
 def _has_linear(dtype: torch.dtype) -> bool:
-    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+    if not has_avx2():
         return False
     # Small whole numbers, whose products are exact in any precision.
     x, weight = torch.randint(-2, 3, (2, 24, 32), generator=torch.Generator().manual_seed(0)).to(dtype)

@@ -15,10 +15,13 @@ import torch
 from torch import nn
 
 from ..support.devices import device, return_freed_pages
-from .acceleration import has_fast_product, may_use, product
+from .acceleration import has_avx2, has_fast_product, may_use, product
 from .batching import side_by_side
 
 _WIDEST_ROTATION = 32
+# Without VNNI, pairs of products are summed in 16 bits, which larger weights would overflow. Every machine keeps to
+# this limit, so that their results agree.
+_LARGEST_WEIGHT = 63
 # Rows of weights that are widened at once, which then stay in the processor's cache.
 _ROWS_AT_ONCE = 256
 _LAYERS_BETWEEN_SWEEPS = 20
@@ -32,12 +35,12 @@ def _rotation(width: int, place: torch.device) -> torch.Tensor:
     return torch.tensor(hadamard(size) / math.sqrt(size), dtype=torch.float32, device=place)
 
 
-def _rounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """Whole numbers from -127 to 127, and the scale of each row."""
+def _rounded(rows: torch.Tensor, top: int = 127) -> tuple[torch.Tensor, torch.Tensor]:
+    """Whole numbers from -`top` to `top`, and the scale of each row."""
     rotation = _rotation(rows.shape[1], rows.device)
     blocks = rows.float().reshape(-1, len(rotation))
     turned = (product(blocks, rotation) if has_fast_product(blocks) else blocks @ rotation).view(rows.shape)
-    scale = torch.maximum(turned.amax(dim=1), -turned.amin(dim=1)).clamp_(min=1e-12)[:, None] / 127
+    scale = torch.maximum(turned.amax(dim=1), -turned.amin(dim=1)).clamp_(min=1e-12)[:, None] / top
     return turned.mul_(1 / scale).round_().to(torch.int8), scale
 
 
@@ -60,11 +63,10 @@ def _integer_product(x: torch.Tensor, packed: torch.Tensor, scale: torch.Tensor)
 
 @cache
 def _has_integer_product(place: torch.device) -> bool:
-    abilities = torch.cpu.get_capabilities()
-    if place.type != "cpu" or not (abilities.get("avx512_vnni") or abilities.get("avx_vnni")):
+    if place.type != "cpu" or not has_avx2():
         return False
     x, weight = torch.randint(-127, 128, (2, 24, 64), dtype=torch.int8, generator=torch.Generator().manual_seed(0))
-    scale = torch.ones(len(weight))
+    weight, scale = weight.clamp(-_LARGEST_WEIGHT, _LARGEST_WEIGHT), torch.ones(len(weight))
     return may_use(lambda: _integer_product(x, _packed(weight), scale), _widened_product(x, weight, scale))
 
 
@@ -86,7 +88,7 @@ class EightBitLinear(nn.Module):
         whole, scale = torch.empty(weight.shape, dtype=torch.int8), torch.empty(len(weight))
         for first in range(0, len(weight), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
-            whole[rows], scale[rows, None] = _rounded(weight[rows])
+            whole[rows], scale[rows, None] = _rounded(weight[rows], _LARGEST_WEIGHT)
         fast = _has_integer_product(place)
         self._product = _integer_product if fast else _widened_product
         self._weight, self._scale = _packed(whole) if fast else whole.to(place), scale.to(place)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...storage.cache import fingerprint
-from .devices import Precision, hardware
+from .devices import Precision, hardware, memory_bytes
 from .errors import UserError
 
 if TYPE_CHECKING:
@@ -35,16 +35,22 @@ class Pretrained:
 
     name: str
     precision: ChatPrecision = "float32"
-    # Whether `auto` may mean 8 bits, for a large model on a CPU.
+    # Whether `auto` may mean 8 bits, for a large model on a CPU or on a Mac with little memory.
     may_shrink: bool = False
 
     def resolved_precision(self) -> Precision | Literal["int8"]:
         """What `auto` comes to on this machine."""
         if self.precision != "auto":
             return self.precision
-        if self.may_shrink and hardware().kind == "cpu" and self.size().parameters > _MOST_UNSHRUNK:
+        if self.may_shrink and self._is_too_large():
             return "int8"
         return "bfloat16" if hardware().has_bfloat16 else "float32"
+
+    def _is_too_large(self) -> bool:
+        if hardware().kind == "mps":
+            # A Mac's GPU shares its memory with every other program, so bfloat16's two bytes a weight may take half.
+            return 2 * self.size().parameters > memory_bytes() / 2
+        return hardware().kind == "cpu" and self.size().parameters > _MOST_UNSHRUNK
 
     def bytes_per_weight(self) -> int:
         return {"int8": 1, "bfloat16": 2}.get(self.resolved_precision(), 4)

@@ -1,4 +1,7 @@
 import copy
+import os
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -40,8 +43,21 @@ def test_accelerated_layers_give_torchs_outputs_and_gradients():
 def test_this_torchs_private_operators_pass_their_check():
     """Otherwise an upgrade of torch would halve the speed in silence."""
     assert has_fast_product(torch.zeros(1))
-    abilities = torch.cpu.get_capabilities()
-    assert eight_bits._has_integer_product(torch.device("cpu")) == any(map(abilities.get, ("avx512_vnni", "avx_vnni")))
+    assert eight_bits._has_integer_product(torch.device("cpu"))
+
+
+@pytest.mark.skipif(not acceleration.has_avx2(), reason="needs an x86 CPU")
+def test_with_avx2_alone_the_integer_kernel_is_used_and_the_largest_values_do_not_overflow():
+    script = """
+import torch
+from ablatory.core.compute import eight_bits as own, narrowest_fast_type
+x, ones = torch.full((64, 256), 127, dtype=torch.int8), torch.ones(64)
+product = own._integer_product(x, own._packed(torch.full_like(x, own._LARGEST_WEIGHT)), ones)
+print(own._has_integer_product(x.device), narrowest_fast_type(), int(product.min()) / own._LARGEST_WEIGHT)
+"""
+    limits = {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
+    said = subprocess.check_output([sys.executable, "-c", script], env=os.environ | limits, text=True)
+    assert said.split() == ["True", "torch.float32", str(256 * 127.0)]
 
 
 def test_a_layer_keeps_its_class_its_weights_and_its_hooks():
