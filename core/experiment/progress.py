@@ -12,12 +12,14 @@ class Progress:
     def __init__(self, publish: Callable[[dict[str, Any]], None]) -> None:
         self._publish = publish
         self._phase, self._total = "", 0
-        self._done = self._skipped = self._began = self._reported = 0.0
+        self._done = self._skipped = self._reported = 0.0
+        # The time and the work done when work was first seen. What came before holds the loading of a model.
+        self._start: tuple[float, float] | None = None
 
     def begin(self, phase: str, total: int) -> None:
         self._phase, self._total = phase, total
         self._done = self._skipped = self._reported = 0.0
-        self._began = time.monotonic()
+        self._start = None
         self.report()
 
     def through(self, phase: str, items: Sequence[Item]) -> Iterator[Item]:
@@ -33,12 +35,13 @@ class Progress:
         self.report()
 
     def report(self, share_of_next: float = 0.0, detail: str = "") -> None:
-        now = time.monotonic()
+        now, done = time.monotonic(), self._done + share_of_next
+        if (worked := done - self._skipped) and not self._start:
+            self._start = now, worked
         if now - self._reported < _SECONDS_BETWEEN_REPORTS:
             return
         self._reported = now
-        done = self._done + share_of_next
-        worked = done - self._skipped
-        left = (now - self._began) / worked * (self._total - done) if worked else None
+        began, before = self._start or (now, worked)
+        left = (now - began) / (worked - before) * (self._total - done) if worked > before else None
         counts = {"done": done, "total": self._total, "seconds_left": left}
         self._publish({"phase": self._phase, "detail": detail, **counts, "at": time.time()})

@@ -17,4 +17,7 @@ def for_a_run() -> dict[str, str]:
     huge_pages = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"} if sys.platform == "linux" else {}
     # oneDNN keeps a kernel for each shape that it has met, and texts of every length would fill 0.5 GB with them.
     kernels = dict.fromkeys(("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"), "192")
-    return {"HF_HUB_DISABLE_PROGRESS_BARS": "1", **huge_pages, **kernels, **os.environ}
+    # A thread that spins as it waits keeps the core from the one that it waits for, whenever another program is busy.
+    # A brief spin still spares the many small steps of training from waking a thread for each.
+    waiting = {} if "OMP_WAIT_POLICY" in os.environ else {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "2000"}
+    return {"HF_HUB_DISABLE_PROGRESS_BARS": "1", **huge_pages, **kernels, **waiting, **os.environ}
