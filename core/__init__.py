@@ -27,6 +27,7 @@ from .data.words import pieces_of, words_in
 from .recipes.hookspecs import hookimpl
 from .recipes.recipe import Listed
 from .stages.assessment import Asked, Assessment, Finding, Message, Passage, Quotation, Sample
+from .stages.calibration import ScoreLine
 from .stages.intake import Intake
 from .stages.kinds import (
     AudioEncoder,
@@ -137,6 +138,7 @@ __all__ = [
     "Sample",
     "Samples",
     "Schedule",
+    "ScoreLine",
     "SpeakerSeparator",
     "Speakers",
     "Split",

@@ -10,6 +10,7 @@ llm:
 model:
   name: ciedep-net
   width: 64
+  start_from_score: true
   cognition: {name: bilstm, layers: 1}
   summary: {name: sentence, model: auto-small, reads: summary}
   interpretation: {name: transformer, layers: 1}

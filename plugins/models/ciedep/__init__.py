@@ -43,6 +43,8 @@ class CIEDepNet(Model):
     """Reads the mel windows."""
     score: bool = True
     """Use the language model's score."""
+    start_from_score: bool = False
+    """Start from the calibrated score, so that the network learns only what to add to it. The paper does not."""
     score_fusion: Fusion = ScoreConditioned()
     """How the score is joined to the sequence."""
     summary: TextEncoder | None = Sentence(reads="summary")

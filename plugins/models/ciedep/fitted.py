@@ -1,16 +1,34 @@
 """One fold's CIEDep-Net."""
 
-from ....core import State, Target
+from typing import Self
+
+import torch
+
+from ....core import FoldData, Labelled, ScoreLine, State, Target
 from ....core.training import TrainedNetwork
 from . import CIEDepNet
 from .inputs import InputMaker
-from .networks import build_network
+from .networks import FromScore, build_network
 
 
 class FittedCIEDepNet(TrainedNetwork):
     def __init__(self, options: CIEDepNet, inputs: InputMaker, target: Target) -> None:
         super().__init__(build_network(options, inputs.widths, target.outputs), inputs, target)
         self._inputs = inputs
+
+    def learn(self, data: FoldData) -> Self:
+        self._training_people = data.whole.originals()
+        return super().learn(data)
+
+    def calibrate(self, pieces: Labelled) -> None:
+        """Puts the calibrated score into the network, in the units of its inputs and outputs."""
+        if not isinstance(self.network, FromScore):
+            return
+        line = ScoreLine.learn(self._training_people, self.target)
+        spread = self._inputs.scales.get("score")
+        shift, stretch = (0.0, 1.0) if spread is None else (self._inputs.means["score"].item(), spread.item())
+        self.network.line.weight.copy_(torch.tensor(line.slope[:, None] * stretch / self._scale))
+        self.network.line.bias.copy_(torch.tensor((line.bias + line.slope * shift - self._centre) / self._scale))
 
     def state(self) -> State:
         return {**super().state(), "means": self._inputs.means, "scales": self._inputs.scales}

@@ -12,9 +12,23 @@ _SPEECH, _LANGUAGE = ("mel", "ssl"), ("score", "summary")
 
 
 def build_network(options: CIEDepNet, widths: Widths, outputs: int) -> nn.Module:
-    if not widths.keys() & set(_SPEECH):
-        return InterpretationOnly(options, widths, outputs)
-    return {"staged": Staged, "late": LateFusion, "early": EarlyFusion}[options.wiring](options, widths, outputs)
+    wiring = {"staged": Staged, "late": LateFusion, "early": EarlyFusion}[options.wiring]
+    network = (wiring if widths.keys() & set(_SPEECH) else InterpretationOnly)(options, widths, outputs)
+    return FromScore(network, outputs) if options.start_from_score and "score" in widths else network
+
+
+class FromScore(nn.Module):
+    """Adds a network's outputs, which begin at 0, to a fixed line through the score."""
+
+    def __init__(self, network: nn.Module, outputs: int) -> None:
+        super().__init__()
+        self.network, self.line = network, nn.Linear(1, outputs).requires_grad_(False)
+        *_, last = (layer for layer in network.get_submodule("head").modules() if isinstance(layer, nn.Linear))
+        for parameter in last.parameters():
+            nn.init.zeros_(parameter)
+
+    def forward(self, mask: torch.Tensor, **inputs: torch.Tensor) -> torch.Tensor:
+        return self.line(inputs["score"][:, 0]) + self.network(mask, **inputs)
 
 
 def _masked_mean(x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch import nn
 
-from ablatory.core import Assessment, Example
+from ablatory.core import Assessment, Example, FoldData, Labelled, Schedule, ScoreLine, Target
 from ablatory.core.training import collate
 from ablatory.plugins.backbones import Transformer
 from ablatory.plugins.backbones.bilstm import BiLSTMLayer
@@ -103,3 +103,26 @@ def test_inputs_are_scaled_by_training_people_and_a_missing_score_becomes_their_
     assert maker.widths == {"mel": 80, "ssl": 1024, "score": 1}
     torch.testing.assert_close(made["ssl"], torch.full((4, 1024), 5.0))
     assert made["score"].item() == pytest.approx(0.3)
+
+
+@pytest.mark.parametrize("standardise", ["ssl", "all"])
+def test_a_network_that_starts_from_the_score_begins_as_its_line_and_learns_what_the_voice_adds(standardise):
+    scores, voices = np.random.default_rng(0).random((2, 90))
+    labels, target = 20 * scores + 4 * voices, Target(name="total", task="regression")
+    examples = [
+        Example(f"p{n}", features={"mel": np.full((2, 4), voice, np.float32)}, assessment=Assessment(score=score))
+        for n, (score, voice) in enumerate(zip(scores, voices, strict=True))
+    ]
+    people, small = Labelled(examples, labels), Transformer(layers=1)
+    parts = {"cognition": small, "interpretation": small, "expression": small, "summary": None, "ssl": None}
+    model = CIEDepNet(width=8, start_from_score=True, standardise=standardise, **parts)
+
+    def predicted(epochs, rate):
+        schedule = Schedule(epochs=epochs, learning_rate=rate, warmup_epochs=0, scale_target=True, batch_size=30)
+        fitted = model.fit(FoldData(people, people, people, target, schedule, 0))
+        return model.restore(fitted.state(), target).predict(examples)[:, 0]
+
+    line = np.polyval(np.polyfit(scores, labels, 1), scores)
+    np.testing.assert_allclose(ScoreLine.learn(people, target).predict(examples)[:, 0], line, atol=0.01)
+    np.testing.assert_allclose(predicted(1, 1e-9), line, atol=0.01)
+    assert np.std(predicted(15, 0.02) - labels) < 0.7 * np.std(line - labels)

@@ -1,0 +1,40 @@
+"""A language model's score, calibrated: the least that any recipe with a language model should achieve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..data.targets import Target
+from .model import Example, Labelled
+from .stacking.blending import Blend, fit_blend
+
+# Keeps a logistic line finite where the score parts the classes.
+_PENALTY_FOR_CLASSES = 0.01
+
+
+@dataclass(frozen=True)
+class ScoreLine:
+    """A straight line from the score to the target, or a logistic one to classes. `usual` stands in for no score."""
+
+    bias: np.ndarray
+    slope: np.ndarray
+    usual: float
+    target: Target
+
+    @classmethod
+    def learn(cls, people: Labelled, target: Target) -> Self:
+        scores = _scores(people.examples)
+        usual = float(np.nanmean(scores)) if np.isfinite(scores).any() else 0.0
+        columns, none = np.nan_to_num(scores - usual), np.zeros((len(scores), target.outputs, 0))
+        line = fit_blend(columns, none, people.labels, target, _PENALTY_FOR_CLASSES * bool(target.classes))
+        return cls(line.bias - usual * line.slopes[0], line.slopes[0], usual, target)
+
+    def predict(self, examples: Sequence[Example]) -> np.ndarray:
+        line, none = Blend(self.bias, self.slope[None], np.zeros(0)), np.zeros((len(examples), len(self.bias), 0))
+        return line.outputs(np.nan_to_num(_scores(examples), nan=self.usual), none, self.target)
+
+
+def _scores(examples: Sequence[Example]) -> np.ndarray:
+    return np.array([[example.assessment and example.assessment.score] for example in examples], dtype=float)
