@@ -44,6 +44,10 @@ class Entry:
         return self.review.verdict if self.review else ""
 
     @property
+    def corrected(self) -> float | None:
+        return self.review and self.outline.corrected(self.instrument, self.review.items)
+
+    @property
     def is_far_off(self) -> bool:
         return abs(self.error or 0) >= _far_off(self.instrument)
 

@@ -63,6 +63,7 @@ class Validity:
     """`points` has each labelled person's true total and score. A rate is None where nothing was counted.
 
     `metrics` are of the raw score. `calibrated` and `groups` are of the score once it is calibrated inside folds.
+    `corrected` are of the raw score with this reviewer's item answers, which they gave for the `corrected_people`.
     Where there are visits, `read`, `labelled` and `points` are of visits, and `p` cautiously counts each person once.
     It is `withheld` where it rests on so few people that it would tell their labels, and then has no figures of those.
     """
@@ -77,6 +78,8 @@ class Validity:
     points: dict[str, tuple[float, float]]
     metrics: dict[str, Estimate]
     calibrated: dict[str, Estimate]
+    corrected: dict[str, Estimate]
+    corrected_people: list[str]
     groups: list[Breakdown]
     guessing_mae: float | None
     p: float | None
@@ -95,7 +98,8 @@ class Validity:
 
     def to_document(self) -> dict[str, object]:
         others = {name: {**asdict(other), "follows": other.follows} for name, other in self.others.items()}
-        return {**asdict(self), "instrument": self.instrument.name, "others": others}
+        plain = {"instrument": self.instrument.name, "others": others, "corrected_people": len(self.corrected_people)}
+        return asdict(self) | plain
 
 
 def validities(workspace: Workspace, corpus: StoredCorpus) -> list[Validity]:
@@ -123,6 +127,8 @@ def discreet(validity: Validity, revealed: Collection[str]) -> Validity:
         groups=[own for own in validity.groups if not tells(min(own.people.values()))],
         others={name: own for name, own in validity.others.items() if not tells(own.people)},
         items=items,
+        # Each correction would show which way that person's label lies.
+        corrected={} if unseen & set(validity.corrected_people) else validity.corrected,
     )
     if not withheld:
         return validity
@@ -138,6 +144,8 @@ def _validity(workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer,
     outlines = [entry.outline for entry in entries]
     answers = [answer for outline in outlines for answer in outline.answers.values()]
     metrics = psychometrics.agreement(truth, scores, [*points])
+    totals = {e.participant: e.corrected for e in entries if e.corrected is not None and e.participant in points}
+    corrected = np.array([totals.get(person, score) for person, (_, score) in points.items()])
     fitted = _calibrate(instrument, [entry for entry in entries if entry.participant in points])
     lengths = thirds_of_length({e.participant: e.outline.words for e in entries if e.outline.words is not None})
     return Validity(
@@ -151,6 +159,8 @@ def _validity(workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer,
         points=points,
         metrics=metrics,
         calibrated=psychometrics.agreement(fitted.truth, fitted.decisions(), fitted.people) if fitted else {},
+        corrected=psychometrics.agreement(truth, corrected, [*points]) if totals else {},
+        corrected_people=[*totals],
         groups=break_down(fitted, labels, ["mae", "bias"], {"length": lengths}) if fitted else [],
         guessing_mae=float(np.abs(fitted.guesses[0, :, 0] - truth).mean()) if fitted else None,
         p=None if (r := metrics["r"]["value"]) is None else psychometrics.pearson_p(r, count_people(points)),
@@ -204,7 +214,7 @@ def _other_instruments(
 
 
 def _alpha(instrument: Instrument, entries: Sequence[review.Entry]) -> Estimate:
-    given = [entry.outline.estimates or entry.outline.answers for entry in entries]
+    given = [entry.outline.ratings or entry.outline.estimates or entry.outline.answers for entry in entries]
     rows = [
         [
             None if (answer := own.get(item.key)) is None else instrument.points(item, answer)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import floor
+from statistics import fmean
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -89,6 +90,12 @@ class Instrument(Options):
         return self.range[1] - self.range[0]
 
     @property
+    def is_plain_sum(self) -> bool:
+        """Whether the items' points add up to the total, with no scaling."""
+        last = self.first_answer + len(self.answers) - 1
+        return self.range == (len(self.items) * self.first_answer, len(self.items) * last)
+
+    @property
     def numbered_answers(self) -> dict[int, str]:
         return dict(enumerate(self.answers, self.first_answer))
 
@@ -130,6 +137,15 @@ class Instrument(Options):
         """An answer, from 0 (the best) to 1 (the worst)."""
         share = (self.points(item, answer) - self.first_answer) / (len(self.answers) - 1)
         return share if self.worse == "higher" else 1 - share
+
+    def answer(self, item: Item, trouble: float) -> float:
+        """The answer, not always a whole one, that means this much `trouble`."""
+        share = trouble if self.worse == "higher" else 1 - trouble
+        return self.points(item, self.first_answer + share * (len(self.answers) - 1))
+
+    def score_of(self, answers: Mapping[str, float]) -> float:
+        """The score of an answer to each item, by its key. Its `total` is their points' sum, scaled to the range."""
+        return fmean(self.trouble(item, answers[item.key]) for item in self.items)
 
     def band(self, total: float) -> str:
         reached = [(lowest, name) for name, lowest in self.bands.items() if lowest <= total]

@@ -112,6 +112,8 @@ class Extraction:
             if dialogues := [as_shown(llm, person.turns) for person in unread if text_of(person.turns)]:
                 with llm.strategy.placed():
                     llm.strategy.prepare(self._progress.through("Preparing the dialogues", dialogues))
+                self._progress.begin("Loading the language model", 0)
+                llm.warm_up()
         self._progress.begin("The language model is reading", len(people))
         for person, place in zip(people, places, strict=True):
             assessment, cached = known[place]

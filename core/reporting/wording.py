@@ -13,6 +13,7 @@ from ..data.instrument import Instrument
 from ..data.targets import show_label
 from ..data.visits import count_people, count_visits, headcount
 from ..runs.erasure import Erased, Holdings
+from ..stages.assessment import Finding
 from ..stages.views import COLOURS
 from ..statistics.differences import Difference
 from ..statistics.metrics import LOWER_IS_BETTER, TITLES, Estimate, is_better
@@ -226,6 +227,12 @@ def total(score: float | None, instrument: Instrument) -> str:
     return "failed" if score is None else f"{instrument.total(score):.1f}"
 
 
+def rating(finding: Finding) -> str:
+    if finding.rating is not None:
+        return f"{finding.rating:.1f}"
+    return "" if finding.answer is None else str(finding.answer)
+
+
 def scale(instrument: Instrument) -> str:
     return "{} from {:g} to {:g}".format(instrument.title, *instrument.range)
 
@@ -379,10 +386,11 @@ def activity(run: Run) -> str:
     if progress["detail"]:
         parts.append(progress["detail"])
     quiet = time.time() - progress.get("at", time.time())
-    if (left := (progress["seconds_left"] or 0) - quiet) >= 0.5:
+    # The estimate stands until the work moves again, or until the silence has outlasted it.
+    if (left := progress["seconds_left"] or 0) >= 0.5 and quiet < max(left, _SECONDS_OF_PATIENCE):
         parts.append(f"about {duration(left)} left in this step")
     if quiet > _SECONDS_OF_PATIENCE:
-        parts.append(f"no progress for {duration(quiet)}")
+        parts.append(f"no progress for {duration(quiet)}" if progress["total"] else f"{duration(quiet)} so far")
     return ", ".join(parts)
 
 

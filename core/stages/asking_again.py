@@ -49,8 +49,10 @@ class Remembering:
         # An assessment does not hold the hidden state behind each answer.
         missing = [at for at, choice in enumerate(known) if not choice or self._model.gives_states]
         fresh = dict(zip(missing, self._model.consider([questions[at] for at in missing]), strict=True))
+        answers = [own or fresh[at] for at, own in enumerate(known)]
         return [
-            replace(own or fresh[at], state=fresh[at].state if at in fresh else None) for at, own in enumerate(known)
+            replace(fresh.get(at, own), probabilities=own.probabilities, held=own.held, failure=own.failure)
+            for at, own in enumerate(answers)
         ]
 
     def choose(self, questions: Sequence[Question]) -> list[list[float] | None]:

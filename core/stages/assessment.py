@@ -1,6 +1,7 @@
 """What a language model said about one person."""
 
 import statistics
+from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -57,13 +58,17 @@ class Asked(BaseModel):
 class Finding(BaseModel):
     """The model's view of one item of an instrument.
 
-    `answer` is its likeliest answer, and `expected` the mean answer under its probabilities. Both are None
-    where the item was not discussed, or the reply failed. `turns` are the evidence. `estimate` is the answer that the
-    model expects from the text as a whole, whether or not the item came up.
+    `rating` is what the score adds up: the mean answer under the model's probabilities, or an estimate where the item
+    was not discussed. `answer` is the nearest whole answer, and None where it was not discussed or the reply failed.
+    `turns` and `quotation` are the evidence.
+
+    A finding without a `rating` is no part of a sum. Its `answer` is the likeliest, with the probability `confidence`,
+    `expected` is the mean answer, and `estimate` is what the model expected from the text as a whole.
     """
 
     item: str
     status: Literal["present", "denied", "not discussed", "failed"]
+    rating: float | None = None
     answer: int | None = None
     expected: float | None = None
     estimate: float | None = None
@@ -84,7 +89,14 @@ class Outline(BaseModel):
     answers: dict[str, int | None]
     summary: str | None
     estimates: dict[str, float] = {}
+    ratings: dict[str, float] = {}
     words: int | None = None
+
+    def corrected(self, instrument: Instrument, corrections: Mapping[str, int]) -> float | None:
+        """The total with a reviewer's answers in place of the model's. None unless it is a sum that they correct."""
+        if not (self.ratings and corrections):
+            return None
+        return instrument.total(instrument.score_of({**self.ratings, **corrections}))
 
 
 class Passage(BaseModel):
@@ -98,8 +110,8 @@ class Assessment(BaseModel):
     """`score` runs from 0, the best total, to 1, the worst. `parts` is above 1 where a dialogue was read in parts.
 
     `share_read` is below 1 where only the most relevant passages were read. `states` are the model's hidden states,
-    where it gives any: first that for the whole text, and then one after each of `passages`, the last of which ends the
-    text. They are cached, and never stored in the database.
+    where it gives any: first that for the whole text, and then one for each of `passages`.
+    They are cached, and never stored in the database.
     """
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
@@ -120,6 +132,9 @@ class Assessment(BaseModel):
     # What the language model did otherwise than it was asked to.
     concessions: list[str] = []
     states: np.ndarray | None = Field(default=None, exclude=True)
+
+    def ratings(self) -> dict[str, float]:
+        return {finding.item: finding.rating for finding in self.findings if finding.rating is not None}
 
     def bounds(self, instrument: Instrument) -> tuple[float, float]:
         """The lowest and highest totals that the findings allow. An item not discussed could be anything."""
@@ -162,4 +177,5 @@ class Assessment(BaseModel):
             answers={finding.item: finding.answer for finding in self.findings},
             summary=self.summary,
             estimates={finding.item: finding.estimate for finding in self.findings if finding.estimate is not None},
+            ratings={} if self.score is None else self.ratings(),
         )

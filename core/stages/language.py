@@ -48,13 +48,15 @@ class Question:
     """A request whose reply starts with one of `choices`. No two choices may start with the same token.
 
     `opening` is written into the reply before the choice. Only a model that `continues_replies` is given one.
-    With `only_state`, the model may leave out the probabilities, and so the work that they take.
+    `sentences` are pieces of the last message, in order, which the model may report on. With `may_skim`, a model that
+    is known to have taken a text in by its middle layer may spare the later ones.
     """
 
     messages: Sequence[Message]
     choices: Sequence[str]
     opening: str = ""
-    only_state: bool = False
+    sentences: Sequence[str] = ()
+    may_skim: bool = False
 
     def as_messages(self) -> list[Message]:
         opened: list[Message] = [{"role": "assistant", "content": self.opening}] if self.opening else []
@@ -66,12 +68,16 @@ class Choice:
     """The probabilities of a question's choices, and the model's hidden state as it chose.
 
     `held` is how much of all the model's probability the choices had. `failure` says why there are no probabilities.
+    For each of the question's `sentences`, `attention` is the share that the opening paid to it, and `sentence_states`
+    has the mean hidden state of its tokens.
     """
 
     probabilities: list[float] | None
     state: np.ndarray | None = None
     held: float | None = None
     failure: str | None = None
+    attention: np.ndarray | None = None
+    sentence_states: np.ndarray | None = None
 
     @classmethod
     def among(cls, chances: Sequence[float], likeliest: float, state: np.ndarray | None = None) -> Self:
@@ -140,6 +146,9 @@ class LanguageModel(Extractor):
 
     def consider(self, questions: Sequence[Question]) -> list[Choice]:
         return [Choice(probabilities) for probabilities in self.choose(questions)]
+
+    def warm_up(self) -> None:
+        """Get ready to be asked, if that takes long. A run then shows it as a step of its own."""
 
     def concessions(self) -> list[str]:
         """A sentence for each thing that has so far been done otherwise than asked. The run's page shows them."""

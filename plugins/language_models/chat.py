@@ -1,7 +1,7 @@
 """Sampling and choice probabilities from a transformers chat model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from .chat_format import ChatFormat
 from .conventions import PROBE, may_start_thought, split_thought
 from .loading import layers_of, load_network, shares_context
 from .separate_passes import SeparatePasses
-from .shared_context import SharedContext, rescaled_beyond
+from .shared_context import SharedContext, rescaled_beyond, shared_length
 
 # What transformers' `generate` samples from when a checkpoint does not say.
 _DEFAULT_TOP_K = 50
@@ -24,6 +24,8 @@ _DEFAULT_CONTEXT = 4096
 _LONGEST_MARK = 6
 # Attention is computed over the whole tree of prompts and then masked, so a very large tree is slow.
 _QUESTIONS_AT_ONCE = 64
+# By kind, width and layers, the models that rate a text as well if only the first half of their layers read it.
+_SKIMMERS, _LEAST_SKIMMED_DEPTH = {("granite", 2048, 40)}, 0.5
 # Free white space lets a small model spend its whole reply on line breaks.
 _JSON_STYLE: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
@@ -60,6 +62,8 @@ class ChatModel:
         kept = max(1, round(depth * len(layers)))
         shared = partial(SharedContext, rough=model.resolved_precision() == "int8")
         self._context = (shared if shares_context(config) else SeparatePasses)(network, layers[kept - 1])
+        shape = config.model_type, getattr(config, "hidden_size", None), len(layers)
+        self._skims = shape in _SKIMMERS and depth >= _LEAST_SKIMMED_DEPTH
         self._format.skip_thought(self._unprompted_start())
         if states_only and shares_context(config):
             del layers[kept:]
@@ -83,17 +87,41 @@ class ChatModel:
             alike = [at for at, (prompt, _) in enumerate(asked) if (len(prompt) > self._longest_plain) == rescaled]
             for first in range(0, len(alike), _QUESTIONS_AT_ONCE):
                 batch = alike[first : first + _QUESTIONS_AT_ONCE]
-                # What comes before the last message is the same for every person, so it is read once for all of them.
-                preamble = self._format.prompt([*questions[batch[0]].messages[:-1], {"role": "user", "content": ""}])
-                shallow = {row for row, at in enumerate(batch) if questions[at].only_state}
-                logits = self._context.begin([self._fitting(asked[at][0], 1) for at in batch], 0, preamble, shallow)
-                for at, row, state in zip(batch, logits, self._context.states.cpu().numpy(), strict=True):
-                    if questions[at].only_state:
-                        choices[at] = Choice(None, state)
-                    else:
-                        chances = row.softmax(dim=0)
-                        choices[at] = Choice.among(chances[asked[at][1]].tolist(), float(chances.max()), state)
+                answers = self._consider_together([questions[at] for at in batch], [asked[at] for at in batch])
+                choices.update(zip(batch, answers, strict=True))
         return [choices[at] for at in range(len(questions))]
+
+    def _consider_together(
+        self, questions: Sequence[Question], asked: Sequence[tuple[list[int], list[int]]]
+    ) -> Iterator[Choice]:
+        # What comes before the last message is the same for every person, so it is read once for all of them.
+        preamble = self._format.prompt([*questions[0].messages[:-1], {"role": "user", "content": ""}])
+        logits = self._context.begin(
+            [self._fitting(prompt, 1) for prompt, _ in asked],
+            lasting=preamble,
+            traced=any(question.sentences for question in questions),
+            skim=self._skims and all(question.may_skim for question in questions),
+        )
+        states = self._context.states.cpu().numpy()
+        for row, (question, (prompt, digits)) in enumerate(zip(questions, asked, strict=True)):
+            chances = logits[row].softmax(dim=0)
+            choice = Choice.among(chances[digits].tolist(), float(chances.max()), states[row])
+            yield self._with_sentences(choice, question, row, shared_length(preamble, prompt))
+
+    def _with_sentences(self, choice: Choice, question: Question, row: int, start: int) -> Choice:
+        """The question's last message begins at the token `start`."""
+        if not question.sentences or not isinstance(self._context, SharedContext):
+            return choice
+        traced = self._context.trace(row, len(self.tokens(question.opening)) or 1)
+        states, attention = (own[start:].cpu().numpy() for own in traced)
+        spans = self._format.spans(question.messages[-1]["content"], question.sentences)
+        # Tokens may join otherwise within a prompt than in the message alone.
+        spans = [np.minimum(span, len(states) - 1) for span in spans]
+        return replace(
+            choice,
+            attention=np.array([attention[span].sum() for span in spans]),
+            sentence_states=np.array([states[span].mean(axis=0) for span in spans]),
+        )
 
     @torch.inference_mode()
     def generate(self, requests: Sequence[Request]) -> list[list[Reply]]:

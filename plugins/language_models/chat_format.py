@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -53,6 +54,16 @@ class ChatFormat:
 
     def tokens(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False, verbose=False)
+
+    def spans(self, text: str, pieces: Sequence[str]) -> list[range]:
+        """Which of the text's tokens each of its pieces takes. They are given in order."""
+        offsets = self.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+        ends, spans, stop = [end for _, end in offsets["offset_mapping"]], [], 0
+        for piece in pieces:
+            start = text.index(piece, stop)
+            stop = start + len(piece)
+            spans.append(range(bisect_left(ends, start + 1), bisect_left(ends, stop) + 1))
+        return spans
 
     def text(self, tokens: Sequence[int], *, controls: bool = False) -> str:
         return self.tokenizer.decode(tokens, skip_special_tokens=not controls)

@@ -12,7 +12,8 @@ class HiddenState(LocalChat, TextEncoder):
     """A chat model's hidden state as it is about to answer a question on the text. A long text gives several steps."""
 
     name = "hidden-state"
-    version = 2
+    version = 3
+    restores = (2,)
 
     question_prompt: str = "How much is this person struggling, from 0 (not at all) to 9 (extremely)? Give one digit."
     """Follows the text. The state holds most about what this asks."""

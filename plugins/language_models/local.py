@@ -29,7 +29,7 @@ class LocalChat(Stage):
     model: str = "ibm-granite/granite-3.3-2b-instruct"
     """A hub name or a folder."""
     precision: ChatPrecision = "auto"
-    """`auto` is bfloat16 on a GPU. On a CPU it is int8 above a billion parameters, and float32 below."""
+    """`auto` is bfloat16 on a GPU, but int8 on a small Mac. On a CPU it is int8 above a billion parameters."""
     depth: float = Field(default=0.58, gt=0, le=1)
     """The layer whose hidden state is read, as a share of the model's layers."""
 
@@ -50,16 +50,21 @@ class Transformers(LocalChat, LanguageModel):
     """A chat model from the Hugging Face hub or a folder, run on this machine."""
 
     name = "transformers"
-    version = 2
-    restores = (1,)
+    version = 3
+    restores = (1, 2)
     continues_replies = True
     gives_states = True
     repeats_itself = True
 
     strategy: Strategy = Field(default_factory=Items)
     """How the model is questioned."""
+    depth: float = Field(default=0.5, gt=0, le=1)
+    """The layer whose hidden state is read, as a share of the model's layers. Skimming begins after it."""
     context: int | None = Field(default=None, ge=256)
     """Tokens that a prompt and its reply may take. Empty means the model's own limit."""
+
+    def warm_up(self) -> None:
+        _ = self._chat
 
     def generate(self, requests: Sequence[Request]) -> list[list[Reply]]:
         return self._chat.generate(requests)

@@ -1,6 +1,6 @@
 """Runs prompts one after another, as transformers does, for models that cannot read a tree of them in one row."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from itertools import groupby
 from typing import Any
@@ -18,7 +18,7 @@ Outcome = tuple[torch.Tensor, torch.Tensor, Any]
 
 
 class SeparatePasses:
-    """Stands in for `SharedContext`, whose methods say what these do."""
+    """Stands in for `SharedContext`, whose methods say what these do. It neither traces nor skims."""
 
     def __init__(self, network: Any, watched: torch.nn.Module) -> None:
         self._network, self._watched, self.states = network, torch.empty(0), torch.empty(0)
@@ -27,7 +27,7 @@ class SeparatePasses:
         watched.register_forward_hook(self._watch)
 
     def begin(
-        self, sequences: Sequence[list[int]], room: int = 0, lasting: Sequence[int] = (), shallow: Collection[int] = ()
+        self, sequences: Sequence[list[int]], room: int = 0, lasting: Sequence[int] = (), **_: bool
     ) -> torch.Tensor:
         distinct, self._caches = sorted(set(map(tuple, sequences))), []
         outcomes = {

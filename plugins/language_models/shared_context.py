@@ -6,7 +6,7 @@ values of a shared beginning are stored once, however many samples continue from
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +21,8 @@ from ...core.compute import Budget, has_fast_product, narrowest_fast_type, produ
 
 ATTENTION = "ablatory-shared-context"
 _MANY_TOKENS = 48
+# The layers, as shares of them all, in which a question's words look up what the text says of them.
+_LOOKING_UP = (0.3, 0.4)
 # Each is tested against plain transformers. Others may keep a state, or depend on a token's place in the row.
 FAMILIES = frozenset({
     "cohere", "cohere2", "exaone4", "gemma", "gemma2", "gemma3_text", "glm", "glm4", "granite", "granitemoe", "llama",
@@ -42,21 +44,17 @@ def shared_length(first: Sequence[Any], second: Sequence[Any]) -> int:
 
 @dataclass
 class _Tree:
-    """`paths` lists the slots of each sequence, and `owners` a sequence for each slot.
-
-    The first `deep` slots are in depth-first order. The rest belong only to sequences of which no logits are wanted.
-    """
+    """`paths` lists the slots of each sequence, and `owners` a sequence for each slot."""
 
     tokens: list[int]
     positions: list[int]
     owners: list[int]
     paths: list[list[int]]
-    deep: int = 0
 
     @classmethod
-    def merge(cls, sequences: Sequence[list[int]], shallow: Collection[int]) -> "_Tree":
+    def merge(cls, sequences: Sequence[list[int]]) -> "_Tree":
         tree, children = cls([], [], [], [[] for _ in sequences]), dict[tuple[int, int], int]()
-        for owner in sorted(range(len(sequences)), key=lambda owner: (owner in shallow, sequences[owner])):
+        for owner in sorted(range(len(sequences)), key=sequences.__getitem__):
             slot = -1
             for position, token in enumerate(sequences[owner]):
                 if (slot := children.setdefault((slot, token), len(tree.tokens))) == len(tree.tokens):
@@ -64,7 +62,6 @@ class _Tree:
                     tree.positions.append(position)
                     tree.owners.append(owner)
                 tree.paths[owner].append(slot)
-            tree.deep = tree.deep if owner in shallow else len(tree.tokens)
         return tree
 
 
@@ -79,31 +76,47 @@ class SharedContext:
         """`rough` attends in bfloat16 where that is faster, which is finer than 8-bit layers round."""
         self._narrow = narrowest_fast_type() if rough else None
         self._network, self._watched, self.states = network, torch.empty(0), torch.empty(0)
+        self._middle = watched
         (watched or network.get_input_embeddings()).register_forward_hook(self._watch)
         self._tokens_at_once = Budget(on_cpu=256, per_gigabyte=64)
         self._stores: dict[int, torch.Tensor] = {}
         self._previous: list[tuple[int, int]] = []
         self._cuts: list[int] = []
         self._filled, self._stops_early = 0, False
+        first, last = (share * network.config.get_text_config().num_hidden_layers for share in _LOOKING_UP)
+        self._looking_up = range(int(first), math.ceil(last))
+        self._attention: torch.Tensor | None = None
         self._longest_plain, self._is_rescaled = rescaled_beyond(network.config.get_text_config()), False
         if self._longest_plain < math.inf:
             rotary = network.get_decoder().rotary_emb
             rotary.forward = partial(self._rotations, rotary.forward)
 
     def begin(
-        self, sequences: Sequence[list[int]], room: int = 0, lasting: Sequence[int] = (), shallow: Collection[int] = ()
+        self,
+        sequences: Sequence[list[int]],
+        room: int = 0,
+        lasting: Sequence[int] = (),
+        *,
+        traced: bool = False,
+        skim: bool = False,
     ) -> torch.Tensor:
         """The next-token logits of each sequence. `room` is how many tokens `extend` may add in all.
 
         As far as the sequences begin with `lasting`, they are read apart from the rest, so the next call can keep that.
-        All must lie, and stay, on one side of `rescaled_beyond`. Of those numbered in `shallow` only the state is
-        wanted, so the layers after the watched one are spared, and their logits mean nothing.
+        All must lie, and stay, on one side of `rescaled_beyond`. `traced` keeps what `trace` gives. With `skim`, the
+        layers after the watched one see only what lasts and each sequence's last token, and nothing can be extended.
         """
         if (is_rescaled := len(sequences[0]) > self._longest_plain) != self._is_rescaled:
             self._is_rescaled, self._previous = is_rescaled, []
-        tree = _Tree.merge(sequences, shallow)
+        tree = _Tree.merge(sequences)
         apart = min(shared_length(lasting, sequence[:-1]) for sequence in sequences)
-        return self._tokens_at_once.attempt(lambda size: self._read(tree, room, apart, size))
+        return self._tokens_at_once.attempt(lambda size: self._read(tree, room, apart, size, traced, skim))
+
+    def trace(self, sequence: int, last: int) -> tuple[torch.Tensor, torch.Tensor]:
+        """For each token of a sequence, its watched state, and the attention that the `last` tokens paid to it."""
+        assert self._attention is not None
+        path = self._paths[sequence]
+        return self._all_states[path], self._attention[path[-last:]].mean(dim=0)[path]
 
     def _rotations(self, rotary: Any, hidden: torch.Tensor, position_ids: torch.Tensor) -> tuple[torch.Tensor, ...]:
         """transformers picks the scale by the last position that it is shown, which must be the whole prompt's."""
@@ -115,12 +128,11 @@ class SharedContext:
         if self._stops_early:
             raise _FarEnough
 
-    def _read(self, tree: _Tree, room: int, apart: int, size: int) -> torch.Tensor:
-        ends = [path[-1] for path in tree.paths]
-        slots = list(zip(tree.tokens, tree.positions, strict=True))[: tree.deep]
+    def _read(self, tree: _Tree, room: int, apart: int, size: int, traced: bool, skim: bool) -> torch.Tensor:
+        ends, count = [path[-1] for path in tree.paths], len(tree.tokens)
+        slots = list(zip(tree.tokens, tree.positions, strict=True))[: apart if traced or skim else count]
         # Only whole chunks are kept from the last call, so that no result depends on what was asked before.
-        edges = (0, min(apart, tree.deep), tree.deep, len(tree.tokens))
-        cuts = [*(cut for first, stop in pairwise(edges) for cut in range(first, stop, size)), len(tree.tokens)]
+        cuts = [*range(0, apart, size), *range(apart, count, size), count]
         same = min(shared_length(self._previous, slots), *ends)
         cuts, self._cuts = cuts[max(shared_length(self._cuts, [cut for cut in cuts if cut <= same]) - 1, 0) :], cuts
         self._filled, self._previous = cuts[0], []
@@ -129,18 +141,37 @@ class SharedContext:
         self._sees = torch.zeros(len(ends), len(self._positions), dtype=torch.bool, device=self._network.device)
         for row, path in zip(self._sees, tree.paths, strict=True):
             row[path] = True
-        logits, states = {}, {}
+        self._attention = torch.zeros(count, count, device=self._network.device) if traced else None
+        logits, states, watched = {}, {}, []
         for first, stop in pairwise(cuts):
             chunk = slice(first, stop)
             wanted = sorted({end for end in ends if chunk.start <= end < chunk.stop})
-            self._stops_early = first >= tree.deep
+            self._stops_early = skim and first >= apart
             with suppress(_FarEnough):
                 outputs = self._forward(tree.tokens[chunk], tree.owners[chunk], [end - first for end in wanted])
                 logits |= dict(zip(wanted, outputs, strict=True))
-            states |= {end: self._watched[end - first].float() for end in wanted}
-        self._previous, self.states = slots, torch.stack([states[end] for end in ends])
-        unread = torch.zeros_like(next(iter(logits.values()), self.states[0]))
-        return torch.stack([logits.get(end, unread) for end in ends])
+            states |= {end: self._watched[end - first].clone() for end in wanted}
+            watched += [self._watched] * traced
+        if traced:
+            self._paths, self._all_states = tree.paths, functional.pad(torch.cat(watched), (0, 0, cuts[0], 0)).float()
+        if skim:
+            logits = dict(zip(states, self._finish(states, apart), strict=True))
+        self._previous, self.states = slots, torch.stack([states[end] for end in ends]).float()
+        return torch.stack([logits[end] for end in ends])
+
+    def _finish(self, states: dict[int, torch.Tensor], lasting: int) -> torch.Tensor:
+        """A Granite model's logits from these slots' watched states, each alone after the `lasting` slots."""
+        decoder, hidden = self._network.get_decoder(), torch.stack([*states.values()])[None]
+        alone = torch.eye(len(states), dtype=torch.bool, device=hidden.device)
+        self._filled, self._visible, self._masks = (
+            lasting + len(states),
+            functional.pad(alone, (lasting, 0), value=True),
+            {},
+        )
+        rotations = decoder.rotary_emb(hidden, self._positions[None, [*states]])
+        for layer in decoder.layers[[*decoder.layers].index(self._middle) + 1 :]:
+            hidden = layer(hidden, position_embeddings=rotations, shared_context=self)
+        return self._network.lm_head(decoder.norm(hidden))[0].float() / self._network.config.logits_scaling
 
     def extend(self, sequences: list[int], tokens: list[int]) -> torch.Tensor:
         """Add one token to each of these sequences, and give their next-token logits."""
@@ -189,6 +220,9 @@ class SharedContext:
             self._masks[window] = bias.repeat(heads // groups, 1)
         # Heads that share keys are stacked as extra rows, so the keys are read once and never repeated.
         stacked = query.reshape(1, groups, -1, width)
+        if self._attention is not None and layer in self._looking_up:
+            paid = (stacked @ keys.mT).mul_(scale).add_(self._masks[window]).softmax(dim=3, dtype=torch.float32)
+            self._attention[first : self._filled, : self._filled] += paid.view(heads, count, -1).mean(dim=0)
         if cap:
             capped = (stacked @ keys.mT).mul_(scale / cap).tanh_().mul_(cap).add_(self._masks[window])
             output = capped.softmax(dim=3, dtype=torch.float32).to(values.dtype) @ values

@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core import Assessment, Example, Fitted, FoldData, State, Target, UserError, View, refittable
+from ...core import Assessment, Example, Finding, Fitted, FoldData, State, Target, UserError, View, refittable
 from .linear import FittedLinear, LinearModel, column_statistics, ridge, standardised
 
 # The score gets this much variance, and so do all the other columns together.
 _BLOCK_VARIANCE = 4.0
+_MOST_SENTENCES = 12
 _ABOUT_SENTENCES = (
-    "The language model was asked again after each sentence, and each row is how far the fitted estimate then moved. "
-    "The rows add up to this person's prediction in the first repeat."
+    "This score is fitted to the training people's totals, and is not the sum of the items. Each row estimates a "
+    "sentence's part in it, from the language model's hidden state as it read that sentence. The rows add up to this "
+    "person's prediction in the first repeat."
 )
 
 
@@ -66,7 +68,7 @@ class LlmItems(LinearModel):
 
 
 class _Traced(FittedLinear):
-    """Follows the prediction through a text, by a second ridge from one question's state to the model's own output."""
+    """Shares a prediction out among the sentences, by a second ridge from their mean state to the model's output."""
 
     def __init__(self, model: LlmItems, state: State, target: Target, training: Sequence[Example]) -> None:
         super().__init__(model, state, target)
@@ -74,7 +76,7 @@ class _Traced(FittedLinear):
 
     @cached_property
     def _follower(self) -> tuple[State, np.ndarray, np.ndarray]:
-        states = np.array([_trace(example)[-1] for example in self._training])
+        states = np.array([_shares(example) @ _trace(example) for example in self._training])
         statistics = column_statistics(states)
         return statistics, *ridge(standardised(states, statistics), self.predict(self._training)[:, -1], self._training)
 
@@ -83,10 +85,11 @@ class _Traced(FittedLinear):
         if not passages or len(self._training) < 2 or self._target.outputs > 2:
             return ()
         statistics, weights, start = self._follower
-        running = (standardised(_trace(example), statistics) @ weights + start)[:, 0]
-        estimates = np.concatenate([start, running, self.predict([example])[:, -1]])
+        parts = _shares(example) * (standardised(_trace(example), statistics) @ weights)[:, 0]
+        shown = np.sort(np.argsort(-np.abs(parts))[:_MOST_SENTENCES])
+        estimates = np.concatenate([start, start + parts[shown].cumsum(), self.predict([example])[:, -1]])
         estimates = np.clip(estimates, 0, 1) if self._target.classes else self._target.on_scale(estimates)
-        names = ["(The training people's average)", *(one.text for one in passages), "(All the items together)"]
+        names = ["(The training people's average)", *(passages[at].text for at in shown), "(All the rest)"]
         moves = np.diff(estimates.round(2 if self._target.classes else 1), prepend=0).round(2).tolist()
         rows = [{"Sentence": name, "Moved by": move} for name, move in zip(names, moves, strict=True)]
         return [View("What moved the fitted score", _ABOUT_SENTENCES, table=rows)]
@@ -103,13 +106,22 @@ def _trace(example: Example) -> np.ndarray:
     return states[1:]
 
 
+def _shares(example: Example) -> np.ndarray:
+    lengths = np.array([len(passage.text) for passage in _assessment(example).passages])
+    return lengths / lengths.sum()
+
+
+def _rating(finding: Finding) -> float | None:
+    return next((own for own in (finding.rating, finding.estimate, finding.expected) if own is not None), None)
+
+
 def _rows(examples: Sequence[Example], inputs: State) -> np.ndarray:
     """An item without a rating is missing, and never a 0."""
     rows = np.full((len(examples), len(inputs["scale"])), np.nan)
     for row, one in zip(rows, map(_assessment, examples), strict=True):
         if one.score is None:
             continue
-        ratings = {found.item: found.expected if found.estimate is None else found.estimate for found in one.findings}
+        ratings = {found.item: _rating(found) for found in one.findings}
         row[: 1 + len(inputs["items"])] = [one.score, *map(ratings.get, inputs["items"])]
         if inputs["width"] and one.states is not None:
             row[-inputs["width"] :] = one.states[0]

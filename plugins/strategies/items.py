@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from pydantic import Field
 from ...core import (
     Asked,
     Assessment,
+    Choice,
     Finding,
     Item,
     LanguageModel,
@@ -25,7 +25,7 @@ from ...core import (
     free_memory,
 )
 from ..readability import able_to_read, sentence_encoder
-from .dialogue import dialogue_budget
+from .dialogue import Line, dialogue_budget, lines_of
 from .passages import Exchange, Match, PassageFinder, exchanges_of
 from .rating_form import INSTRUCTIONS, RatingForm
 
@@ -35,8 +35,8 @@ _CLOSE_SECOND = 0.02
 _NEAR, _NEAR_ACROSS = 0.14, 0.22
 _SUMMARY_SENTENCES = 4
 _NO_CHOICE = "The model gave none of the choices that it was offered."
-# Each step of the trace costs one more question.
-_MOST_STEPS = 12
+# How much nearer a sentence counts for each e-fold of attention beyond what the other items paid to it.
+_WEIGHT_OF_ATTENTION = 0.4
 # The encoder sorts texts by length, so it pads less where it is given many.
 _DIALOGUES_AT_ONCE = 64
 
@@ -45,13 +45,14 @@ Key = tuple[str, Item | None]
 
 
 class Items(Strategy):
-    """The model reads the person's words once and rates every item, and then each item's own passage for evidence.
+    """The model rates each item on the passage that is about it, and the score is the sum of those ratings.
 
-    An item that no passage is about is "not discussed". The summary is the participant's own most relevant sentences.
+    An item that no passage is about is "not discussed", and is estimated from the whole text.
+    The summary is the participant's own most relevant sentences.
     """
 
     name = "items"
-    version = 3
+    version = 4
 
     system_prompt: str = INSTRUCTIONS
     """Comes before the items and the worked examples. It may use `{instrument}`, `{measures}` and `{time_frame}`."""
@@ -63,6 +64,8 @@ class Items(Strategy):
     """The most passages read for one item. The one that shows it most decides."""
     whole_tokens: int = Field(default=800, ge=256)
     """A text of up to this many tokens is read whole. Of a longer one, the passages nearest to the items are read."""
+    skim: bool = True
+    """Show the text to only the first half of the layers, which is twice as fast. Only Granite 3 2B does so."""
 
     def for_languages(self, languages: Languages) -> Self:
         chosen = able_to_read(self, "embedding_model", languages)
@@ -90,41 +93,43 @@ class Items(Strategy):
         if tuple(turns) not in self._found:
             self.prepare([turns])
         matches, instrument = self._found[tuple(turns)], self.questionnaire
-        form = RatingForm(instrument, self.system_prompt, model.continues_replies)
+        form = RatingForm(instrument, self.system_prompt, model.continues_replies, self.skim)
         everything = list(exchanges_of(turns))
         read = self._to_read(everything, matches, form, model)
-        evidence = {item: self._evidence(matches[item.key]) for item in instrument.items}
-        steps = _steps(read) if model.gives_states else {}
-        whole: list[Key] = [(_joined(read), item) for item in (None, *instrument.items)]
-        kept = list(dict.fromkeys(whole + [(str(m.exchange), item) for item, own in evidence.items() for m in own]))
-        questions = {key: form.question(*key) for key in kept}
-        for text in steps:
-            questions.setdefault((text, None), replace(form.question(text, None), only_state=True))
-        choices = dict(zip(questions, model.consider(list(questions.values())), strict=True))
-        answers = {
-            key: Asked(prompt=at, probabilities=dict(zip(questions[key].choices, chances, strict=True)), held=one.held)
-            for at, key in enumerate(kept)
-            if (chances := (one := choices[key]).probabilities)
+        text, lines = _joined(read), [line for exchange in read for line in exchange.sentences]
+
+        sentences = [line.text for line in lines]
+        questions = {(text, item): form.question(text, item, sentences) for item in instrument.items or [None]}
+        whole = model.consider([*questions.values()])
+        evidence = {
+            item: self._evidence(matches[item.key], lifts)
+            for item, lifts in zip(instrument.items, _lifts(whole, lines), strict=False)
         }
-        findings = [self._finding(item, own, answers, whole[0][0]) for item, own in evidence.items()]
-        # A mean of only the ratings that got through would lean away from the items that a filter stops.
-        failures = [choices[key].failure or _NO_CHOICE for key in whole if key not in answers]
-        score = None if failures else self._score(findings, answers[whole[0]])
-        nearest = sorted((own[0] for own in matches.values()), key=lambda match: -match.nearness)
-        summary = list(dict.fromkeys(match.sentence for match in nearest))[:_SUMMARY_SENTENCES]
+        # Asked about the whole of an interview, a model gives every item its overall impression.
+        alone = [(str(match.exchange), item) for item, own in evidence.items() for match in own]
+        further = {key: form.question(*key) for key in alone if key not in questions}
+        choices = [*whole, *(model.consider([*further.values()]) if further else ())]
+        questions |= further
+        answers = {
+            key: Asked(prompt=at, probabilities=dict(zip(question.choices, chances, strict=True)), held=choice.held)
+            for at, ((key, question), choice) in enumerate(zip(questions.items(), choices, strict=True))
+            if (chances := choice.probabilities)
+        }
+
+        weight = _weight_of_estimates(turns)
         assessment = Assessment(
-            score=score,
-            summary=" ".join(line.text for one in everything for line in one.sentences if line in summary),
-            failure=next(iter(failures), None),
-            share_read=len(_joined(read)) / len(_joined(everything)),
-            prompts=[questions[key].as_messages() for key in kept],
-            findings=findings,
-            questions=[answers[key] for key in whole[:1] if key in answers],
+            summary=_summary(matches, everything),
+            # A sum of only the ratings that got through would lean away from the items that a filter stops.
+            failure=next((one.failure or _NO_CHOICE for one in choices if not one.probabilities), None),
+            share_read=len(text) / len(_joined(everything)),
+            prompts=[question.as_messages() for question in questions.values()],
+            findings=[self._finding(item, own, answers, text, weight) for item, own in evidence.items()],
+            questions=[overall] if (overall := answers.get((text, None))) else [],
         )
-        if steps and not failures:
-            pooled = np.array([choices[key].state for key in whole]).mean(axis=0)
-            assessment.states = np.array([pooled, *(choices[text, None].state for text in steps)])
-            assessment.passages = list(steps.values())
+        if not assessment.failure:
+            assessment.score = _share(overall) if overall else instrument.score_of(assessment.ratings())
+            if model.gives_states:
+                assessment.states, assessment.passages = _states(whole, lines)
         return assessment
 
     def _to_read(
@@ -133,7 +138,7 @@ class Items(Strategy):
         """All of a short text. Of a long one, each item's nearest exchange, then each one's second, while they fit."""
         wording = " ".join(message["content"] for message in form.preamble)
         room, chosen = min(self.whole_tokens, dialogue_budget(model, wording, 1)), set()
-        for rank in zip(*matches.values(), strict=True):
+        for rank in zip(*map(_nearest_of_each_exchange, matches.values()), strict=True):
             for match in sorted(rank, key=lambda match: -match.nearness):
                 if match.exchange not in chosen:
                     room -= model.count_tokens(str(match.exchange))
@@ -142,40 +147,43 @@ class Items(Strategy):
                     chosen.add(match.exchange)
         return everything
 
-    def _evidence(self, matches: Sequence[Match]) -> list[Match]:
-        nearest = max(self.threshold, matches[0].nearness - _CLOSE_SECOND)
-        return [match for match in matches[: self.passages] if match.nearness >= nearest]
+    def _evidence(self, matches: Sequence[Match], lifts: Mapping[Line, float]) -> list[Match]:
+        """The passages nearest to an item, by the sentence encoder and the model's attention together."""
+        lifted = [
+            replace(match, nearness=match.nearness + _WEIGHT_OF_ATTENTION * lifts[match.sentence])
+            for match in matches
+            if match.sentence in lifts
+        ]
+        ranked = _nearest_of_each_exchange(lifted or matches)
+        # Some sentence always gets the most attention, so it takes much of that to overrule the encoder.
+        if matches[0].nearness < self.threshold and ranked[0].nearness < 2 * self.threshold:
+            return []
+        return [match for match in ranked[: self.passages] if match.nearness >= ranked[0].nearness - _CLOSE_SECOND]
 
-    def _score(self, findings: Sequence[Finding], overall: Asked) -> float:
-        """The mean of the ratings, in which the overall one counts like an item."""
+    def _finding(
+        self, item: Item, evidence: Sequence[Match], answers: Mapping[Key, Asked], text: str, weight: float
+    ) -> Finding:
         instrument = self.questionnaire
-        items = zip(instrument.items, findings, strict=True)
-        shares = [instrument.trouble(item, found.estimate) for item, found in items if found.estimate is not None]
-        return fmean([*shares, _expected(overall) / (len(overall.probabilities) - 1)])
-
-    def _finding(self, item: Item, evidence: Sequence[Match], answers: Mapping[Key, Asked], whole: str) -> Finding:
-        first, overall = self.questionnaire.first_answer, answers.get((whole, item))
-        rated = {match: answers[key] for match in evidence if (key := (str(match.exchange), item)) in answers}
-        finding = Finding(
+        keys = {match: (str(match.exchange), item) for match in evidence}
+        rests_on = [*keys.values()] or [(text, item)]
+        asked = [answers[key] for key in rests_on if key in answers]
+        if len(asked) < len(rests_on):
+            return Finding(item=item.key, status="failed", questions=asked)
+        # Ratings are rounded as they are shown, so that what is shown adds up to the score.
+        rating = round(instrument.first_answer + max(map(_expected, asked)), 1)
+        if not evidence:
+            estimate = round(instrument.answer(item, weight * instrument.trouble(item, rating)), 1)
+            return Finding(item=item.key, status="not discussed", rating=estimate, questions=asked)
+        match, answer = max(evidence, key=lambda match: _expected(answers[keys[match]])), int(rating + 0.5)
+        quoted = match.sentence.text if str(match.exchange) == text else match.exchange.answer
+        return Finding(
             item=item.key,
-            status="failed" if evidence or not overall else "not discussed",
-            estimate=overall and first + _expected(overall),
-            questions=[*{asked.prompt: asked for asked in (overall, *rated.values()) if asked}.values()],
-        )
-        if not rated:
-            return finding
-        match = max(rated, key=lambda match: _expected(rated[match]))
-        chances = np.array([*rated[match].probabilities.values()])
-        place = int(chances.argmax())
-        return finding.model_copy(
-            update={
-                "status": "present" if place else "denied",
-                "answer": first + place,
-                "expected": first + _expected(rated[match]),
-                "confidence": float(chances[place]),
-                "turns": list(match.sentence.turns),
-                "quotation": Quotation(text=match.sentence.text, turn=match.sentence.turns[0]),
-            }
+            status="present" if answer > instrument.first_answer else "denied",
+            rating=rating,
+            answer=answer,
+            turns=list(match.sentence.turns),
+            quotation=Quotation(text=quoted, turn=match.sentence.turns[0]),
+            questions=asked,
         )
 
 
@@ -196,12 +204,40 @@ def _joined(exchanges: Iterable[Exchange]) -> str:
     return "\n".join(map(str, exchanges))
 
 
-def _steps(read: Sequence[Exchange]) -> dict[str, Passage]:
-    """Ever longer beginnings of the text, each with the sentences that it adds. The last is the whole."""
-    ends = [(at, count) for at, exchange in enumerate(read) for count in range(1, len(exchange.sentences) + 1)]
-    steps = {}
-    for group in np.array_split(np.array(ends), min(len(ends), _MOST_STEPS)):
-        added, (at, count) = [read[at].sentences[count - 1] for at, count in group], group[-1]
-        text = _joined([*read[:at], replace(read[at], sentences=read[at].sentences[:count])])
-        steps[text] = Passage(text=" ".join(line.text for line in added), turn=added[0].turns[0])
-    return steps
+def _share(asked: Asked) -> float:
+    return _expected(asked) / (len(asked.probabilities) - 1)
+
+
+def _nearest_of_each_exchange(matches: Iterable[Match]) -> list[Match]:
+    nearest: dict[Exchange, Match] = {}
+    for match in sorted(matches, key=lambda match: -match.nearness):
+        nearest.setdefault(match.exchange, match)
+    return [*nearest.values()]
+
+
+def _lifts(choices: Sequence[Choice], lines: Sequence[Line]) -> list[dict[Line, float]]:
+    """For each question and sentence, the logarithm of its attention over the mean of all the questions'."""
+    if any(choice.attention is None for choice in choices):
+        return [{} for _ in choices]
+    paid = np.array([choice.attention for choice in choices]).clip(min=1e-9)
+    return [dict(zip(lines, row, strict=True)) for row in np.log(paid / paid.mean(axis=0)).tolist()]
+
+
+def _weight_of_estimates(turns: Sequence[Turn]) -> float:
+    """Each further answer is a chance to bring a problem up. One that never does is, in the end, half as bad."""
+    return (1 + 1 / sum(line.role == "participant" for line in lines_of(turns))) / 2
+
+
+def _summary(matches: Mapping[str, list[Match]], exchanges: Sequence[Exchange]) -> str:
+    nearest = sorted((own[0] for own in matches.values()), key=lambda match: -match.nearness)
+    chosen = list(dict.fromkeys(match.sentence for match in nearest))[:_SUMMARY_SENTENCES]
+    return " ".join(line.text for exchange in exchanges for line in exchange.sentences if line in chosen)
+
+
+def _states(choices: Sequence[Choice], lines: Sequence[Line]) -> tuple[np.ndarray, list[Passage]]:
+    """The questions' mean state, and then each sentence's. Without those, the whole text is the one passage."""
+    pooled = np.array([choice.state for choice in choices]).mean(axis=0)
+    if (each := choices[0].sentence_states) is None:
+        whole = Passage(text=" ".join(line.text for line in lines), turn=lines[0].turns[0])
+        return np.array([pooled, pooled]), [whole]
+    return np.vstack([pooled, each]), [Passage(text=line.text, turn=line.turns[0]) for line in lines]

@@ -33,7 +33,7 @@ class Exchange:
 
 @dataclass(frozen=True)
 class Match:
-    """How near an exchange is to an item, and which of its sentences is nearest."""
+    """How near a sentence, in its exchange, is to an item."""
 
     exchange: Exchange
     nearness: float
@@ -86,7 +86,7 @@ class PassageFinder:
         return centres / np.maximum(np.linalg.norm(centres, axis=0), 1e-9)
 
     def find(self, dialogues: Sequence[Sequence[Turn]]) -> list[dict[str, list[Match]]]:
-        """For each dialogue and item, every exchange, the nearest first. An instrument without items counts as one."""
+        """For each dialogue and item, every sentence, the nearest first. An instrument without items counts as one."""
         exchanges = [list(exchanges_of(turns)) for turns in dialogues]
         distinct = list(dict.fromkeys(text for own in exchanges for exchange in own for text in _texts(exchange)))
         nearness = dict(
@@ -99,9 +99,7 @@ class PassageFinder:
         for exchange in exchanges:
             own = _texts(exchange)
             for key, scores in zip(self._keys, np.stack([nearness[text] for text in own]).T, strict=True):
-                # The whole exchange gives the topic, and its nearest sentence catches a passing mention.
-                whole, sentences = scores[0], scores[1:]
-                matches[key].append(
-                    Match(exchange, float(whole + sentences.max()) / 2, exchange.sentences[sentences.argmax()])
-                )
+                # The whole exchange gives the topic, and the sentence catches a passing mention.
+                pairs = zip(scores[1:], exchange.sentences, strict=True)
+                matches[key] += [Match(exchange, float(scores[0] + score) / 2, line) for score, line in pairs]
         return {key: sorted(own, key=lambda match: -match.nearness) for key, own in matches.items()}

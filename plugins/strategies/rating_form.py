@@ -1,5 +1,6 @@
 """The questions that ask a language model to fill in an instrument, one digit for each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,13 +34,16 @@ class RatingForm:
     instrument: Instrument
     instructions: str
     continues: bool
+    may_skim: bool = False
 
-    def question(self, text: str, item: Item | None) -> Question:
+    def question(self, text: str, item: Item | None, sentences: Sequence[str] = ()) -> Question:
         """Without an item, it asks for the whole from 0 to 9. An item's choices are the positions of its answers."""
         name = item.title if item else self._overall
         choices = _OVERALL_DIGITS[: len(self.instrument.answers)] if item else _OVERALL_DIGITS
         if self.continues:
-            return Question([*self.preamble, {"role": "user", "content": text}], choices, f"{name}: ")
+            return Question(
+                [*self.preamble, {"role": "user", "content": text}], choices, f"{name}: ", sentences, self.may_skim
+            )
         return Question([*self.preamble, _asking(text, name)], choices)
 
     @property

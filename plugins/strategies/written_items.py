@@ -30,6 +30,8 @@ class WrittenItems(Strategy):
     """The model reads the whole dialogue, and writes a reason, a quotation, a turn and an answer for each item."""
 
     name = "items-written"
+    version = 2
+    restores = (1,)
 
     system_prompt: str = SYSTEM
     """The system message."""
@@ -73,7 +75,11 @@ class WrittenItems(Strategy):
         cited = sorted({turn for finding in assessment.findings for turn in finding.turns})
         # A mean of only the answers that got through would lean away from the items that a filter stops.
         assessment.failure = withheld or (None if answers else "No item was answered.")
-        assessment.score = None if assessment.failure else fmean(answers)
+        if not assessment.failure:
+            for finding in assessment.findings:
+                estimate = round(instrument.answer(items[finding.item], fmean(answers)), 1)
+                finding.rating = estimate if finding.answer is None else finding.answer
+            assessment.score = instrument.score_of(assessment.ratings())
         assessment.summary = " ".join(turns[turn].text for turn in cited) or None
         assessment.parts = len(parts)
         return assessment

@@ -51,7 +51,10 @@ def predict(
         {**document, "corpus": made.card.corpus, "assessment": made.assessment and made.assessment.model_dump()},
         f"{made.card.target.name}: {wording.prediction(made)}",
         *filter(None, [made.card.corpus and f"Trained on {made.card.corpus}."]),
-        *(f"{f.item}: {f.status}" + (f', "{f.quotation.text}"' if f.quotation else "") for f in findings),
+        *(
+            f"{f.item}: {wording.rating(f)} {f.status}" + (f', "{f.quotation.text}"' if f.quotation else "")
+            for f in findings
+        ),
         *made.notices,
         "This is a research estimate, and not a diagnosis.",
     )

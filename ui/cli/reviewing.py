@@ -197,6 +197,11 @@ def _in_detail(result: Validity) -> Iterator[str]:
     rows = [
         ["Mean error, raw", interval(result.metrics["bias"])],
         *([f"{TITLES[key]}, calibrated in folds", interval(result.calibrated.get(key))] for key in ("mae", "ccc")),
+        *(
+            [f"{TITLES[key]}, with your corrections", interval(result.corrected[key])]
+            for key in ("mae", "r")
+            if result.corrected
+        ),
         ["Cronbach's alpha of the items", interval(result.alpha)],
         *([f"r with {o.title}", f"{interval(o.r)}; follows more closely: {o.follows}"] for o in result.others.values()),
         *(
@@ -211,7 +216,7 @@ def _in_detail(result: Validity) -> Iterator[str]:
 
 
 def _show(call: Invocation, assessment: Assessment, instrument: Instrument) -> None:
-    findings = columns([f.item, f.status, "" if f.answer is None else f.answer] for f in assessment.findings)
+    findings = columns([f.item, f.status, wording.rating(f)] for f in assessment.findings)
     lines = [
         f"Score: {wording.total(assessment.score, instrument)} on the {wording.scale(instrument)}",
         assessment.summary,

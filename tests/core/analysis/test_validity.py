@@ -4,7 +4,9 @@ from scipy import stats
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from ablatory.core.analysis.validity import validities
+from ablatory.core.analysis.entering import Change, enter
+from ablatory.core.analysis.review import choose_scorer
+from ablatory.core.analysis.validity import discreet, validities
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.statistics import psychometrics
 from helpers import run_here, write_table
@@ -67,3 +69,34 @@ def test_planted_bias_noise_and_a_second_instrument_are_all_found_with_two_texts
     assert (other.r["value"], other.follows) == (pytest.approx(stats.pearsonr(scores, anxiety)[0]), "its own")
     assert groups["length"].gap["low"] < 0 < groups["sex"].gap["low"]
     assert [*groups["length"].people.values()] == [30, 30, 30]
+
+
+RATING = """
+from ablatory.core import Assessment, Finding, Strategy, hookimpl
+
+class Ones(Strategy):
+    name = "ones"
+
+    def assess(self, turns, model):
+        findings = [Finding(item=item.key, status="present", rating=1.2) for item in self.questionnaire.items]
+        said = Assessment(findings=findings)
+        return said.model_copy(update={"score": self.questionnaire.score_of(said.ratings())})
+
+@hookimpl
+def ablatory_strategies():
+    return [Ones]
+"""
+
+
+def test_a_corrected_item_gives_a_corrected_total_which_a_blind_review_withholds(workspace, tmp_path):
+    (workspace.subfolder("plugins") / "ones.py").write_text(RATING)
+    rows = [{"participant": f"p{n}", "phq8": n, "text": f"Number {n}."} for n in range(20)]
+    corpus = import_corpus(workspace, write_table(tmp_path / "labels.csv", rows), "few")
+    changes = {"llm": {"name": "server", "strategy": "ones"}, "model.bertscore_model": None}
+    run_here(workspace, "llm-score", "few", changes)
+    enter(workspace, corpus, choose_scorer(workspace, corpus, None), "p19", Change("item sleep", "3"))
+    (validity,) = validities(workspace, corpus)
+    errors = np.abs(np.arange(20) - 9.6)
+    assert validity.metrics["mae"]["value"] == pytest.approx(errors.mean())
+    assert validity.corrected["mae"]["value"] == pytest.approx(errors.mean() - 1.8 / 20)
+    assert (discreet(validity, []).corrected, discreet(validity, ["p19"]).corrected) == ({}, validity.corrected)

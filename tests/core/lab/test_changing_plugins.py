@@ -3,11 +3,13 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from own_plugins import write_own_plugin
 
 from ablatory.core import UserError
+from ablatory.core.experiment import progress
 from ablatory.core.experiment.progress import Progress
 from ablatory.core.lab import Lab, NameInUseError
 from ablatory.core.reporting import wording
@@ -91,12 +93,21 @@ def test_a_design_has_one_arm_for_each_distinct_change(lab):
         lab.design_study("flat", swept=[("model.level", "9")], changes={"model.level": 9})
 
 
+def test_the_time_left_does_not_count_loading(monkeypatch):
+    published, times = [], iter([1, 101, 103, 105])
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=times.__next__, time=time.time))
+    (reading := Progress(published.append)).begin("Reading", 13)
+    for _ in range(3):
+        reading.advance()
+    assert [one["seconds_left"] for one in published] == [None, None, 22, 20]
+
+
 def test_a_run_that_hangs_drops_its_estimate_and_says_for_how_long(lab, monkeypatch):
     published = []
     Progress(published.append).begin("Scoring", 4)
     run = started_here(lab.prepare_run("flat", "words").start).first
     run, began = replace(run, status="running", progress=published[0] | {"seconds_left": 5}), published[0]["at"]
     monkeypatch.setattr(time, "time", lambda: began + 1)
-    assert wording.activity(run) == "Scoring, 0 of 4 done, about 4 s left in this step"
+    assert wording.activity(run) == "Scoring, 0 of 4 done, about 5 s left in this step"
     monkeypatch.setattr(time, "time", lambda: began + 180)
     assert wording.activity(run) == "Scoring, 0 of 4 done, no progress for 3 min"

@@ -1,6 +1,7 @@
 """Each kind of local model, with random weights, against plain transformers."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,6 +10,7 @@ from safetensors.torch import load_file, save_file
 from tiny_models import EACH, GEMMA, MISTRAL, PHI, TAGGED, config_of, network_of, save_model, tokenizer_of
 
 from ablatory.core import Pretrained, Question, Request, UserError
+from ablatory.plugins.language_models import chat
 from ablatory.plugins.language_models.chat_format import ChatFormat
 from ablatory.plugins.language_models.hidden_state import HiddenState
 from ablatory.plugins.language_models.local import Transformers
@@ -134,6 +136,48 @@ def test_choices_states_and_replies_are_those_of_plain_transformers(tmp_path, na
     small = Transformers(model=str(tmp_path), precision="int8")
     torch.testing.assert_close(small.choose(questions[2:4]), expected[2:4], atol=0.05, rtol=0)
     assert len(small.generate([Request(asking(1), 3)])) == 1
+
+
+@torch.no_grad()
+def test_each_sentences_attention_and_state_are_those_of_plain_transformers(tmp_path):
+    network = save_model(tmp_path, "llama", tokenizer := tokenizer_of("bytes", PHI))
+    sentences = ["I slept badly.", "And I was tired."]
+    messages = [{"role": "system", "content": "Rate it."}, {"role": "user", "content": " ".join(sentences)}]
+    questions = [Question(messages, DIGITS, opening, sentences) for opening in ("Sleep: ", "Mood: ")]
+    model = Transformers(model=str(tmp_path), precision="float32")
+    _, (_, ours) = model.consider(questions), model.consider(questions)
+    *tokens, _ = encoded(tokenizer, messages, "Mood: 0")
+    network.set_attn_implementation("eager")
+    theirs = network(torch.tensor([tokens]), output_attentions=True, output_hidden_states=True)
+    first = next(at for at in range(len(tokens)) if tokenizer.decode(tokens[at:]).startswith(sentences[0]))
+    span, opening = slice(first, first + len(model._chat.tokens(sentences[0]))), len(model._chat.tokens("Mood: "))
+    assert ours.attention[0] == pytest.approx(
+        float(theirs.attentions[0][0, :, -opening:, span].sum(2).mean()), abs=1e-5
+    )
+    torch.testing.assert_close(torch.tensor(ours.sentence_states[0]), theirs.hidden_states[1][0, span].mean(dim=0))
+
+
+@torch.no_grad()
+def test_skimming_hides_the_text_from_the_later_layers_and_changes_no_later_answer(tmp_path, monkeypatch):
+    network = save_model(tmp_path, "granite", tokenizer := tokenizer_of("bytes", PHI), logits_scaling=2.0)
+    monkeypatch.setattr(chat, "_SKIMMERS", {("granite", network.config.hidden_size, 2)})
+    model, system = Transformers(model=str(tmp_path), precision="float32"), {"role": "system", "content": "Rate it."}
+    plain = [Question([system, *asking(days)], DIGITS, "Sleep: ") for days in (2, 40)]
+    whole = [plain_chances(network, tokenizer, question) for question in plain]
+    tokens = encoded(tokenizer, plain[0].messages)
+    lasting = next(at for at in range(len(tokens)) if tokenizer.decode(tokens[at:]).startswith("I slept"))
+
+    def hide(_layer, arguments, keywords):
+        mask = torch.full((length := arguments[0].shape[1], length), -torch.inf).triu(1)
+        mask[-1, lasting:-1] = -torch.inf
+        return arguments, keywords | {"attention_mask": mask[None, None]}
+
+    network.model.layers[1].register_forward_pre_hook(hide, with_kwargs=True)
+    skimmed = [plain_chances(network, tokenizer, question) for question in plain]
+    assert skimmed[1] != pytest.approx(whole[1], abs=1e-3)
+    for may_skim, expected in ((False, whole), (True, skimmed), (True, skimmed), (False, whole)):
+        ours = model.choose([replace(question, may_skim=may_skim) for question in plain])
+        torch.testing.assert_close(ours, expected, atol=1e-4, rtol=0)
 
 
 def test_a_whole_run_says_that_the_digits_held_little_probability(workspace, planted, tmp_path):

@@ -1,11 +1,12 @@
 import re
-from dataclasses import replace
 
 import pytest
 import torch
 import transformers
 
 from ablatory.core import Pretrained, Question, Request
+from ablatory.core.support import pretrained
+from ablatory.core.support.devices import Hardware
 from ablatory.plugins.language_models.hidden_state import HiddenState
 from ablatory.plugins.language_models.local import Transformers
 from ablatory.plugins.strategies.prompts import SCORE_SCHEMA
@@ -59,21 +60,9 @@ def test_an_opening_and_the_hidden_state_are_those_of_a_plain_pass_whatever_was_
     (first,) = model.consider([question])
     digits = tokenizer.convert_tokens_to_ids(question.choices)
     torch.testing.assert_close(first.probabilities, theirs.logits[0, -1, digits].softmax(0).tolist(), atol=1e-4, rtol=0)
-    torch.testing.assert_close(torch.tensor(first.state), theirs.hidden_states[17][0, -1], atol=1e-2, rtol=1e-3)
+    torch.testing.assert_close(torch.tensor(first.state), theirs.hidden_states[15][0, -1], atol=1e-2, rtol=1e-3)
     model.consider([Question([messages[0], *asking("I am well.")], ["0", "1"])])
     assert (model.consider([question])[0].state == first.state).all()
-
-
-@pytest.mark.parametrize("only_states", [{0, 2}, {0, 1, 2, 3}])
-def test_asking_only_for_a_state_changes_neither_it_nor_the_other_answers(model, only_states):
-    texts = (STORY[:200], STORY, STORY + " And then I slept.", "I am well.")
-    questions = [Question(asking(text), ["0", "1"], "Tiredness: ") for text in texts]
-    whole = model.consider(questions)
-    mixed = model.consider([replace(own, only_state=at in only_states) for at, own in enumerate(questions)])
-    for at, (ours, theirs, again) in enumerate(zip(mixed, whole, model.consider(questions), strict=True)):
-        torch.testing.assert_close(ours.state, theirs.state, atol=1e-2, rtol=1e-3)
-        assert ours.probabilities == (None if at in only_states else pytest.approx(theirs.probabilities, abs=1e-4))
-        assert again.probabilities == theirs.probabilities
 
 
 @torch.no_grad()
@@ -111,3 +100,11 @@ def test_samples_differ_from_one_another_and_repeat_with_the_seed(model):
 def test_a_schema_constrains_the_reply(model):
     (replies,) = model.generate([Request(asking("Write a poem."), 16, samples=3, temperature=1, schema=SCORE_SCHEMA)])
     assert [bool(re.fullmatch(r'\{"score": "(\d\.\d\d|unknown)"\}', reply.text)) for reply in replies] == [True] * 3
+
+
+@pytest.mark.parametrize(("gigabytes", "precision"), [(8, "int8"), (16, "bfloat16")])
+def test_the_default_model_is_narrowed_on_a_small_mac(monkeypatch, gigabytes, precision):
+    monkeypatch.setattr(pretrained, "hardware", lambda: Hardware("mps", True))
+    monkeypatch.setattr(pretrained, "memory_bytes", lambda: gigabytes << 30)
+    monkeypatch.setattr(Pretrained, "size", lambda _: pretrained.Size(2_533_539_840, 0))
+    assert Transformers().pretrained()[0].resolved_precision() == precision

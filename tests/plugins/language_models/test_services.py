@@ -117,7 +117,7 @@ def test_no_score_is_made_of_only_what_the_filter_let_through():
         by_item = assessed(Server(url=url, strategy=Items(embedding_model=TINY_EMBEDDER)), TIRED)
         long = saying(*["I am well. " * 40] * 6, "I want to end it all.")
         in_parts = assessed(Server(url=url, strategy=Standard(), context=1200), long)
-    assert any(finding.estimate for finding in by_item.findings)
+    assert any(finding.rating for finding in by_item.findings)
     assert any(sample.score for sample in in_parts.samples)
     assert (by_item.score, in_parts.score) == (None, None)
 

@@ -63,15 +63,22 @@ def test_items_cite_their_turn_and_not_discussed_is_neither_denied_nor_zero():
     found = findings(assessment)
     assert (found["sleep"].status, found["sleep"].answer, found["sleep"].turns) == ("present", 3, [4])
     assert (found["appetite"].status, found["appetite"].answer, found["appetite"].turns) == ("denied", 0, [6])
-    assert (found["failure"].status, found["failure"].answer, found["failure"].expected) == (
-        "not discussed",
-        None,
-        None,
-    )
-    assert assessment.bounds(PHQ8) == (3, 21)
-    assert (assessment.score, assessment.share_read) == (pytest.approx(1 / 9), 1)
+    assert (found["failure"].status, found["failure"].answer, found["failure"].rating) == ("not discussed", None, 0)
+    assert (PHQ8.total(assessment.score), assessment.share_read) == (pytest.approx(3), 1)
     assert "I lie awake until four." in assessment.summary
     assert "Where do you live" not in str(assessment.prompts)
+
+
+@pytest.mark.parametrize("turns", [TURNS, TURNS[3:5]], ids=["an interview", "one answer"])
+def test_the_score_is_the_sum_of_the_ratings_and_each_was_asked_about_what_it_quotes(turns):
+    assessment = assessed(Transformers(model=TINY_LLM, strategy=keyed(threshold=0.25, passages=1).strategy), turns)
+    assert PHQ8.total(assessment.score) == pytest.approx(sum(round(f.rating, 1) for f in assessment.findings))
+    (asked,) = (sleep := findings(assessment)["sleep"]).questions
+    assert sleep.rating == round(np.dot([*asked.probabilities.values()], range(4)), 1)
+    assert assessment.prompts[asked.prompt][-2]["content"] == "Well, you know. I lie awake until four."
+    assert sleep.quotation.text == "Well, you know. " * (turns is TURNS) + "I lie awake until four."
+    corrected = assessment.outline().corrected(PHQ8, {"sleep": 3})
+    assert corrected == pytest.approx(PHQ8.total(assessment.score) - sleep.rating + 3)
 
 
 def test_of_a_long_interview_the_model_reads_a_bounded_part_that_holds_the_evidence():
@@ -82,7 +89,7 @@ def test_of_a_long_interview_the_model_reads_a_bounded_part_that_holds_the_evide
         chatter[exchanges // 2] = "I lie awake until four."
         pairs = [(Turn(0, 0, "interviewer", "Go on."), Turn(0, 0, "participant", text)) for text in chatter]
         assessment = assessed(model := keyed(), [turn for pair in pairs for turn in pair])
-        assert (findings(assessment)["sleep"].estimate, assessment.share_read < 1) == (3, True)
+        assert (findings(assessment)["sleep"].rating, assessment.share_read < 1) == (3, True)
         return max(map(len, model.asked))
 
     assert read(150) < 1.1 * read(40)
@@ -147,7 +154,7 @@ def test_written_answers_are_checked_against_the_transcript():
     assert (assessment.outline().invented, assessment.outline().failures, assessment.score) == (
         1,
         1,
-        pytest.approx(5 / 18),
+        pytest.approx((5 + 0.8 + 0.8) / 24),
     )
 
 
