@@ -8,7 +8,18 @@ from sqlalchemy import ColumnElement, Select, func, or_, select, union, update
 
 from .database import Store
 from .records import VISIT_MARK, Run, StoredCorpus
-from .tables import blindings, corpora, measurements, participants, reveals, review_changes, reviews, runs, views
+from .tables import (
+    blindings,
+    class_meanings,
+    corpora,
+    measurements,
+    participants,
+    reveals,
+    review_changes,
+    reviews,
+    runs,
+    views,
+)
 
 
 def _versions(corpus: str) -> Select[Any]:
@@ -37,7 +48,7 @@ class Eraser(Store):
 
     def erase_corpus(self, corpus: str) -> None:
         with self.database.writing():
-            for table in (reviews, review_changes, reveals, blindings):
+            for table in (reviews, review_changes, reveals, blindings, class_meanings):
                 self.remove(table, corpus=corpus)
             self.remove(corpora, name=corpus)
 

@@ -41,6 +41,15 @@ class Withdrawal(Record):
     person: str
 
 
+class ClassMeaning(Record):
+    """A label's classes from the best off to the worst, and those that are cases. It outlives new imports."""
+
+    corpus: str
+    label: str
+    order: list[Any]
+    cases: list[Any]
+
+
 class Person(Record):
     """A participant, or one of their visits, without the recordings, which take long to load."""
 
@@ -264,12 +273,16 @@ class FittedFold(OfAFold):
 
 
 class Output(OfAFold):
-    """`output` and `guess` hold one number, or a probability for each of the target's classes."""
+    """`output` and `guess` hold one number, or a score for each of the target's classes.
+
+    `controls` has the same of each control, by its name, once the run has been scored.
+    """
 
     participant: str
     truth: float | None
     output: list[Any]
     guess: list[Any]
+    controls: Document = field(default_factory=dict)
 
 
 class Views(OfAFold):

@@ -81,6 +81,9 @@ class RunStore(Store):
         # One call for a whole column is many times faster than one for each row.
         return [*map(list, plain), *(json.loads(f"[{','.join(column)}]") for column in (outputs, guesses))]
 
+    def outputs(self, run_id: int) -> list[Output]:
+        return self.all(Output, run_id=run_id, order=[predictions.c.repeat, predictions.c.participant])
+
     def predictions_for(self, corpus_id: int, participant: str, limit: int) -> list[tuple[Run, list[Output]]]:
         """One person's predictions in the newest runs that have any."""
         theirs = runs.c.id.in_(select(predictions.c.run_id).filter_by(participant=participant))

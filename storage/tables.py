@@ -38,6 +38,7 @@ _PERSON = {"corpus_id participant": "participants.corpus_id participants.id"}
 
 corpora = _table("corpora", records.StoredCorpus, "id", "name")
 withdrawals = _table("withdrawals", records.Withdrawal, "mark")
+class_meanings = _table("class_meanings", records.ClassMeaning, "corpus label")
 participants = _table("participants", records.StoredParticipant, "corpus_id id", parents=_CORPUS)
 transcripts = _table("transcripts", records.Transcript, "corpus_id participant transcriber", parents=_PERSON)
 scorers = _table("scorers", records.Scorer, "key")

@@ -13,12 +13,12 @@ from ..statistics.clinical import Agreement, Calibration, DecisionCurve, Precisi
 from ..statistics.metrics import TITLES, Estimate
 from ..statistics.predictions import Predictions
 from ..statistics.screening import AGREEMENT, CHANCE, FLAGGED, IDEALS, SCORE, SCREENING, expit
-from ..statistics.screening.thresholds import Condition, Rule, conditions_of, usual_condition
+from ..statistics.screening.thresholds import Condition, Rule, conditions_of
 from ..statistics.subgroups import Breakdown, break_down
-from ..support.errors import UserError, unknown
+from ..support.errors import UserError
 from ..workspace import Workspace
-from ..workspace.account import account_of
-from ..workspace.results import load_predictions, target_of
+from ..workspace.cases import Case, find_condition, meaning_of, offered_conditions
+from ..workspace.results import load_predictions
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,16 @@ class Screening:
 
 
 @dataclass(frozen=True)
+class ClassRow:
+    """A row of the confusion matrix. `predicted` counts its `rows` by their predicted class, in a mean repeat."""
+
+    name: str
+    rows: int
+    recall: Estimate
+    predicted: dict[str, float]
+
+
+@dataclass(frozen=True)
 class ClinicalFigures:
     """`metrics` gathers every figure by which runs can be compared, and `guessing` what chance scores on each.
 
@@ -62,6 +72,7 @@ class ClinicalFigures:
     points: list[tuple[float, float]]
     subgroups: list[Breakdown]
     notes: list[str]
+    classes: list[ClassRow]
 
     def to_document(self) -> dict[str, Any]:
         """Without the points, from which people's labels could be worked out."""
@@ -120,22 +131,10 @@ def clinical_metrics(target: Target) -> list[str]:
     return [*(SCREENING if conditions_of(target) else ()), *(() if target.classes else AGREEMENT)]
 
 
-def find_condition(run: Run, case: str | float | None) -> Condition | None:
-    """By default the one that was usual when the run was made."""
-    target = target_of(run)
-    conditions = {one.name: one for one in conditions_of(target)}
-    if case not in (None, ""):
-        name = ("yes" if case else "no") if isinstance(case, bool) else str(case)
-        if not conditions:
-            raise UserError(f"{target.name} has no classes and no cut-off, so nobody is a case; leave the case out.")
-        if not (found := conditions.get(name) or conditions.get(name.removesuffix(".0"))):
-            raise unknown("class" if target.classes else "cut-off", name, conditions)
-        return found
-    return conditions.get(account_of(run).case or "") or usual_condition(target)
-
-
 def screen(scored: Predictions, folds: Sequence[FittedFold], condition: Condition) -> Screened:
     """Each test person is flagged, and given a probability, by the rule of their own fold."""
+    if condition.more:
+        return _screen_together(scored, folds, condition)
     stored = {(fold.repeat, fold.fold): fold.rules.get(condition.name) for fold in folds}
     output, thresholds = condition.output(scored.outputs), []
     outputs, applied = np.full((*output.shape, 3), np.nan), np.zeros(output.shape)
@@ -150,11 +149,42 @@ def screen(scored: Predictions, folds: Sequence[FittedFold], condition: Conditio
                 outputs[*own, CHANCE] = condition.output(scored.probabilities[own])
             elif rule:
                 outputs[*own, CHANCE] = expit(rule.intercept + rule.slope * condition.score(output[own]))
+    raw = bool(condition.target.classes) and not all(rule and rule.get("calibrates") for rule in stored.values())
+    return Screened(condition, _as_a_test(scored, condition, outputs), thresholds, applied, raw)
+
+
+def _screen_together(scored: Predictions, folds: Sequence[FittedFold], condition: Condition) -> Screened:
+    """Several classes' probabilities add up, and are held against the share of cases among the training people."""
+    raw = screen(scored, folds, replace(condition, more=())).raw
+    risks, shares = condition.output(scored.probabilities), condition.output(scored.guesses)
+    applied = np.full_like(risks, condition.fixed_threshold) if raw else shares
+    chosen = [float(shares[fold.repeat][scored.folds[fold.repeat] == fold.fold][:1].sum()) for fold in folds]
+    outputs = np.stack([condition.output(scored.outputs), risks >= applied, risks], axis=-1)
+    return Screened(
+        condition, _as_a_test(scored, condition, outputs), [None if raw else own for own in chosen], applied, raw
+    )
+
+
+def _as_a_test(scored: Predictions, condition: Condition, outputs: np.ndarray) -> Predictions:
     target = Target(name=condition.title, task="classification", classes=(False, True))
     cases = condition.cases(scored.truth).astype(float)
-    predictions = replace(scored, target=target, truth=cases, outputs=outputs, chances=None)
-    raw = bool(condition.target.classes) and not all(rule and rule.get("calibrates") for rule in stored.values())
-    return Screened(condition, predictions, thresholds, applied, raw)
+    return replace(scored, target=target, truth=cases, outputs=outputs, chances=None)
+
+
+def confusion(workspace: Workspace, run: Run, scored: Predictions) -> list[ClassRow]:
+    """In the classes' own order. A number has none."""
+    places = {name: scored.target.group_names.index(name) for name in meaning_of(workspace, run).order}
+    decided, rows = scored.target.decide(scored.outputs), []
+    for name, place in places.items():
+        theirs = scored.truth == place
+        recall = clinical.accuracy(theirs, decided == place, *_sample(scored))["sensitivity"]
+        counts = {other: float((decided[:, theirs] == at).sum(axis=1).mean()) for other, at in places.items()}
+        rows.append(ClassRow(name, int(theirs.sum()), recall, counts))
+    return rows
+
+
+def who_is_a_case(target: Target) -> str:
+    return f"The names of the classes of {target.name} do not say who is a case"
 
 
 def screening_records(predictions: Predictions, folds: Sequence[FittedFold]) -> list[dict[str, Any]]:
@@ -170,10 +200,14 @@ def screening_records(predictions: Predictions, folds: Sequence[FittedFold]) -> 
     return rows
 
 
-def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case: str | float | None) -> Judged:
+def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case: Case) -> Judged:
     if metric not in clinical_metrics(scored.target):
         return Judged(run, None, [])
-    if metric in SCREENING and (condition := find_condition(run, case)):
+    if metric in SCREENING:
+        if not (condition := find_condition(workspace, run, case)):
+            raise UserError(
+                f"{who_is_a_case(scored.target)}; say so in a run's clinical figures.", typed="--case CLASS"
+            )
         screened = screen(scored, workspace.runs.folds(run.id), condition)
         scored, guessed, notes = screened.predictions, screened.guessing(metric), screened.caveats([metric])
         notes = [f"Someone is a case when {condition.title}.", *(f"{run.name}: {note}" for note in notes)]
@@ -185,11 +219,11 @@ def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case
     return Judged(replace(run, metrics=metrics, guessing=(run.guessing or {}) | {metric: guessed}), scored, notes)
 
 
-def clinical_figures(workspace: Workspace, run: Run, case: str | float | None = None) -> ClinicalFigures:
+def clinical_figures(workspace: Workspace, run: Run, case: Case = None) -> ClinicalFigures:
     if not run.metrics:
         raise UserError(f"Run {run.id} has no metrics, and so no clinical figures; choose a run that was scored.")
     scored = load_predictions(workspace, run).scored()
-    target, condition = scored.target, find_condition(run, case)
+    target, condition = scored.target, find_condition(workspace, run, case)
     labels = {person.id: person.labels for person in workspace.corpora.people(run.scored_corpus_id)}
     metrics, guessing, subgroups, notes, points = {}, {}, [], [], []
     screening = agreement = None
@@ -206,10 +240,12 @@ def clinical_figures(workspace: Workspace, run: Run, case: str | float | None = 
         if screening.cases in (0, len(scored.truth)):
             who = "everyone" if screening.cases else "nobody"
             notes.append(f"Of the people who were scored, {who} is a case, so most figures are undefined.")
-        if len(target.classes) > 2:
+        if len(target.classes) > 1 + len(condition.positions):
             notes.append(
                 f"There are {len(target.classes)} classes, so {condition.name} is read against all the others."
             )
+    elif target.classes:
+        notes.append(f"{who_is_a_case(target)}. Choose the case once, and it is kept with the corpus.")
     else:
         notes.append(f"{target.name} has no cut-off, so nobody is a case, and only agreement is measured.")
     if not target.classes:
@@ -220,10 +256,20 @@ def clinical_figures(workspace: Workspace, run: Run, case: str | float | None = 
         pairs = zip(scored.decisions().tolist(), scored.truth.tolist(), strict=True)
         points = sorted(((predicted + truth) / 2, predicted - truth) for predicted, truth in pairs)
     notes += [f"Another tool made these predictions, and they are {UNCHECKED}."] * bool(run.imported_from)
-    conditions = {one.name: one.title for one in conditions_of(target)}
+    conditions = offered_conditions(workspace, run)
     counts = scored.person_count, len(scored.truth)
     return ClinicalFigures(
-        target.name, *counts, conditions, metrics, guessing, screening, agreement, points, subgroups, notes
+        target.name,
+        *counts,
+        conditions,
+        metrics,
+        guessing,
+        screening,
+        agreement,
+        points,
+        subgroups,
+        notes,
+        confusion(workspace, run, scored),
     )
 
 

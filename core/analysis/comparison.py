@@ -19,13 +19,13 @@ from ..statistics.factorial import Effect, Grid, effects
 from ..statistics.metrics import TITLES
 from ..statistics.predictions import Predictions
 from ..statistics.screening import CLINICAL, SCREENING
-from ..statistics.screening.thresholds import conditions_of
 from ..statistics.two_targets import Specificity, across_targets, scale_free_metric, specificity
 from ..support.errors import UserError, shortlist, unknown
 from ..workspace import Workspace
 from ..workspace.account import NEVER_STORED, account_of
+from ..workspace.cases import find_condition, offered_conditions
 from ..workspace.results import Run, division_of, find_run, is_synthetic, load_predictions, no_audit, target_of
-from .clinical import clinical_metrics, find_condition, judge
+from .clinical import clinical_metrics, judge
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,8 @@ class Comparison:
     effects_withheld: str | None = None
     case: str | None = None
     clinical_notes: Sequence[str] = ()
+    # The classes or cut-offs to choose from, where the metric depends on one.
+    cases: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def targets(self) -> list[str]:
@@ -125,13 +127,6 @@ class Comparison:
         """The metrics that could judge. A clinical one is worked out only when it does."""
         more = {name for entry in self.scored for name in clinical_metrics(target_of(entry.run))}
         return sorted(more.union(self.metrics), key=[*TITLES].index)
-
-    @property
-    def cases(self) -> dict[str, str]:
-        """The classes or cut-offs to choose from, where the metric depends on one."""
-        conditions = conditions_of(target_of(self.entries[0].run))
-        applies = self.metric in SCREENING and len(self.targets) == 1
-        return {one.name: one.title for one in conditions if applies}
 
     def differing_settings(self) -> dict[str, dict[str, Any]]:
         """Each setting, version or corpus on which two runs disagree, with its value in every run that has it."""
@@ -290,9 +285,10 @@ def _compare(
         title, metric, entries, len(family), synthetic, changes, absent, withheld, clinical_notes=notes
     )
     # A paper has clinical figures whatever the metric, so a case that is given is always kept.
-    has_a_case = comparison.cases or (case and len(comparison.targets) == 1)
-    if has_a_case and (condition := find_condition(runs[0][1], case)):
-        comparison = replace(comparison, case=condition.name)
+    has_a_case = len(comparison.targets) == 1 and (case or metric in SCREENING)
+    if has_a_case and (condition := find_condition(workspace, runs[0][1], case)):
+        cases = offered_conditions(workspace, runs[0][1]) | {condition.name: condition.title}
+        comparison = replace(comparison, case=condition.name, cases=cases if metric in SCREENING else {})
     return _with_effects(comparison, study) if study and study.grid else comparison
 
 

@@ -94,9 +94,9 @@ class Frames(Clinical, Marking, Reviewing):
         frame.attrs["skipped"] = job.learning["skipped"]
         return frame
 
-    def markers(self, run: int, covariates: Sequence[str] = ()) -> "DataFrame":
+    def markers(self, run: int, covariates: Sequence[str] = (), reference: str | None = None) -> "DataFrame":
         """Each marker against the run's target."""
-        return _frame(markers.records(self.associations(run, covariates)))
+        return _frame(markers.records(self.associations(run, covariates, reference)))
 
     def standing(self, run: int, participant: str) -> "DataFrame":
         return _frame([vars(one) for one in self.standings(run, participant)])

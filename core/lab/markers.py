@@ -21,14 +21,18 @@ class Marking(Results):
     def has_markers(self, run: Run) -> bool:
         return self.workspace.runs.has_markers(run.id)
 
-    def associations(self, run: RunNumber, covariates: Sequence[str] | str = ()) -> Markers:
-        """Each of the run's markers against its target, adjusted for these labels."""
+    def associations(
+        self, run: RunNumber, covariates: Sequence[str] | str = (), reference: str | None = None
+    ) -> Markers:
+        """Each of the run's markers against its target, adjusted for these labels. Classes differ from `reference`."""
         return markers.associate(
-            self.workspace, self.find_run(run), [covariates] if isinstance(covariates, str) else covariates
+            self.workspace, self.find_run(run), [covariates] if isinstance(covariates, str) else covariates, reference
         )
 
-    def export_associations(self, run: RunNumber, file: Path | str, covariates: Sequence[str] = ()) -> None:
-        self.export_table(run, reporting.records(self.associations(run, covariates)), file)
+    def export_associations(
+        self, run: RunNumber, file: Path | str, covariates: Sequence[str] = (), reference: str | None = None
+    ) -> None:
+        self.export_table(run, reporting.records(self.associations(run, covariates, reference)), file)
 
     def runs_with_markers(self, corpus: WhichCorpus, participant: str) -> list[Run]:
         """The newest that measured whoever has this ID."""

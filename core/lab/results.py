@@ -6,10 +6,11 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from ...storage.records import Run
+from ...storage.records import Output, Run
 from ..analysis import comparison as comparing
 from ..analysis.clinical import screening_records
 from ..analysis.comparison import Comparison
+from ..data.corpus import Label
 from ..data.instrument import Instrument
 from ..reporting import answer, exports
 from ..reporting.answer import Answer
@@ -17,7 +18,7 @@ from ..runs import launching
 from ..runs.launching import Started
 from ..runs.trained import load_trained
 from ..statistics.predictions import Predictions
-from ..statistics.subgroups import Breakdown, break_down
+from ..statistics.subgroups import Breakdown, break_down, group_records
 from ..support.errors import UserError
 from ..support.saving import save
 from ..support.spreadsheets import to_csv
@@ -127,11 +128,21 @@ class Results(Runs):
         return marks | ({"checked_for_leakage": False} if found.imported_from else {})
 
     def _records(self, run: RunNumber, marks: dict[str, bool] | None = None) -> list[dict[str, Any]]:
-        """Each person's predictions beside their label, and last what the clinical figures are made from."""
+        """Each person's predictions beside their label, and then all else that the run's figures are made from."""
         outputs, found = self.outputs(run), self.find_run(run)
         self.record_shown(self.corpus_numbered(found.scored_corpus_id), outputs.people)
         scores, records = self.llm_scores(found)[1], outputs.records()
         notes = [_NO_SCORE if scores.get(person, 0) is None else "" for person in outputs.people]
         records = [row | {"note": note} for row, note in zip(records, cycle(notes))] if any(notes) else records
         screened = screening_records(outputs, self.workspace.runs.folds(found.id))
-        return [row | (marks or {}) | own for row, own in zip(records, screened, strict=True)]
+        labels = {person.id: person.labels for person in self.workspace.corpora.people(found.scored_corpus_id)}
+        rivals = [_rivals(row, outputs.target.classes) for row in self.workspace.runs.outputs(found.id)]
+        parts = zip(records, screened, rivals, cycle(group_records(outputs, labels)), strict=False)
+        return [row | (marks or {}) | flags | others | groups for row, flags, others, groups in parts]
+
+
+def _rivals(row: Output, classes: Sequence[Label]) -> dict[str, float]:
+    """What guessing and each control predicted for the same person."""
+    names = {"guess": row.guess} | {f"control_{name}": own for name, own in row.controls.items()}
+    endings = [f"_{one}" for one in classes] or [""]
+    return {name + ending: value for name, own in names.items() for ending, value in zip(endings, own, strict=True)}

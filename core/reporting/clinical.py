@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..analysis.clinical import Screening
+from ..analysis.clinical import ClassRow, Screening
 from ..analysis.sample_size import Detectable
 from ..statistics.metrics import TITLES
 from ..statistics.power import Design
@@ -25,6 +25,9 @@ MEANINGS = {
 }
 
 
+RECALL = "Recall is the share of a class who are predicted to be in it. Counts are the means of the repeats."
+
+
 def thresholds(own: Screening) -> str:
     if not own.chosen:
         return f"Every fold flags people at the fixed threshold of {own.fixed_threshold:g}."
@@ -33,6 +36,14 @@ def thresholds(own: Screening) -> str:
         f"Each fold flags people at a threshold of its own ({spread}), chosen on its training people alone so that "
         "sensitivity and specificity count equally."
     )
+
+
+def confusion_cells(classes: Sequence[ClassRow]) -> list[list[str]]:
+    rows = [["True class", "All", *(f"Predicted {one.name}" for one in classes), "Recall"]]
+    for one in classes:
+        counts = (f"{round(count, 1):g}" for count in one.predicted.values())
+        rows.append([one.name, str(one.rows), *counts, wording.interval(one.recall)])
+    return rows
 
 
 def curve_records(learning: Mapping[str, Any]) -> list[dict[str, Any]]:

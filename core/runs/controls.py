@@ -1,6 +1,6 @@
 """Fits the cheap controls and the strongest confound on a run's own folds, so that it can be read beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +24,9 @@ from ..statistics.predictions import Predictions
 from ..workspace import Workspace
 
 
-def measure_controls(workspace: Workspace, plan: Plan, examples: Examples, own: Predictions) -> list[dict[str, Any]]:
+def measure_controls(
+    workspace: Workspace, run_id: int, plan: Plan, examples: Examples, own: Predictions
+) -> list[dict[str, Any]]:
     """Each control's metrics, and the run's Holm-corrected difference from it. Those without input are left out."""
     # The text that the run read, so that nothing is transcribed twice.
     people = [replace(person, recordings=tuple(examples[person.id][0].recordings)) for person in plan.people]
@@ -44,18 +46,36 @@ def measure_controls(workspace: Workspace, plan: Plan, examples: Examples, own: 
             lacking = (lack_of(control.recipe, one) or set(recipe.attributes()) - one.labels.keys() for one in people)
             more[name] = {"role": recipe.role, "filled_in": any(lacking)}
     controls = [control | more.get(control["name"], {}) for control in judged_against(rows, scored, plan.places)]
-    return controls + _strongest_confound(workspace, replace(plan, people=people), scored)
+    made = {name: predicted for name, predicted, _ in rows[1:]}
+    if not plan.target.classes:
+        made["median"] = replace(scored, outputs=medians)
+    if strongest := _strongest_confound(workspace, replace(plan, people=people), scored):
+        control, made[control["name"]] = strongest
+        controls.append(control)
+    _keep(workspace, run_id, made, scored.people)
+    return controls
 
 
-def _strongest_confound(workspace: Workspace, plan: Plan, scored: Predictions) -> list[dict[str, Any]]:
+def _keep(workspace: Workspace, run_id: int, made: Mapping[str, Predictions], people: Sequence[str]) -> None:
+    places = {person: at for at, person in enumerate(people)}
+    rows = [row for row in workspace.runs.outputs(run_id) if row.participant in places]
+    kept = (
+        {name: own.outputs[row.repeat, places[row.participant]].tolist() for name, own in made.items()} for row in rows
+    )
+    workspace.runs.save(*(replace(row, controls=own) for row, own in zip(rows, kept, strict=True)))
+
+
+def _strongest_confound(
+    workspace: Workspace, plan: Plan, scored: Predictions
+) -> tuple[dict[str, Any], Predictions] | None:
     """Its verdict stands apart from Holm's family. Being picked as the strongest already makes it hard to beat."""
     if not (found := confounds.confounds_of(plan, workspace.registry)):
-        return []
+        return None
     name, *_ = checked = [*confounds.strongest_first(found, plan, scored)]
     fitted = confounds.predicted_by(found[name], plan, scored)
     about = {"name": name, "checked": checked, "method": confounds.METHOD} | confounds.beyond(found[name], plan, scored)
     gap = difference(fitted, scored, plan.target.primary_metric).to_document()
-    return [{"name": f"{name} alone", "metrics": fitted.metrics(), "difference": gap, "confound": about}]
+    return {"name": f"{name} alone", "metrics": fitted.metrics(), "difference": gap, "confound": about}, fitted
 
 
 def measure_confounds(

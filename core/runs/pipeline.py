@@ -176,7 +176,7 @@ class Pipeline:
         }
         if scored.people:
             self._progress.begin("Fitting the controls", 0)
-            guessing, *_ = results["controls"] = measure_controls(workspace, plan, examples, predictions)
+            guessing, *_ = results["controls"] = measure_controls(workspace, self._run.id, plan, examples, predictions)
             results |= {"metrics": scored.metrics(), "guessing": guessing["metrics"]}
         if scored.visit_count:
             results["between_people"] = between_people(scored, plan.places)

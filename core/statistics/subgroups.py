@@ -39,9 +39,7 @@ def break_down(
     more: Mapping[str, Grouping] | None = None,
 ) -> list[Breakdown]:
     """Attributes with fewer than two groups of some size are left out. `bias`, the mean error, is a metric here too."""
-    groupings = {name: grouping_by(name, labels) for name in ("sex", "age", "language") if name != scored.target.name}
-    if column := scored.division.column:
-        groupings.setdefault(column, grouping_by(column, labels))
+    groupings = {name: grouping_by(name, labels) for name in _attributes(scored)}
     breakdowns = []
     for attribute, grouping in {**groupings, **(more or {})}.items():
         parts = {name: scored.select(np.isin(scored.people, people)) for name, people in grouping.items() if people}
@@ -97,6 +95,18 @@ def _gap(metric: str, resampled: Sequence[np.ndarray], sizes: Sequence[int]) -> 
     margin, gap = stdtrit(freedom, 1 - 0.025 / pairs) * np.sqrt(variances.sum()), values[1] - values[0]
     low, high = possible_gap(metric, gap - margin, gap + margin)
     return Estimate(value=float(gap), low=low, high=high)
+
+
+def group_records(predictions: Predictions, labels: Mapping[str, Mapping[str, Label]]) -> list[dict[str, str]]:
+    """For each row, the subgroup that it counts in, of each kind that anyone has."""
+    theirs = [labels.get(person, {}) for person in predictions.people]
+    names = [name for name in _attributes(predictions) if any(name in own for own in theirs)]
+    return [{f"group_{name}": _group(name, own.get(name)) for name in names} for own in theirs]
+
+
+def _attributes(predictions: Predictions) -> list[str]:
+    names = dict.fromkeys(("sex", "age", "language", predictions.division.column))
+    return [name for name in names if name and name != predictions.target.name]
 
 
 def grouping_by(attribute: str, labels: Mapping[str, Mapping[str, Label]]) -> Grouping:

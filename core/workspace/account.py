@@ -11,7 +11,7 @@ from ..data.instrument import Instrument
 from ..data.targets import Target, label_names
 from ..stages.kinds import CorpusFormat
 from ..stages.model import PublishedFigures
-from ..statistics.screening.thresholds import usual_condition
+from ..statistics.screening.thresholds import usual_cut_off
 from . import Workspace
 
 NEVER_STORED = "The release that made it did not store"
@@ -30,7 +30,7 @@ class StageAccount(BaseModel):
 class Account(BaseModel):
     """Releases before 0.3.0 stored none, so their runs have an empty one.
 
-    `instruments` are those of the corpus's labels, `case` names the usual condition, and `citations` are by format.
+    `instruments` are those of the corpus's labels, `case` names the usual cut-off, and `citations` are by format.
     `fitting` and `filled_in` are sentences. `protocol` and `figures` are those of the model's own paper.
     """
 
@@ -64,7 +64,7 @@ def account_of_data(workspace: Workspace, corpora: Sequence[int], target: Target
         name: one.as_cut_in(labels) for name, one in registry.instruments.items() if one.ranges.keys() & names
     }
     formats = {corpus.format for corpus in map(workspace.corpora.get, corpora) if corpus}
-    usual = usual_condition(target, instruments.get(target.name))
+    usual = usual_cut_off(target, instruments.get(target.name))
     return {
         "is_stored": True,
         "instruments": [one.model_dump(mode="json", exclude=_WORDING) for one in instruments.values()],

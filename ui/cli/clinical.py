@@ -13,14 +13,15 @@ from .app import Invocation, columns, command
 from .following import Detach, describe, fail_if_unfinished, follow, summary
 
 Case = Annotated[
-    str | None, typer.Option(help="The class or cut-off that makes someone a case. Otherwise the usual one.")
+    str | None, typer.Option(help="The cut-off, or the classes with commas, that make a case. Otherwise the usual.")
 ]
+Order = Annotated[str, typer.Option(help="The classes from the best off to the worst. Kept, with the --case.")]
 
 
 @command("clinical")
-def clinical(call: Invocation, run: str, case: Case = None) -> None:
+def clinical(call: Invocation, run: str, case: Case = None, order: Order = "") -> None:
     """Show sensitivity, specificity, calibration and agreement. With --json, also curves and subgroups."""
-    found = call.lab.clinical(run, case)
+    found = call.lab.clinical(run, case, order)
     said = [f"Run {run}: {found.target} on {wording.count(found.people, 'person', 'people')}, with 95% intervals"]
     rows = [["", "Model", "Guessing", ""]]
     for name, own in found.metrics.items():
@@ -33,7 +34,9 @@ def clinical(call: Invocation, run: str, case: Case = None) -> None:
         fixed = [f"At {test.fixed_threshold:g}", *map(wording.interval, test.at_fixed.values())]
         for row, cell in zip(rows, fixed if test.chosen else (), strict=False):
             row[-1] = cell
-    call.answer({"run": run, **found.to_document()}, *said, columns(rows), *found.notes)
+    tables = [columns(own) for own in (phrasing.confusion_cells(found.classes), rows) if own[1:]]
+    asked = [f"Add --case with any of: {', '.join(found.conditions)}."] * bool(found.classes and not test)
+    call.answer({"run": run, **found.to_document()}, *said, *tables, *found.notes, *asked)
 
 
 @command("learning-curve")

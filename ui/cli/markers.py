@@ -17,6 +17,7 @@ def markers(
     call: Invocation,
     run: str,
     adjust: Annotated[list[str] | None, typer.Option(metavar="LABELS", help="Covariates, such as age,sex.")] = None,
+    reference: Annotated[str | None, typer.Option(metavar="CLASS", help="The class to compare with.")] = None,
     participant: Annotated[
         str | None, typer.Option(metavar="ID", help="Show where this person stands instead.")
     ] = None,
@@ -30,9 +31,9 @@ def markers(
         document = {"participant": participant, "markers": [vars(one) for one in standings]}
         return call.answer(document, columns(wording.standing_cells(standings)), wording.NOT_A_NORM)
     covariates = [name.strip() for names in adjust or [] for name in names.split(",") if name.strip()]
-    found = call.lab.associations(run, covariates)
+    found = call.lab.associations(run, covariates, reference)
     if file:
-        call.lab.export_associations(run, file, covariates)
+        call.lab.export_associations(run, file, covariates, reference)
     about = {"target": found.target.name, "covariates": list(found.covariates), "family": found.family}
     document = {"markers": [one.to_document() for one in found.associations], **about, "notes": wording.notes(found)}
     call.answer(document, columns(wording.cells(found)), *wording.notes(found))

@@ -37,9 +37,11 @@ def routes(lab: Lab) -> APIRouter:
         return attachment(f"run-{run}-model.zip", write)
 
     @router.get("/markers")
-    def markers(run: int, request: Request) -> Response:
+    def markers(run: int, request: Request, reference: str | None = None) -> Response:
         covariates = covariates_in(dict(request.query_params))
-        return attachment(f"run-{run}-markers.csv", lambda file: lab.export_associations(run, file, covariates))
+        return attachment(
+            f"run-{run}-markers.csv", lambda file: lab.export_associations(run, file, covariates, reference)
+        )
 
     @router.get("/folds")
     def folds(run: int) -> Response:

@@ -17,6 +17,7 @@ from ...statistics.divisions.evidence import ALPHA
 from ...support.errors import UserError, unknown
 from ...workspace import Workspace
 from ...workspace.account import account_of
+from ...workspace.cases import meaning_of
 from ...workspace.results import is_synthetic, target_of
 from .regression import FEWEST_PEOPLE, Slope, slopes
 
@@ -119,8 +120,9 @@ def load_measurements(workspace: Workspace, run: Run) -> Measurements:
     return Measurements(meanings, [row.participant for row in rows], values)
 
 
-def associate(workspace: Workspace, run: Run, covariates: Sequence[str] = ()) -> Markers:
-    measured, target = load_measurements(workspace, run), target_of(run)
+def associate(workspace: Workspace, run: Run, covariates: Sequence[str] = (), reference: str | None = None) -> Markers:
+    """Classes are set against the `reference`, or else against the best off."""
+    measured, target = load_measurements(workspace, run), _reference_first(workspace, run, reference)
     roster = {person.id: person for person in workspace.corpora.people(run.corpus_id)}
     names = label_names(person.labels for person in roster.values())
     instruments = account_of(run).instruments
@@ -186,6 +188,14 @@ def _why_left_out(person: Person, needed: Sequence[str]) -> str | None:
     if person.split == "test":
         return "in the official test split"
     return next((f"with no {name}" for name in needed if name not in person.labels), None)
+
+
+def _reference_first(workspace: Workspace, run: Run, reference: str | None) -> Target:
+    target, order = target_of(run), meaning_of(workspace, run).order
+    if reference and reference not in order:
+        raise unknown("class", reference, order)
+    places = [target.group_names.index(name) for name in sorted(order, key=lambda name: name != reference)]
+    return target.model_copy(update={"classes": tuple(target.classes[at] for at in places)})
 
 
 def _coded(values: Sequence[Label], people: int) -> tuple[np.ndarray, int]:

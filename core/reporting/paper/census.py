@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....storage.records import Person, Run
-from ...analysis.clinical import find_condition
 from ...data.targets import show_label
 from ...data.visits import by_person
-from ...statistics.screening.thresholds import Condition
+from ...statistics.screening.thresholds import Condition, conditions_of
 from ...workspace import Workspace
+from ...workspace.cases import find_condition
+from ...workspace.results import target_of
 from ..privacy import FEWEST_SHOWN
 
 # Each person's category, by their ID. None is for whoever has none.
@@ -77,8 +78,8 @@ class Census:
 
     def may_count_cases(self) -> bool:
         hidden = self.hidden(self.by_outcome(), self.sides()) - {None}
-        is_class = self.condition and self.condition.target.classes
-        return self.condition.name not in hidden if self.condition and is_class else not hidden
+        is_one_class = self.condition and self.condition.target.classes and not self.condition.more
+        return self.condition.name not in hidden if self.condition and is_one_class else not hidden
 
 
 def take_census(workspace: Workspace, run: Run, case: str | None) -> Census:
@@ -87,7 +88,9 @@ def take_census(workspace: Workspace, run: Run, case: str | None) -> Census:
     # Someone who is in both corpora was trained on, so the training corpus describes them.
     found = {one.id: one for number in corpora for one in workspace.corpora.people(number) if one.id in used}
     people = [visits[0] for visits in by_person(found.values()).values()]
-    return Census(people, {one for fold in folds for one in fold.test}, find_condition(run, case))
+    # Where nobody has said who is a case, any class serves, since people are grouped by all of them.
+    condition = find_condition(workspace, run, case) or next(iter(conditions_of(target_of(run))), None)
+    return Census(people, {one for fold in folds for one in fold.test}, condition)
 
 
 def _is_small(counts: np.ndarray) -> bool:

@@ -39,6 +39,9 @@ def add_clinical_figures(document: Document, workspace: Workspace, comparison: C
             document.paragraph([f"“{entry.name}” is not read as a screening test, since {few}."])
             metrics = {name: own.metrics[name] for name in AGREEMENT if name in own.metrics}
             own = replace(own, screening=None, metrics=metrics, subgroups=[], notes=[])
+        if own.classes and min(one.rows for one in own.classes) >= FEWEST_SHOWN:
+            rows = [[row[0], row[-1]] for row in clinical.confusion_cells(own.classes)]
+            document.table(Table(f"Each class's recall in “{entry.name}”", rows, "Intervals are 95%."), "performance")
         if own.metrics:
             entries.append(entry)
             found[entry.name] = own

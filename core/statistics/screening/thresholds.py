@@ -12,8 +12,6 @@ from . import expit, logistic_line, logit
 
 # With fewer cases than this, or fewer others, a chosen threshold would be noise.
 FEWEST_OF_EACH = 3
-# A class of one of these names is not taken for the condition unless it is asked for.
-_WELL = {"no", "false", "0", "none", "negative", "control", "controls", "healthy", "normal", "well", "hc", "nc", "cn"}
 
 
 @dataclass(frozen=True)
@@ -33,14 +31,26 @@ class Rule:
 
 @dataclass(frozen=True)
 class Condition:
-    """One class against the rest, or a total at a cut-off or worse. `value` is the class's position, or the cut-off."""
+    """Classes against the rest, or a total at a cut-off or worse. `value` is the class's position, or the cut-off.
+
+    `more` are the positions of further classes that count as cases with it.
+    """
 
     target: Target
     value: float
+    more: tuple[int, ...] = ()
+
+    @property
+    def positions(self) -> list[int]:
+        return [int(self.value), *self.more] if self.target.classes else [0]
 
     @property
     def name(self) -> str:
-        return self.target.group_names[int(self.value)] if self.target.classes else f"{self.value:g}"
+        return ",".join(self._classes) if self.target.classes else f"{self.value:g}"
+
+    @property
+    def _classes(self) -> list[str]:
+        return [self.target.group_names[at] for at in self.positions]
 
     @property
     def direction(self) -> int:
@@ -50,7 +60,7 @@ class Condition:
     @property
     def title(self) -> str:
         if self.target.classes:
-            return f"{self.target.name} is {self.name}"
+            return f"{self.target.name} is {' or '.join(self._classes)}"
         return f"{self.target.name} is {self.name} or {'more' if self.direction > 0 else 'less'}"
 
     @property
@@ -61,11 +71,11 @@ class Condition:
         return float(np.nextafter(0.5, 1)) if self.value else 0.5
 
     def cases(self, truth: np.ndarray) -> np.ndarray:
-        return truth == self.value if self.target.classes else self.reaches(truth, self.value)
+        return np.isin(truth, self.positions) if self.target.classes else self.reaches(truth, self.value)
 
     def output(self, outputs: np.ndarray) -> np.ndarray:
-        """The probability of the class, or the predicted total."""
-        return outputs[..., int(self.value) if self.target.classes else 0]
+        """The score of its classes, or the predicted total."""
+        return outputs[..., self.positions].sum(axis=-1)
 
     def reaches(self, output: np.ndarray, threshold: float | np.ndarray) -> np.ndarray:
         return self.direction * output >= self.direction * threshold
@@ -114,13 +124,7 @@ def conditions_of(target: Target) -> list[Condition]:
     return [Condition(target, top + 1 if top.is_integer() else round(top, 6)) for top in tops]
 
 
-def usual_condition(target: Target, instrument: Instrument | None = None) -> Condition | None:
-    """The instrument's first cut-off, or the last class that does not sound like being well."""
-    if target.classes:
-        return max(conditions_of(target), key=lambda one: (not _sounds_well(one.name), one.value))
+def usual_cut_off(target: Target, instrument: Instrument | None) -> Condition | None:
+    """The instrument's first."""
     first = instrument.cut_offs[:1] if instrument else ()
-    return min(conditions_of(target), key=lambda one: one.value not in first, default=None)
-
-
-def _sounds_well(name: str) -> bool:
-    return name.lower() in _WELL or name.lower().startswith(("non", "not ", "not_", "no ", "no_", "healthy"))
+    return None if target.classes else min(conditions_of(target), key=lambda one: one.value not in first, default=None)

@@ -1,7 +1,7 @@
 """A review belongs to one reading: exactly what a scorer said of a person. A scorer may read only some tasks.
 
 A fold says whether its validation people could be trained on, and a recipe states the options that it had by default.
-A run says how its people were divided.
+A run says how its people were divided, and keeps its controls' predictions. A corpus says which classes are cases.
 """
 
 import hashlib
@@ -28,6 +28,12 @@ def upgrade() -> None:
     op.add_column("assessments", sa.Column("unscored_in", sa.JSON, nullable=False, server_default="[]"))
     op.add_column("scorers", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
     _key_reviews_by_reading()
+    op.create_table(
+        "class_meanings",
+        *(sa.Column(name, sa.String, primary_key=True) for name in ("corpus", "label")),
+        *(sa.Column(name, sa.JSON, nullable=False) for name in ("order", "cases")),
+    )
+    op.add_column("predictions", sa.Column("controls", sa.JSON, nullable=False, server_default="{}"))
     op.add_column("folds", sa.Column("inner_validation", sa.Boolean, nullable=False, server_default="1"))
     for run in connection.execute(
         sa.text("SELECT id, corpus_id, recipe, target FROM runs WHERE imported_from IS NULL")

@@ -139,6 +139,39 @@ def test_a_rare_classs_probabilities_come_true_in_the_export_and_for_new_people(
     assert lab.predict(run, text="w1 w2 w3 w4 w5 w6 w7 w8").probabilities["yes"] < 0.3
 
 
+@pytest.mark.parametrize(
+    ("well", "ill", "is_plain"),
+    [("unimpaired", "impaired", True), ("nein", "ja", True), ("control", "nonfluent", True), ("z", "a", False)],
+)
+def test_the_case_never_comes_from_the_alphabet_and_an_answer_is_kept(lab, tmp_path, well, ill, is_plain):
+    table = [row | {"state": ill if row["phq8"] > 11 else well} for row in rows(tmp_path)]
+    add(lab, "named", table)
+    first = lab.run("mean", "named", {"target": "state"})
+    assert bool(lab.clinical(first).screening) == is_plain
+    if not is_plain:
+        with pytest.raises(UserError, match="do not say who is a case"):
+            lab.comparison([first, first], "youden")
+        lab.clinical(first, ill)
+    lab.clinical(first, well)
+    add(lab, "named", [row | {"age": 50} for row in table])
+    assert lab.clinical(lab.run("mean", "named", {"target": "state"})).screening.title == f"state is {ill}"
+
+
+def test_classes_have_an_order_and_a_recall_and_several_are_cases_together(lab):
+    run = lab.run("tfidf", "study", QUICK | {"target": "stage"})
+    with pytest.raises(UserError, match="leaves out late"):
+        lab.clinical(run, order="early, middle")
+    lab.clinical(run, "late,middle", "early, middle, late")
+    found, table, order = lab.clinical(run), lab.predictions(run), ["early", "middle", "late"]
+    counts = metrics.confusion_matrix(table.truth, table.prediction, labels=order)
+    assert [[*one.predicted.values()] for one in found.classes] == counts.tolist()
+    assert [one.recall["value"] for one in found.classes] == pytest.approx(counts.diagonal() / counts.sum(axis=1))
+    cases, flagged = table.truth != "early", table.eval("risk_late + risk_middle >= guess_late + guess_middle")
+    assert (found.screening.title, found.screening.cases) == ("stage is late or middle", cases.sum())
+    assert found.metrics["sensitivity"]["value"] == pytest.approx(flagged[cases].mean())
+    assert found.metrics["brier"]["value"] == pytest.approx(metrics.brier_score_loss(cases, 1 - table.risk_early))
+
+
 def test_any_class_can_be_the_case_and_a_number_without_a_cut_off_has_only_agreement(lab):
     two, three, age = (lab.run("tfidf", "study", QUICK | {"target": name}) for name in ("group", "stage", "age"))
     ill, well, table = lab.clinical(two), lab.clinical(two, "control"), lab.predictions(two)

@@ -46,7 +46,8 @@ def test_our_own_export_comes_back_as_it_was(lab, tmp_path, changes):
     back = lab.import_predictions(tmp_path / "own.csv", "study")
     # An imported run is not calibrated and has the fixed thresholds, since nobody knows how its folds were fitted.
     tables = (
-        lab.predictions(run).filter(regex="^(?!threshold_|flag_|risk_|probability_|control_)") for run in (back, own)
+        lab.predictions(run).filter(regex="^(?!threshold_|flag_|risk_|probability_|control_|guess)")
+        for run in (back, own)
     )
     pandas.testing.assert_frame_equal(*tables)
     direct, imported = (lab.comparison([base, run]).entries[1].difference for run in (own, back))

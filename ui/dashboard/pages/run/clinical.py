@@ -3,8 +3,8 @@
 from .....core.lab import Lab, Run
 from .....core.reporting import clinical as phrasing
 from .... import clinical_plots as plots
-from ...rendering import render
-from ...view import Query
+from ...rendering import link, render
+from ...view import Action, Done, Query
 
 TITLE = "Clinical figures"
 
@@ -23,4 +23,13 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     # A blind reviewer could find a person by their score.
     if found.agreement and not lab.is_blind(lab.corpus_numbered(run.scored_corpus_id)):
         figures["agreement"] = plots.bland_altman(found, found.agreement)
-    return render("run/clinical", found=found, test=test, figures=figures, phrasing=phrasing)
+    choices = found.conditions | {test.case: test.title} if test else {"": "(choose)"} | found.conditions
+    return render("run/clinical", run=run, found=found, test=test, choices=choices, figures=figures, phrasing=phrasing)
+
+
+def actions(lab: Lab) -> dict[str, Action]:
+    def classes(query: Query) -> Done:
+        lab.clinical(query["run"], query["cases"], query["order"])
+        return Done("Kept for every run of this label.", link("run", run=query["run"], tab="clinical"))
+
+    return {"classes": classes}

@@ -28,7 +28,7 @@ def covariates_in(query: Query) -> list[str]:
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:
-    found = lab.associations(run.id, covariates_in(query))
+    found = lab.associations(run.id, covariates_in(query), query.get("reference"))
     tested = [one for one in found.associations if one.p is not None]
     paging = Paging("run", query, len(tested), size=25)
     shown = tested[paging.first : paging.stop]
@@ -54,6 +54,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         prefix=_COVARIATE,
         names=dict(zip(names, names, strict=True)),
         chosen=chosen,
+        references={name: name for name in sorted(found.target.group_names)},
         forest=plots.by_row(intervals, titles, axis, xaxis=zero, showlegend=True) if shown else None,
         points=_points(found, chosen) if chosen and may_plot else None,
         corpus=corpus,
@@ -74,5 +75,6 @@ def _points(found: Markers, marker: str) -> Any:
     if not target.classes:
         return plots.figure([trace | {"x": truth.tolist(), "mode": "markers"}], target.name, marker)
     groups = [plots.text(target.group_names[int(place)]) for place in truth]
+    order = [*map(plots.text, target.group_names)]
     boxes = trace | {"x": groups, "type": "box", "boxpoints": "all", "pointpos": 0}
-    return plots.figure([boxes], target.name, marker, xaxis={"type": "category", "categoryorder": "category ascending"})
+    return plots.figure([boxes], target.name, marker, xaxis={"type": "category", "categoryarray": order})
