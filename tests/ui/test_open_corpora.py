@@ -78,4 +78,5 @@ def test_a_table_of_features_is_launched_with_nothing_but_a_target(workspace, da
         expect(page.locator("#page-corpus")).not_to_contain_text(re.compile("Correct the language|Who is who"))
         page.locator("#page-corpus").get_by_role("link", name="7", exact=True).click()
         expect(page.locator("#page-participant")).to_contain_text("Their labels")
+        expect(page.locator("#page-participant")).to_contain_text("There are no words or audio to show.")
     assert workspace.runs.newest()[0].name == "auto"

@@ -133,6 +133,7 @@ def test_someone_can_be_deleted_during_a_blind_review_or_by_their_id_alone(lab, 
         expect(page.get_by_text("The participant is deleted.")).to_be_visible()
         assert [one.id for one in lab.roster("planted")] == ["p00", "p02", "p03", "p04", "p05"]
         page.evaluate(f"location.hash = 'corpus?corpus={corpus.id}'")
+        expect(page.locator("#page-corpus h1")).to_have_text("other")
         page.get_by_role("link", name="Delete a participant").click()
         storage = page.locator("#page-storage")
         for typed, answer in (("nobody", "has no participant"), (" qx7734", "No run holds them")):

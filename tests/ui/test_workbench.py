@@ -84,7 +84,7 @@ def test_forms_survive_a_reload(workspace, planted, dashboard, tmp_path):
         expect(form.get_by_text("Model: tfidf")).to_be_visible()
         form.get_by_label("Corpus", exact=True).select_option("second")
         expect(form.get_by_text("on 12 people")).to_be_visible()
-        form.get_by_label("Target").select_option("mmse")
+        form.get_by_label("Target", exact=True).select_option("mmse")
         form.get_by_label("Run name").fill("mine")
         open_section(page, "Evaluation")
         setting(page, "folds").fill("3")

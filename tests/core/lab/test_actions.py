@@ -8,6 +8,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+import open_files
 from ablatory.core import jobs
 from ablatory.core.lab import Lab
 from ablatory.ui.cli import load_app
@@ -81,6 +82,8 @@ def importing(do, lab, folder):
     assert do("corpus", "study")["people"][0]["recordings"][0]["turns"][0]["role"] == "participant"
     shutil.move(folder / "old", folder / "new")
     assert do("relocate", "study", folder / "new")["path"] == str(folder / "new" / "labels.csv")
+    assert do("get", "cinderella", "--from", open_files.cinderella(folder / "makers"))["participants"] == 2
+    do("delete", "corpus", "cinderella")
 
 
 def extending(do, lab, folder):
