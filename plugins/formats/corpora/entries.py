@@ -56,15 +56,16 @@ class Finder:
 
     def _is_meeting(self, named: PurePosixPath) -> bool:
         """A folder counts only where no recording has its name."""
-        is_folder = named.name not in ("", "..") and (self._folder / named).is_dir()
+        is_folder = named.name not in ("", "..") and (self._folder / str(named)).is_dir()
         return is_folder and not any(map(is_media, self._by_name.get(id_key(folded(named.name)), [])))
 
     def find(self, cell: str, suffixes: Sequence[str]) -> Path:
         named = PurePosixPath(cell.replace("\\", "/"))
         if len(named.name.encode()) > 255:
             raise UserError(f"'{cell[:40]}…' is not a file's name; words belong in the column text.")
-        if (self._folder / named).is_file() or (suffixes is MEDIA and self._is_meeting(named)):
-            return (self._folder / named).resolve()
+        # Joined as text, since a drive letter would otherwise lose its slash.
+        if (path := self._folder / str(named)).is_file() or (suffixes is MEDIA and self._is_meeting(named)):
+            return path.resolve()
         found = [
             file
             for file in self._by_name.get(id_key(folded(named.name)), [])
