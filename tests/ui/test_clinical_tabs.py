@@ -21,7 +21,7 @@ def test_a_clinician_reads_the_figures_draws_the_curve_and_compares(workspace, d
         run.get_by_role("link", name="Clinical figures").click()
         sensitivity = run.locator(".screening tr", has_text="Of the cases")
         expect(sensitivity).to_contain_text(interval(lab.clinical(2).metrics["sensitivity"]))
-        expect(run.locator("[data-plot] .main-svg:first-child")).to_have_count(4)
+        expect(run.locator("[data-plot] .main-svg:first-child")).to_have_count(5)
         expect(run.get_by_role("heading", name="By sex")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 1280
         screenshot(page, "run-clinical")
@@ -40,7 +40,7 @@ def test_a_clinician_reads_the_figures_draws_the_curve_and_compares(workspace, d
         page.evaluate("location.hash = 'run?run=3&tab=clinical&case=15'")
         expect(run.get_by_role("alert")).to_contain_text("class")
         run.get_by_role("link", name="Clinical figures").click()
-        expect(run.locator("[data-plot] .main-svg:first-child")).to_have_count(3)
+        expect(run.locator("[data-plot] .main-svg:first-child")).to_have_count(4)
 
         page.evaluate("location.hash = 'compare?runs=1,2'")
         compare.get_by_label("Judge by").select_option("average_precision")

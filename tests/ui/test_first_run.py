@@ -47,7 +47,7 @@ def test_a_newcomer_imports_launches_waits_and_reads_what_the_model_said(workspa
         expect(run.get_by_role("button", name="Cancel")).to_be_visible()
         expect(run.locator("header .badge.finished")).to_be_visible(timeout=400_000)
         expect(run.get_by_role("cell", name="Guessing")).to_be_visible()
-        expect(run.locator(".js-plotly-plot")).to_have_count(4)
+        expect(run.locator(".js-plotly-plot")).to_have_count(5)
         screenshot(page, "run")
 
         run.get_by_role("button", name="Show labels").click()

@@ -105,7 +105,7 @@ def test_the_stages_study_is_launched_by_clicking_and_read_in_compare(scored, da
         expect(compare.locator(".comparison .badge.tell, .comparison .better, .comparison .worse")).to_have_count(
             9, timeout=900_000
         )
-        expect(compare.locator(".js-plotly-plot")).to_have_count(2)
+        expect(compare.locator(".js-plotly-plot")).to_have_count(3)
         expect(compare.get_by_text("model.score = False")).to_be_visible()
         screenshot(page, "compare")
         with page.expect_download() as download:

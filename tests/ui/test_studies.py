@@ -73,9 +73,9 @@ def test_an_audit_does_not_count_as_a_comparison(broken, dashboard):
         expect(page.get_by_label("Compare run 3")).to_be_disabled()
 
 
-def test_an_audit_says_that_its_models_plugin_failed_to_load(broken, dashboard):
+def test_an_audit_keeps_its_page_when_its_models_plugin_fails_to_load(broken, dashboard):
     with dashboard(broken.workspace, "#run?run=3") as page:
-        expect(page.locator("#page-run")).to_contain_text("mine.py was left out")
+        expect(page.locator("#page-run")).to_contain_text("This model has no published protocol")
 
 
 def test_a_download_that_fails_says_why_on_the_page(broken, dashboard, tmp_path):
