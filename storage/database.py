@@ -107,14 +107,14 @@ class Store:
         return [row[0] for row in self.rows(query)]
 
     def all(
-        self, kind: type[R], *where: Any, order: Any = (), limit: Any = None, offset: Any = 0, **wanted: Any
+        self, kind: type[R], /, *where: Any, order: Any = (), limit: Any = None, offset: Any = 0, **wanted: Any
     ) -> list[R]:
         names = list(vars(kind)["__dataclass_fields__"])
         query = select(*(TABLES[kind].c[name] for name in names)).select_from(TABLES[kind]).filter_by(**wanted)
         rows = self.rows(query.where(*where).order_by(*order).limit(limit).offset(offset))
         return [kind(**dict(zip(names, row, strict=True))) for row in rows]
 
-    def one(self, kind: type[R], *where: Any, **wanted: Any) -> R | None:
+    def one(self, kind: type[R], /, *where: Any, **wanted: Any) -> R | None:
         return next(iter(self.all(kind, *where, limit=1, **wanted)), None)
 
     def save(self, *records: Record) -> None:

@@ -1,9 +1,11 @@
 """What a workspace stores, as plain values. Each field is a column, so every change here needs a migration."""
 
 from dataclasses import dataclass, field
-from typing import Any, dataclass_transform
+from typing import Any, Literal, dataclass_transform
 
 Document = dict[str, Any]
+# A fit and an import have predictions. The others are about a fit, and have findings.
+Kind = Literal["fit", "import", "leak audit", "learning curve"]
 ACTIVE = ("queued", "running")
 # Wherever a participant is stored, a visit's ID is its person's, then this, then its name.
 VISIT_MARK = " @ "
@@ -180,10 +182,11 @@ class Study(Record):
 
 class Run(Record):
     id: int = 0
+    kind: Kind = "fit"
     name: str
     corpus_id: int
     test_corpus_id: int | None = None
-    audited_id: int | None = None
+    about_id: int | None = None
     fingerprint: str | None = None
     status: str = "queued"
     error: str | None = None
@@ -213,15 +216,17 @@ class Run(Record):
     guessing: Document | None = None
     controls: list[Any] = field(default_factory=list)
     measures: Document = field(default_factory=dict)
-    audit: Document | None = None
-    # A learning curve, like an audit, is a run of its own about the run `audited_id`.
-    learning: Document | None = None
+    findings: Document = field(default_factory=dict)
     # The name of the file, where another tool made the predictions.
     imported_from: str | None = None
 
     @property
     def scored_corpus_id(self) -> int:
         return self.test_corpus_id or self.corpus_id
+
+    @property
+    def is_imported(self) -> bool:
+        return self.kind == "import"
 
     @property
     def is_active(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import String, cast, func, select, update
 
 from .database import Store
-from .records import ACTIVE, FittedFold, MarkerNames, Measurement, Output, Run, SplitScoring, Study, Views
+from .records import ACTIVE, FittedFold, Kind, MarkerNames, Measurement, Output, Run, SplitScoring, Study, Views
 from .tables import folds, marker_names, measurements, predictions, runs, studies, views
 
 _NEWEST = [runs.c.id.desc()]
@@ -40,11 +40,8 @@ class RunStore(Store):
         """The finished runs of this scorer whose models reported measures of their own, newest first."""
         return self.all(Run, cast(runs.c.measures, String) != "{}", corpus_id=corpus_id, scorer=scorer, order=_NEWEST)
 
-    def latest_audit(self, run_id: int) -> Run | None:
-        return next((run for run in self.newest(audited_id=run_id) if run.audit), None)
-
-    def latest_learning_curve(self, run_id: int) -> Run | None:
-        return next((run for run in self.newest(audited_id=run_id) if run.learning), None)
+    def latest_about(self, run_id: int, kind: Kind) -> Run | None:
+        return next(iter(self.newest(1, about_id=run_id, kind=kind)), None)
 
     def count(self) -> int:
         return self.column(select(func.count()).select_from(runs))[0]

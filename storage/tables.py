@@ -10,7 +10,7 @@ from . import records
 
 METADATA = MetaData(naming_convention={"ix": "ix_%(column_0_label)s", "fk": "fk_%(table_name)s_%(column_0_name)s"})
 TABLES: dict[type[records.Record], Table] = {}
-_TYPES: dict[Any, Any] = {int: Integer, float: Double, str: String, bool: Boolean}
+_TYPES: dict[Any, Any] = {int: Integer, float: Double, str: String, bool: Boolean, records.Kind: String}
 
 
 def _table(
@@ -52,8 +52,8 @@ runs = _table(
     "runs",
     records.Run,
     "id",
-    "corpus_id audited_id fingerprint status",
-    _CORPUS | {"test_corpus_id": "corpora.id", "audited_id": "runs.id"},
+    "corpus_id about_id fingerprint status",
+    _CORPUS | {"test_corpus_id": "corpora.id", "about_id": "runs.id"},
 )
 test_scorings = _table("test_scorings", records.SplitScoring, "corpus run_id")
 folds = _table("folds", records.FittedFold, "run_id repeat fold", parents=_RUN)

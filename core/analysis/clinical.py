@@ -255,7 +255,7 @@ def clinical_figures(workspace: Workspace, run: Run, case: Case = None) -> Clini
         subgroups += break_down(scored, labels, [*AGREEMENT])
         pairs = zip(scored.decisions().tolist(), scored.truth.tolist(), strict=True)
         points = sorted(((predicted + truth) / 2, predicted - truth) for predicted, truth in pairs)
-    notes += [f"Another tool made these predictions, and they are {UNCHECKED}."] * bool(run.imported_from)
+    notes += [f"Another tool made these predictions, and they are {UNCHECKED}."] * run.is_imported
     conditions = offered_conditions(workspace, run)
     counts = scored.person_count, len(scored.truth)
     return ClinicalFigures(

@@ -24,7 +24,7 @@ from ..support.errors import UserError, shortlist, unknown
 from ..workspace import Workspace
 from ..workspace.account import NEVER_STORED, account_of
 from ..workspace.cases import find_condition, offered_conditions
-from ..workspace.results import Run, division_of, find_run, is_synthetic, load_predictions, no_audit, target_of
+from ..workspace.results import Run, division_of, find_run, is_synthetic, load_predictions, target_of, with_predictions
 from .clinical import clinical_metrics, judge
 
 
@@ -132,7 +132,7 @@ class Comparison:
         """Each setting, version or corpus on which two runs disagree, with its value in every run that has it."""
         flat = {
             entry.name: {"corpus": entry.corpus}
-            | ({} if entry.run.imported_from else entry.settings() | entry.versions())
+            | ({} if entry.run.is_imported else entry.settings() | entry.versions())
             for entry in self.entries
         }
         found = {}
@@ -168,7 +168,7 @@ def compare_runs(
     workspace: Workspace, run_ids: Sequence[int | str], metric: str | None = None, case: str | None = None
 ) -> Comparison:
     # An audit has no predictions to test, and would yet count in the correction.
-    runs = [no_audit(find_run(workspace, run_id)) for run_id in run_ids]
+    runs = [with_predictions(find_run(workspace, run_id)) for run_id in run_ids]
     if not runs:
         raise UserError("There is nothing to compare; choose a study, or some runs.")
     several = len({run.target["name"] for run in runs}) > 1

@@ -73,7 +73,7 @@ def cancel(workspace: Workspace, run_id: int | str) -> Run:
 
 def delete(workspace: Workspace, run_id: int | str) -> None:
     run = find_run(workspace, run_id)
-    for doomed in (*workspace.runs.newest(audited_id=run.id), run):
+    for doomed in (*workspace.runs.newest(about_id=run.id), run):
         with contextlib.suppress(UserError):
             cancel(workspace, doomed.id)
         clean_up(workspace, doomed.id)

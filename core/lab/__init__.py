@@ -18,7 +18,8 @@ from ..catalogue.changes import Changes, RemovalError
 from ..catalogue.looking import Look
 from ..contracts import Outcome
 from ..recipes.form import Form
-from ..runs.launching import SHUFFLES, STEPS, Launch, Started
+from ..runs.follow_ups import SHUFFLES, STEPS
+from ..runs.launching import Launch, Started
 from ..workspace.consent import UnconfirmedHostError
 from ..workspace.presets import NameInUseError
 from .frames import Frames

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...storage.records import Run
 from ..analysis.clinical import ClinicalFigures, clinical_figures
 from ..analysis.sample_size import Detectable, detectable
-from ..runs import launching
+from ..runs import follow_ups
 from ..workspace.cases import Case, find_condition, keep_meaning
 from ..workspace.results import finished_run
 from .runs import RunNumber, Runs
@@ -28,8 +28,8 @@ class Clinical(Runs):
         rival = finished_run(self._current, against) if against else None
         return detectable(self.workspace, finished_run(self._current, run), metric, rival)
 
-    def start_learning_curve(self, run: RunNumber, steps: int = launching.STEPS) -> Run:
-        return launching.start_learning_curve(self._current, run, steps)
+    def start_learning_curve(self, run: RunNumber, steps: int = follow_ups.STEPS) -> Run:
+        return follow_ups.start_learning_curve(self._current, run, steps)
 
     def latest_learning_curve(self, run: int) -> Run | None:
-        return self._current.runs.latest_learning_curve(run)
+        return self._current.runs.latest_about(run, "learning curve")

@@ -10,7 +10,7 @@ from ..data.visits import id_columns
 from ..reporting import looking, markers
 from ..reporting.clinical import curve_records
 from ..reporting.exports import partial_records, records
-from ..runs.launching import SHUFFLES, STEPS
+from ..runs.follow_ups import SHUFFLES, STEPS
 from ..support.errors import UserError
 from ..workspace.results import finished_run
 from .clinical import Clinical
@@ -83,15 +83,15 @@ class Frames(Clinical, Marking, Reviewing):
         audit = self.wait(self.start_audit(run, shuffles).id)
         if audit.status != "finished":
             raise UserError(f"The audit {audit.status}: {audit.error}")
-        return _frame({key: figures for key, figures in (audit.audit or {}).items() if isinstance(figures, dict)}).T
+        return _frame({key: figures for key, figures in audit.findings.items() if isinstance(figures, dict)}).T
 
     def learning_curve(self, run: int, steps: int = STEPS) -> "DataFrame":
         """A row for each share of the training people that could be fitted. The others are in `attrs["skipped"]`."""
         job = self.wait(self.start_learning_curve(run, steps).id)
-        if job.status != "finished" or not job.learning:
+        if job.status != "finished":
             raise UserError(f"The learning curve {job.status}: {job.error}")
-        frame = _frame(curve_records(job.learning))
-        frame.attrs["skipped"] = job.learning["skipped"]
+        frame = _frame(curve_records(job.findings))
+        frame.attrs["skipped"] = job.findings["skipped"]
         return frame
 
     def markers(self, run: int, covariates: Sequence[str] = (), reference: str | None = None) -> "DataFrame":

@@ -14,7 +14,7 @@ from ..data.corpus import Label
 from ..data.instrument import Instrument
 from ..reporting import answer, exports
 from ..reporting.answer import Answer
-from ..runs import launching
+from ..runs import follow_ups
 from ..runs.launching import Started
 from ..runs.trained import load_trained
 from ..statistics.predictions import Predictions
@@ -94,11 +94,11 @@ class Results(Runs):
     def published_figures(self, comparison: Comparison) -> list[dict[str, Any]]:
         return comparing.published_figures(self.workspace, comparison)
 
-    def start_audit(self, run: RunNumber, shuffles: int = launching.SHUFFLES) -> Run:
-        return launching.start_audit(self._current, run, shuffles)
+    def start_audit(self, run: RunNumber, shuffles: int = follow_ups.SHUFFLES) -> Run:
+        return follow_ups.start_audit(self._current, run, shuffles)
 
     def latest_audit(self, run: int) -> Run | None:
-        return self._current.runs.latest_audit(run)
+        return self._current.runs.latest_about(run, "leak audit")
 
     def export(self, run: RunNumber, *, predictions: Path | str | None = None, model: Path | str | None = None) -> None:
         """Writes the run's predictions as a CSV file, its trained models as a folder, or both."""
@@ -125,7 +125,7 @@ class Results(Runs):
 
     def _marks(self, run: RunNumber) -> dict[str, bool]:
         marks = {"synthetic": True} if is_synthetic(self.workspace, found := self.find_run(run)) else {}
-        return marks | ({"checked_for_leakage": False} if found.imported_from else {})
+        return marks | ({"checked_for_leakage": False} if found.is_imported else {})
 
     def _records(self, run: RunNumber, marks: dict[str, bool] | None = None) -> list[dict[str, Any]]:
         """Each person's predictions beside their label, and then all else that the run's figures are made from."""

@@ -11,7 +11,7 @@ from ..statistics.screening import IDEALS
 from ..support.errors import listed
 from ..workspace import Workspace
 from ..workspace.account import NEVER_STORED, account_of
-from ..workspace.results import Run, target_of
+from ..workspace.results import Run, division_of, target_of
 from . import wording
 
 _CHANCE = {"r": 0, "auc": 0.5}
@@ -73,7 +73,7 @@ def outcome(run: Run) -> str:
 
 
 def _subject(run: Run) -> str:
-    return "the other tool" if run.imported_from else "speech" if account_of(run).reads_speech else "the model"
+    return "the other tool" if run.is_imported else "speech" if account_of(run).reads_speech else "the model"
 
 
 def _how_well(run: Run, adds: bool | None = None) -> tuple[str, str]:
@@ -87,7 +87,7 @@ def _how_well(run: Run, adds: bool | None = None) -> tuple[str, str]:
     if not _beats_guessing(run):
         first = f"{opening}{joined} is not clearly better than guessing at predicting {name}, which it does {figures}."
     if not confound:
-        is_earlier = not (account_of(run).is_stored or run.imported_from)
+        is_earlier = not (account_of(run).is_stored or run.is_imported)
         return first, f"{NEVER_STORED} its strongest confound, such as age." * is_earlier
     about, alone = confound["confound"], _figure(run, confound["metrics"])
     strongest = about["name"]
@@ -130,7 +130,8 @@ def _obstacle(run: Run, synthetic: bool) -> str:
 
 def _mark(run: Run, synthetic: bool) -> str:
     unchecked = "The tool may have met these people in training, and was not set against confounds."
-    return wording.SYNTHETIC if synthetic else unchecked if run.imported_from else ""
+    marks = {wording.SYNTHETIC: synthetic, unchecked: run.is_imported, wording.SCORED_EARLIER: division_of(run).earlier}
+    return next((mark for mark, applies in marks.items() if applies), "")
 
 
 def _contrast(comparison: Comparison) -> str:

@@ -152,7 +152,7 @@ def marks(comparison: Comparison) -> list[str]:
 
 
 def imported(comparison: Comparison) -> list[str]:
-    names = [entry.name for entry in comparison.entries if entry.run.imported_from]
+    names = [entry.name for entry in comparison.entries if entry.run.is_imported]
     return [
         f"Another tool made the predictions of {name}, and may have met these people in training." for name in names
     ]
@@ -246,9 +246,8 @@ def prediction(made: Prediction) -> str:
 
 
 def before_deletion(run: Run, studies: Sequence[Study]) -> str:
-    if run.audited_id:
-        kind = "audit" if run.audit else "learning curve"
-        return f"Only this {kind} goes: {run.name} (run {run.id}). Run {run.audited_id} stays."
+    if run.about_id:
+        return f"Only this {run.kind} goes: {run.name} (run {run.id}). Run {run.about_id} stays."
     said = [f"{run.name} (run {run.id}) goes, with its predictions, trained models and audits."]
     for study in studies:
         role = "its reference, and so all its verdicts" if next(iter(study.arms.values())) == run.id else "an arm"
@@ -277,7 +276,7 @@ def after_erasure(name: str, erased: Erased) -> str:
 
 
 def protocol(run: Run) -> str:
-    return division_of(run).title() + (f" from {run.imported_from}, {UNCHECKED}" if run.imported_from else "")
+    return division_of(run).title() + (f" from {run.imported_from}, {UNCHECKED}" if run.is_imported else "")
 
 
 def scored_on(run: Run) -> str:
@@ -302,8 +301,8 @@ def left_out(run: Run) -> str:
 
 def headline(run: Run) -> str:
     """The primary metric with its interval, beside guessing's."""
-    if run.audited_id and run.status == "finished":
-        return f"The {'leak audit' if run.audit else 'learning curve'} of run {run.audited_id}"
+    if run.about_id and run.status == "finished":
+        return f"The {run.kind} of run {run.about_id}"
     if not run.metrics or not run.guessing:
         return ""
     metric = target_of(run).primary_metric
@@ -361,7 +360,7 @@ def control_warnings(run: Run) -> list[str]:
     }
     unbeaten = [name for name, gap in gaps.items() if not is_better(metric, gap["value"], 0)]
     unclear = [name for name, gap in gaps.items() if name not in unbeaten and gap["verdict"] != "better"]
-    return [SCORED_EARLIER] * bool(run.metrics and division_of(run).earlier) + [
+    return [
         sentence.format(names=", ".join(names), metric=TITLES[metric])
         for names, sentence in (
             (unbeaten, "On {metric}, this run does not beat: {names}."),

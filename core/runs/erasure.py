@@ -119,12 +119,12 @@ def _launches(workspace: Workspace, runs: Sequence[Run]) -> list[tuple[str, Stud
         if arms := {name: run for name, run in workspace.runs.arms(study).items() if run.id in numbers}:
             launches.append((names[study.corpus_id], study, arms))
     in_studies = {run.id for *_, arms in launches for run in arms.values()}
-    alone = (run for run in runs if run.id not in in_studies and not run.audited_id and run.status != "cancelled")
+    alone = (run for run in runs if run.id not in in_studies and not run.about_id and run.status != "cancelled")
     return [*((names[run.corpus_id], None, {run.name: run}) for run in alone), *launches]
 
 
 def _not_launched(run: Run) -> str:
-    if run.audited_id:
+    if run.about_id:
         return f"{run.name} (run {run.id}) was not launched again; start it once the new run has finished."
     return f"{run.name} (run {run.id}) had been cancelled, and was not launched again."
 
@@ -136,7 +136,7 @@ def _without_naming(participant: str, naming: Naming, version: StoredCorpus) -> 
 
 
 def _without(ids: set[str], run: Run, workspace: Workspace) -> Recipe:
-    if run.imported_from:
+    if run.is_imported:
         raise UserError(f"It held another tool's predictions; import {run.imported_from} again.")
     recipe = recipe_of(run, workspace.registry)
     return recipe.model_copy(update={"exclude": tuple(one for one in recipe.exclude if person_of(one) not in ids)})

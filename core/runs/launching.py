@@ -25,12 +25,9 @@ from ..recipes.study import Study, load_study
 from ..support.errors import UserError, shortlist
 from ..workspace import Workspace
 from ..workspace.consent import require_consent
-from ..workspace.results import Run, finished_run, made_here
-from .replanning import plan_to_fit_again
+from ..workspace.results import Run
 
 DEMO, DEFAULT_RECIPE = "demo", "auto"
-SHUFFLES = 5
-STEPS = 5
 _INCIDENTAL = ("description", "suggested", "target", "task", "execution", "folds_file")
 
 
@@ -193,36 +190,6 @@ def demo_preflight(workspace: Workspace) -> Preflight:
     recipes = load_study(workspace.registry, DEMO).recipes(workspace.registry, {})
     plans = [make_plan(recipe, workspace.registry, corpus.participants) for recipe in recipes.values()]
     return preflight(plans, queued=bool(workspace.runs.queue()))
-
-
-def start_audit(workspace: Workspace, run_id: int | str, shuffles: int = SHUFFLES) -> Run:
-    """An audit is a run of its own, so that it queues and can be cancelled like any other."""
-    run = made_here(finished_run(workspace, run_id), "audited")
-    if not run.metrics:
-        raise UserError(f"Run {run.id} has no metrics to audit; choose a run that was scored.")
-    honest = {name: estimate["value"] for name, estimate in run.metrics.items()}
-    return _start_about(workspace, run, "Leak audit", audit={"shuffles": shuffles, "honest": honest})
-
-
-def start_learning_curve(workspace: Workspace, run_id: int | str, steps: int = STEPS) -> Run:
-    """A run of its own, as an audit is. One that is already under way is given back in place of a second."""
-    run = made_here(finished_run(workspace, run_id), "fitted again")
-    if not run.metrics:
-        raise UserError(f"Run {run.id} has no metrics to follow; choose a run that was scored.")
-    if not 2 <= steps <= 20:
-        raise UserError(f"A learning curve cannot have {steps} steps; give from 2 to 20.")
-    earlier = workspace.runs.latest_learning_curve(run.id)
-    if earlier and earlier.is_active and earlier.learning == {"steps": steps}:
-        return earlier
-    return _start_about(workspace, run, "Learning curve", learning={"steps": steps})
-
-
-def _start_about(workspace: Workspace, run: Run, kind: str, **task: Any) -> Run:
-    plan_to_fit_again(workspace, run)
-    copied = {
-        key: getattr(run, key) for key in ("corpus_id", "test_corpus_id", "recipe", "target", "division", "excluded")
-    }
-    return jobs.start(workspace, [Run(**copied, **task, name=f"{kind} of {run.name}", audited_id=run.id)])[0]
 
 
 def _with_a_recipe_that_fits(error: UserError) -> UserError:

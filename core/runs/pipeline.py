@@ -10,7 +10,6 @@ from typing import Any
 from ...storage.cache import fingerprint
 from ...storage.records import SplitScoring
 from ..catalogue import corpus_by_id, load_people
-from ..experiment.audit import Audit
 from ..experiment.examples import Examples, make_examples
 from ..experiment.extraction import Extraction
 from ..experiment.fitting import fold_record
@@ -28,7 +27,7 @@ from ..workspace.consent import require_consent
 from ..workspace.results import Run, find_run, load_predictions, recipe_of
 from .controls import measure_controls
 from .dispatch import Dispatcher
-from .learning import measure_curve
+from .follow_ups import FOLLOW_UPS
 from .recorder import Recorder
 from .replanning import plan_to_fit_again
 
@@ -42,13 +41,13 @@ class Pipeline:
         recipe = recipe_of(run, workspace.registry)
         require_consent(workspace, recipe)
         # Once a fold has been fitted, or a run is being audited, its replies and its members must stay as they were.
-        self._retry, is_here = not run.audited_id and not workspace.runs.folds(run.id), recipe.execution.where == "here"
+        self._retry, is_here = not run.about_id and not workspace.runs.folds(run.id), recipe.execution.where == "here"
         self._extraction = Extraction(workspace.cache, self._progress, retry=self._retry and is_here)
         if self._retry:
             recipe = self._with_members_that_can_be_had(recipe)
         people = (load_people(workspace, run.corpus_id), test_people)
         self._make_plan = partial(make_plan, recipe, workspace.registry, *people)
-        about = run.audited_id and find_run(workspace, run.audited_id)
+        about = run.about_id and find_run(workspace, run.about_id)
         self._plan, self._filtered = plan_to_fit_again(workspace, about) if about else self._make_plan(), []
         self._dispatcher = None if is_here else Dispatcher(workspace, run.id, self._plan, people, self._progress)
 
@@ -57,8 +56,8 @@ class Pipeline:
         made_with = provenance(plan.recipe, registry, self._fetch_models()) | self._account({})
         if not run.provenance:
             self._store(provenance=made_with)
-        audit = Audit(plan, run.audit["shuffles"], registry, self._progress) if run.audit else None
-        copies = audit.copies() if audit else plan.copies_needed()
+        follow_up = FOLLOW_UPS[run.kind](self._workspace, run, plan, self._progress) if run.about_id else None
+        copies = follow_up.copies() if follow_up else plan.copies_needed()
         steps_elsewhere = self._dispatcher and self._dispatcher.extract(copies, retry=self._retry)
         recorder = Recorder(self._workspace, run, plan)
         self._store(transcriber=recorder.transcriber, scorer=recorder.scorer)
@@ -69,11 +68,8 @@ class Pipeline:
         self._store(excluded=plan.excluded)
         self._forget_stale_folds(made_with, recorder)
         results: dict[str, Any]
-        if audit:
-            results = {"audit": {**(run.audit or {}), **audit.measure(examples)}}
-        elif run.learning and run.audited_id:
-            about, steps = find_run(self._workspace, run.audited_id), run.learning["steps"]
-            results = {"learning": measure_curve(self._workspace, plan, about, steps, examples, self._progress)}
+        if follow_up:
+            results = {"findings": run.findings | follow_up.find(examples)}
         else:
             recorder.measured(examples)
             results = self._fit(recorder, examples)

@@ -29,20 +29,19 @@ def finished_run(workspace: Workspace, run_id: int | str) -> Run:
     if run.status != "finished":
         remedy = "wait for it" if run.is_active else "resume it"
         raise UserError(f"Run {run.id} has not finished (it is {run.status}); {remedy} first.")
-    return no_audit(run)
+    return with_predictions(run)
 
 
-def no_audit(run: Run) -> Run:
+def with_predictions(run: Run) -> Run:
     """Refuses an audit or a learning curve, which is queued as a run and is only about another."""
-    if run.audited_id:
-        kind = "leak audit" if run.audit else "learning curve"
-        raise UserError(f"Run {run.id} is the {kind} of run {run.audited_id}; name that run instead.")
+    if run.about_id:
+        raise UserError(f"Run {run.id} is the {run.kind} of run {run.about_id}; name that run instead.")
     return run
 
 
 def made_here(run: Run, done: str) -> Run:
     """Refuses another tool's predictions. `done` says what cannot be done with them."""
-    if run.imported_from:
+    if run.is_imported:
         raise UserError(
             f"Run {run.id} holds only another tool's predictions, so it cannot be {done}; choose one made here."
         )

@@ -50,7 +50,8 @@ def learning_curve(
     follow(call.lab, [number := call.lab.start_learning_curve(run, steps).id], detach)
     job = call.lab.find_run(number)
     fail_if_unfinished([job], detach)
-    if job.status != "finished" or not (curve := job.learning):
+    curve = job.findings
+    if job.status != "finished":
         return call.answer(describe(job), summary(job))
     call.answer({"run": str(job.id), **curve}, columns(phrasing.curve_cells(curve)), *phrasing.curve_notes(curve))
 

@@ -81,7 +81,8 @@ def audit(
     follow(call.lab, [number := call.lab.start_audit(run, shuffles).id], detach)
     audited = call.lab.find_run(number)
     fail_if_unfinished([audited], detach)
-    if audited.status != "finished" or not (figures := audited.audit):
+    figures = audited.findings
+    if audited.status != "finished":
         return call.answer(describe(audited), summary(audited))
     call.answer(
         {"run": str(audited.id), **figures},

@@ -23,7 +23,7 @@ def describe(run: Run) -> dict[str, Any]:
     keys = ("name", "status", "error", "base", "changes", "people", "controls", "measures", "steps", "excluded")
     plain = {key: getattr(run, key) for key in (*keys, "notices", "seconds", *_OF_VISITS)}
     scores = {"metrics": run.metrics or {}, "guessing": run.guessing or {}}
-    plain |= {"imported_from": run.imported_from, "checked_for_leakage": False} if run.imported_from else {}
+    plain |= {"imported_from": run.imported_from, "checked_for_leakage": False} if run.is_imported else {}
     return {"run": str(run.id), "target": run.target["name"], **plain, **scores}
 
 

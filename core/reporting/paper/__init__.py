@@ -39,7 +39,7 @@ def describe(workspace: Workspace, comparison: Comparison, participants: bool = 
     if participants:
         add_most_changed(document, comparison)
     add_record(document, comparison)
-    add_checklist(document, any(entry.run.imported_from for entry in comparison.scored))
+    add_checklist(document, any(entry.run.is_imported for entry in comparison.scored))
     return document
 
 

@@ -82,8 +82,8 @@ def _add_sample_size(document: Document, workspace: Workspace, entry: Entry) -> 
         found = detectable(workspace, entry.run, None, None)
         title = f"The smallest difference from “{entry.name}” that could be found"
         document.table(Table(title, clinical.detectable_cells(found), clinical.detectable_note(found)), "sample size")
-    if (curve := workspace.runs.latest_learning_curve(entry.run.id)) and curve.status == "finished" and curve.learning:
-        rows, notes = clinical.curve_cells(curve.learning), clinical.curve_notes(curve.learning)
+    if (curve := workspace.runs.latest_about(entry.run.id, "learning curve")) and curve.status == "finished":
+        rows, notes = clinical.curve_cells(curve.findings), clinical.curve_notes(curve.findings)
         document.table(Table(f"“{entry.name}” with fewer training people", rows, " ".join(notes)), "sample size")
 
 

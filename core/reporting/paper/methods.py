@@ -25,7 +25,7 @@ _MAIN_PACKAGES = ("ablatory", "torch", "scikit-learn")
 def add_methods(document: Document, workspace: Workspace, comparison: Comparison) -> None:
     runs = [entry.run for entry in comparison.scored]
     # Of another tool's predictions, nothing is known but how they were scored.
-    ours = [run for run in runs if not run.imported_from]
+    ours = [run for run in runs if not run.is_imported]
     told, of_classes = partial(_told, comparison), ["class imbalance"] * any(run.target["classes"] for run in ours)
     document.paragraph(_data(workspace, runs), "Data")
     document.paragraph(dict.fromkeys(map(_outcome, runs)), "Outcome")
@@ -48,7 +48,7 @@ def add_methods(document: Document, workspace: Workspace, comparison: Comparison
 
 
 def add_further_methods(document: Document, workspace: Workspace, comparison: Comparison) -> None:
-    ours = [entry.run for entry in comparison.scored if not entry.run.imported_from]
+    ours = [entry.run for entry in comparison.scored if not entry.run.is_imported]
     document.paragraph(dict.fromkeys(_output(workspace, run) for run in ours), "Output")
     if len(ours) == len(comparison.scored):
         document.paragraph(["No model was updated or recalibrated on the people who tested it."], "Updating")
@@ -105,7 +105,7 @@ def _outcome(run: Run) -> str:
 
 
 def _model(run: Run) -> Facts:
-    if run.imported_from:
+    if run.is_imported:
         return ["holds predictions that were made by another tool"]
     account, llm, covariates = account_of(run), run.recipe["llm"], run.recipe.get("covariates")
     models = [f"{shareable(name)} (revision {revision[:8]})" for name, revision in run.provenance["models"].items()]
@@ -154,13 +154,13 @@ def _short(value: object) -> str:
 
 def _evaluation(workspace: Workspace, run: Run) -> Facts:
     corpus = corpus_by_id(workspace, run.corpus_id)
-    how = "" if run.imported_from else f", evaluated by {wording.protocol(run)} (seed {run.recipe['seed']})"
+    how = "" if run.is_imported else f", evaluated by {wording.protocol(run)} (seed {run.recipe['seed']})"
     left_out = f", after {len(run.excluded)}{' visits' * bool(run.visits)} were left out" if run.excluded else ""
     return [f"predicted {run.target['name']} in the corpus {corpus.name}{how} on {wording.scored_on(run)}{left_out}"]
 
 
 def _safeguards(workspace: Workspace, runs: Sequence[Run]) -> Iterator[str]:
-    if ours := [run for run in runs if not run.imported_from]:
+    if ours := [run for run in runs if not run.is_imported]:
         yield (
             f"{'No' if ours == runs else 'In the runs that Ablatory fitted, no'} person was on both sides of a split"
             f"{', with any of their visits' * any(run.visits for run in ours)}, and everything fitted was fitted on "

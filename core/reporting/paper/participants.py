@@ -129,14 +129,14 @@ def _flow(workspace: Workspace, entry: Entry) -> tuple[Step, ...]:
         ),
         *left,
         Step("Analysed", len(stay), len(used)),
-        Step("Scored" if run.imported_from else "Tested while held out, and scored", count_people(scored), len(scored)),
+        Step("Scored" if run.is_imported else "Tested while held out, and scored", count_people(scored), len(scored)),
     )
 
 
 def _sizes_of_folds(workspace: Workspace, comparison: Comparison) -> Table:
     names = defaultdict(list)
     for entry in comparison.scored:
-        if not entry.run.imported_from:
+        if not entry.run.is_imported:
             folds = workspace.runs.folds(entry.run.id)
             sizes = zip(*((fold.train, fold.validation, fold.test) for fold in folds), strict=True)
             spans = (dict.fromkeys(str(end(map(count_people, side))) for end in (min, max)) for side in sizes)

@@ -12,7 +12,7 @@ from .document import Document
 
 
 def add_record(document: Document, comparison: Comparison) -> None:
-    if not (ours := [entry for entry in comparison.scored if not entry.run.imported_from]):
+    if not (ours := [entry for entry in comparison.scored if not entry.run.is_imported]):
         return
     document.heading("Versions, seeds and settings", 2)
     seeds = [["Run", "Number", "Seed", "Protocol", "Device"]]

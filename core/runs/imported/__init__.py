@@ -79,6 +79,7 @@ def import_predictions(
     run = Run(
         name=f"{name} ({UNCHECKED})",
         corpus_id=corpus.id,
+        kind="import",
         imported_from=path.name,
         status="finished",
         queued=time.time(),

@@ -1,7 +1,8 @@
 """A review belongs to one reading: exactly what a scorer said of a person. A scorer may read only some tasks.
 
 A fold says whether its validation people could be trained on, and a recipe states the options that it had by default.
-A run says how its people were divided, and keeps its controls' predictions. A corpus says which classes are cases.
+A run has a kind, says how its people were divided, and keeps its controls' predictions.
+A corpus says which classes are cases.
 """
 
 import hashlib
@@ -28,6 +29,7 @@ def upgrade() -> None:
     op.add_column("assessments", sa.Column("unscored_in", sa.JSON, nullable=False, server_default="[]"))
     op.add_column("scorers", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
     _key_reviews_by_reading()
+    _give_runs_their_kinds()
     op.create_table(
         "class_meanings",
         *(sa.Column(name, sa.String, primary_key=True) for name in ("corpus", "label")),
@@ -119,6 +121,18 @@ def _mark_validation_that_was_kept_apart(connection: sa.Connection, run: Any, re
             apart = apart if without == with_them else without
         if apart:
             connection.execute(sa.text(f"UPDATE folds SET inner_validation = 0 WHERE {here}"), dict(fold))
+
+
+def _give_runs_their_kinds() -> None:
+    op.add_column("runs", sa.Column("kind", sa.String, nullable=False, server_default="fit"))
+    op.add_column("runs", sa.Column("findings", sa.JSON, nullable=False, server_default="{}"))
+    op.execute("UPDATE runs SET kind = 'import' WHERE imported_from IS NOT NULL")
+    for column, kind in (("audit", "leak audit"), ("learning", "learning curve")):
+        op.execute(f"UPDATE runs SET kind = '{kind}', findings = {column} WHERE {column} != 'null'")
+        op.execute(f"ALTER TABLE runs DROP COLUMN {column}")
+    op.drop_index("ix_runs_audited_id")
+    op.execute("ALTER TABLE runs RENAME COLUMN audited_id TO about_id")
+    op.create_index("ix_runs_about_id", "runs", ["about_id"])
 
 
 def _key_reviews_by_reading() -> None:

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ablatory.core import Example, FoldData, Labelled, Schedule, Target, UserError, jobs
 from ablatory.core.lab import Lab
-from ablatory.core.runs.learning import shrunk
+from ablatory.core.runs.follow_ups.learning import shrunk
 from ablatory.core.statistics.power import Design, smallest_difference, spread_from_a_rival
 from ablatory.core.statistics.screening import CLINICAL
 from ablatory.plugins.models.mean import Mean
@@ -306,7 +306,7 @@ def test_a_learning_curve_queues_is_cancelled_and_goes_with_its_run(lab, monkeyp
         job = lab.start_learning_curve(run)
         assert (job.status, lab.start_learning_curve(run).id) == ("queued", job.id)
         assert lab.cancel(job.id).status == "cancelled"
-    assert lab.wait(lab.resume(job.id).id).learning["tested"] == 60
+    assert lab.wait(lab.resume(job.id).id).findings["tested"] == 60
     with pytest.raises(UserError, match="learning curve of run"):
         lab.clinical(job.id)
     lab.delete_run(run)

@@ -5,7 +5,7 @@ import pytest
 
 from ablatory.core import UserError
 from ablatory.core.catalogue import import_corpus, load_people
-from ablatory.core.runs import launching
+from ablatory.core.runs import follow_ups
 from helpers import INSTRUMENTS, INVENTED, ROOT, planted_rows, prepare, run_here, started_here, write_table
 
 
@@ -124,5 +124,8 @@ def test_a_run_keeps_its_target_when_a_new_instrument_changes_the_standard_one(w
     (workspace.subfolder("plugins") / "desk.yaml").write_text(INVENTED)
     (workspace.subfolder("plugins") / "a-recipe.yaml").write_text("model: mean")
     workspace.rescan_plugins()
-    audit = started_here(lambda: launching.start_audit(workspace, run.id, 1))
-    assert ("uar" in workspace.runs.get(audit.id).audit["honest_shuffled"], workspace.registry.problems) == (True, [])
+    audit = started_here(lambda: follow_ups.start_audit(workspace, run.id, 1))
+    assert ("uar" in workspace.runs.get(audit.id).findings["honest_shuffled"], workspace.registry.problems) == (
+        True,
+        [],
+    )

@@ -90,7 +90,8 @@ def test_the_migration_finds_which_validation_people_were_kept_from_training(lab
         connection.executescript((FORMAT_2 / "ablatory.sql").read_text(encoding="utf-8"))
         connection.execute("ATTACH ? AS today", [str(lab.workspace.database.path)])
         for table in ("corpora", "participants", "runs", "folds", "predictions"):
-            columns = ", ".join(f'"{row[1]}"' for row in connection.execute(f"PRAGMA main.table_info({table})"))
+            names = [row[1] for row in connection.execute(f"PRAGMA main.table_info({table})")]
+            columns = ", ".join(f'"{name}"' for name in names if name not in ("audited_id", "audit", "learning"))
             connection.execute(f"DELETE FROM main.{table}")
             connection.execute(f"INSERT INTO main.{table} ({columns}) SELECT {columns} FROM today.{table}")
         for table in ("studies", "assessments", "transcripts", "views", "measurements", "marker_names"):

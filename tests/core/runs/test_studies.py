@@ -7,7 +7,7 @@ from ablatory.core.recipes import settings
 from ablatory.core.recipes.form import Form
 from ablatory.core.recipes.study import Arm, Study, load_study
 from ablatory.core.recipes.study_design import design_study, study_choices
-from ablatory.core.runs import launching
+from ablatory.core.runs import follow_ups, launching
 from ablatory.core.statistics.subgroups import break_down
 from ablatory.core.workspace.results import find_run, load_predictions
 from ablatory.plugins.models.ciedep.networks import build_network
@@ -127,8 +127,8 @@ def test_the_audit_shows_a_leak_that_the_honest_protocol_does_not_have(workspace
     monkeypatch.setattr("ablatory.plugins.augmenters.Tempo.augment", lambda _, samples, __: samples * 0.999)
     changes = {"model": {"name": "svm", "encoder": "mel-statistics", "cost": 100}, "augment": {"methods": ["tempo"]}}
     run = run_here(workspace, "mel-linear", planted, changes)
-    audit = find_run(workspace, started_here(lambda: launching.start_audit(workspace, run.id)).id)
+    audit = find_run(workspace, started_here(lambda: follow_ups.start_audit(workspace, run.id)).id)
     assert audit.metrics is None
-    assert audit.audit["honest"]["ccc"] == run.metrics["ccc"]["value"]
-    assert audit.audit["published_shuffled"]["ccc"] > audit.audit["honest_shuffled"]["ccc"] + 0.4
-    assert audit.audit["honest_shuffled"]["ccc"] < 0.1
+    assert audit.findings["honest"]["ccc"] == run.metrics["ccc"]["value"]
+    assert audit.findings["published_shuffled"]["ccc"] > audit.findings["honest_shuffled"]["ccc"] + 0.4
+    assert audit.findings["honest_shuffled"]["ccc"] < 0.1

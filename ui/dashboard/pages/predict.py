@@ -23,7 +23,7 @@ _VOICES = [("As in the model's corpus", 0), ("One person", 1), ("Two people", 2)
 
 
 def build(lab: Lab) -> None:
-    trained = partial(lab.list_runs, status="finished", audited_id=None, imported_from=None)
+    trained = partial(lab.list_runs, status="finished", kind="fit")
     page = view(lambda _: render("predict", has_models=bool(trained(1))))
     with gr.Row():
         with gr.Column(scale=2):

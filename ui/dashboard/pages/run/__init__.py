@@ -24,9 +24,9 @@ _TABS = [
 def build(lab: Lab) -> None:
     def show(query: Query) -> str:
         run = lab.result(query.get("run", ""))
-        if run.audit:
+        if run.kind == "leak audit":
             return render("audit", run=run, audit=run, published=lab.published_protocol(run))
-        if run.learning:
+        if run.kind == "learning curve":
             return render("run/learning", run=run, phrasing=phrasing)
         tabs = {tab.__name__.rpartition(".")[2]: tab for tab in _TABS if tab.applies(lab, run)}
         chosen = query["tab"] if query.get("tab") in tabs else next(iter(tabs))

@@ -20,9 +20,9 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     metrics = {name: TITLES[name] for name in run.metrics or {}}
     metric = query["metric"] if query.get("metric") in metrics else Target.model_validate(run.target).primary_metric
     job, figure = lab.latest_learning_curve(run.id), None
-    if job and job.status == "finished" and job.learning:
-        figure = plots.learning_curve(job.learning, metric, (run.guessing or {}).get(metric, {}).get("value"))
-    others = lab.list_runs(_RIVALS_OFFERED, corpus_id=run.corpus_id, status="finished", audited_id=None)
+    if job and job.status == "finished":
+        figure = plots.learning_curve(job.findings, metric, (run.guessing or {}).get(metric, {}).get("value"))
+    others = lab.list_runs(_RIVALS_OFFERED, corpus_id=run.corpus_id, status="finished", about_id=None)
     rivals = {one.id: f"{one.name} (run {one.id})" for one in others if one.id != run.id and one.target == run.target}
     try:
         found, problem = lab.detectable(run.id, metric, query.get("against")), None
@@ -33,7 +33,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         metrics=metrics,
         metric=metric,
         job=job,
-        is_imported=bool(run.imported_from),
+        is_imported=run.is_imported,
         figure=figure,
         rivals={"": "Imagined rivals", **rivals},
         against=query.get("against", ""),

@@ -11,7 +11,7 @@ _ROW_PIXELS, _AXIS_PIXELS = 26, 90
 
 
 def applies(lab: Lab, run: Run) -> bool:
-    return run.status == "finished" and not run.imported_from
+    return run.status == "finished" and not run.is_imported
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:

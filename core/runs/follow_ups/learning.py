@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..data.visits import count_people
-from ..experiment.examples import Examples
-from ..experiment.fitting import fit_fold
-from ..experiment.plan import Plan
-from ..experiment.progress import Progress
-from ..statistics.differences import difference, holm
-from ..statistics.splits import FEWEST_TO_TRAIN, Fold, Splitter
-from ..support.errors import UserError
-from ..workspace import Workspace
-from ..workspace.results import Run, load_predictions
+from ...data.visits import count_people
+from ...experiment.examples import Examples
+from ...experiment.fitting import fit_fold
+from ...experiment.plan import Plan
+from ...experiment.progress import Progress
+from ...statistics.differences import difference, holm
+from ...statistics.splits import FEWEST_TO_TRAIN, Fold, Splitter
+from ...support.errors import UserError
+from ...workspace import Workspace
+from ...workspace.results import Run, load_predictions
 
 
 def shrunk(plan: Plan, fold: Fold, steps: int) -> list[Fold]:
