@@ -129,7 +129,7 @@ def _obstacle(run: Run, synthetic: bool) -> str:
 
 
 def _mark(run: Run, synthetic: bool) -> str:
-    unchecked = "The tool may have met these people in training, and was not set against confounds."
+    unchecked = "Its predictions could not be checked for leaks, and were not set against confounds."
     marks = {wording.SYNTHETIC: synthetic, unchecked: run.is_imported, wording.SCORED_EARLIER: division_of(run).earlier}
     return next((mark for mark, applies in marks.items() if applies), "")
 
@@ -137,7 +137,7 @@ def _mark(run: Run, synthetic: bool) -> str:
 def _contrast(comparison: Comparison) -> str:
     reference, metric = f"“{comparison.entries[0].name}”", TITLES[comparison.metric]
     if not comparison.tested:
-        return comparison.withheld or f"No run could be tested against {reference}."
+        return "No run could be tested against the reference."
     said = []
     for verdict in ("better", "worse"):
         if names := [f"“{entry.name}”" for entry, gap in comparison.tested if gap.verdict == verdict]:

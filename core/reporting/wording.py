@@ -332,8 +332,10 @@ def audit_cells(audit: Mapping[str, Any]) -> list[list[str]]:
 
 
 def control_correction(run: Run) -> str:
-    metric, family = TITLES[target_of(run).primary_metric], count(len(run.controls), "comparison")
+    apart = [control["name"] for control in run.controls if "confound" in control]
+    metric, family = TITLES[target_of(run).primary_metric], count(len(run.controls) - len(apart), "comparison")
     said = [f"Verdicts against guessing and the controls are by {metric}, and corrected for {family} (Holm)."]
+    said += [f"The one against the strongest confound, {name}, stands by itself." for name in apart]
     for study in filter(None, dict.fromkeys(control.get("study") for control in run.controls)):
         names = ", ".join(control["name"] for control in run.controls if control["study"] == study)
         said.append(f"Against {names}, they are those of the study {study} instead, corrected for all its arms.")
