@@ -8,7 +8,7 @@ import numpy as np
 from ...core import Assessment, Example, Finding, Fitted, FoldData, State, Target, UserError, View, refittable
 from .linear import FittedLinear, LinearModel, column_statistics, ridge, standardised
 
-# The score gets this much variance, and so do all the other columns together.
+# The score gets this much variance, and so does each other block of columns.
 _BLOCK_VARIANCE = 4.0
 _MOST_SENTENCES = 12
 _ABOUT_SENTENCES = (
@@ -19,13 +19,14 @@ _ABOUT_SENTENCES = (
 
 
 class LlmItems(LinearModel):
-    """The mean of two fits: a line through the language model's score, and ridge regression on its hidden state.
+    """The mean of three fits: a median regression on the language model's score, a ridge regression on its hidden
+    state as it answers, and another on its mean hidden state as it reads.
 
-    Where the model gives no state, the ridge reads its item ratings. Classes get one logistic regression on both parts.
+    Where the model gives no state, one ridge reads its item ratings. Classes get one logistic regression on all parts.
     """
 
     name = "llm-items"
-    version = 2
+    version = 3
 
     hidden_state: bool = True
     """Read the hidden state too. A server gives none, and then the ratings alone are calibrated."""
@@ -37,7 +38,7 @@ class LlmItems(LinearModel):
         read = [_assessment(example) for example in examples]
         width = max((one.states.shape[1] for one in read if one.states is not None and self.hidden_state), default=0)
         items = [] if width else list(dict.fromkeys(finding.item for one in read for finding in one.findings))
-        shares = np.repeat([1, 1 / max(len(items), 1), 1 / max(width, 1)], [1, len(items), width])
+        shares = np.repeat([1, 1 / max(len(items), 1), 1 / max(width, 1)], [1, len(items), 2 * width])
         inputs = {"items": items, "width": width, "scale": np.sqrt(_BLOCK_VARIANCE * shares)}
         return inputs | column_statistics(_rows(examples, inputs))
 
@@ -54,10 +55,11 @@ class LlmItems(LinearModel):
         matrix = self.matrix(people.examples, inputs := self.learn_inputs(people.examples))
         # Through the median, which is what the mean absolute error rewards where totals are skewed.
         line = QuantileRegressor(alpha=0).fit(matrix[:, :1], people.labels)
-        weights, bias = np.reshape(line.coef_, (1, 1)), np.reshape(line.intercept_, 1)
+        fits = [(np.reshape(line.coef_, (1, 1)), np.reshape(line.intercept_, 1))]
         if matrix[:, 1:].any():
-            others, other_bias = ridge(matrix[:, 1:], people.labels, people.examples)
-            weights, bias = np.vstack([weights, others]) / 2, (bias + other_bias) / 2
+            blocks = np.hsplit(matrix[:, 1:], 2 if inputs["width"] else 1)
+            fits += [ridge(block, people.labels, people.examples) for block in blocks]
+        weights, bias = np.vstack([own for own, _ in fits]) / len(fits), np.mean([own for _, own in fits], axis=0)
         weights = np.pad(weights, ((0, matrix.shape[1] - len(weights)), (0, 0)))
         return _Traced(self, {"inputs": inputs, "weights": weights, "bias": bias}, data.target, people.examples)
 
@@ -76,7 +78,7 @@ class _Traced(FittedLinear):
 
     @cached_property
     def _follower(self) -> tuple[State, np.ndarray, np.ndarray]:
-        states = np.array([_shares(example) @ _trace(example) for example in self._training])
+        states = np.array([_shares(_assessment(example)) @ _trace(example) for example in self._training])
         statistics = column_statistics(states)
         return statistics, *ridge(standardised(states, statistics), self.predict(self._training)[:, -1], self._training)
 
@@ -85,7 +87,7 @@ class _Traced(FittedLinear):
         if not passages or len(self._training) < 2 or self._target.outputs > 2:
             return ()
         statistics, weights, start = self._follower
-        parts = _shares(example) * (standardised(_trace(example), statistics) @ weights)[:, 0]
+        parts = _shares(_assessment(example)) * (standardised(_trace(example), statistics) @ weights)[:, 0]
         shown = np.sort(np.argsort(-np.abs(parts))[:_MOST_SENTENCES])
         estimates = np.concatenate([start, start + parts[shown].cumsum(), self.predict([example])[:, -1]])
         estimates = np.clip(estimates, 0, 1) if self._target.classes else self._target.on_scale(estimates)
@@ -106,8 +108,8 @@ def _trace(example: Example) -> np.ndarray:
     return states[1:]
 
 
-def _shares(example: Example) -> np.ndarray:
-    lengths = np.array([len(passage.text) for passage in _assessment(example).passages])
+def _shares(assessment: Assessment) -> np.ndarray:
+    lengths = np.array([len(passage.text) for passage in assessment.passages])
     return lengths / lengths.sum()
 
 
@@ -124,5 +126,5 @@ def _rows(examples: Sequence[Example], inputs: State) -> np.ndarray:
         ratings = {found.item: _rating(found) for found in one.findings}
         row[: 1 + len(inputs["items"])] = [one.score, *map(ratings.get, inputs["items"])]
         if inputs["width"] and one.states is not None:
-            row[-inputs["width"] :] = one.states[0]
+            row[-2 * inputs["width"] :] = np.concatenate([one.states[0], _shares(one) @ one.states[1:]])
     return rows
