@@ -11,11 +11,12 @@ from ..data.targets import Target
 from ..experiment import confounds
 from ..experiment.examples import Examples, make_examples
 from ..experiment.extraction import Extraction
-from ..experiment.fitting import fit_fold
+from ..experiment.fitting import fit_fold, labelled
 from ..experiment.plan import Plan, can_use, lack_of, make_plan
 from ..experiment.progress import Progress
 from ..recipes.settings import covariates_alone, recipes_with
 from ..recipes.study import SHARED_KEYS
+from ..stages.calibration import ScoreLine
 from ..statistics.change import LAST_VISIT, Places, same_as_last_visit
 from ..statistics.differences import difference, holm
 from ..statistics.guessing import guess, guessing_metrics
@@ -45,6 +46,9 @@ def measure_controls(
             rows.append((name, fitted, fitted.metrics()))
             lacking = (lack_of(control.recipe, one) or set(recipe.attributes()) - one.labels.keys() for one in people)
             more[name] = {"role": recipe.role, "filled_in": any(lacking)}
+    if plan.recipe.role == "method" and plan.recipe.llm:
+        fitted = replace(own, outputs=_calibrated_scores(plan, examples, own)).scored()
+        rows.append(("calibrated language-model score", fitted, fitted.metrics()))
     controls = [control | more.get(control["name"], {}) for control in judged_against(rows, scored, plan.places)]
     made = {name: predicted for name, predicted, _ in rows[1:]}
     if not plan.target.classes:
@@ -111,6 +115,16 @@ def _training_medians(plan: Plan, own: Predictions) -> np.ndarray:
         people = fold.train + fold.validation * fold.inner_validation
         medians[fold.repeat, np.isin(own.people, fold.test)] = np.median([plan.values[person] for person in people])
     return medians
+
+
+def _calibrated_scores(plan: Plan, examples: Examples, own: Predictions) -> np.ndarray:
+    outputs = np.zeros_like(own.outputs)
+    for fold in plan.folds:
+        training = labelled(plan, examples, fold.train + fold.validation * fold.inner_validation, {})
+        held = np.flatnonzero(np.isin(own.people, fold.test))
+        predicted = ScoreLine.learn(training, plan.target).predict([examples[own.people[at]][0] for at in held])
+        outputs[fold.repeat, held] = plan.target.on_scale(predicted)
+    return outputs
 
 
 def _fit(workspace: Workspace, control: Plan, own: Predictions) -> np.ndarray:

@@ -110,6 +110,7 @@ def test_the_sentences_that_moved_a_fitted_score_add_up_to_it_and_a_rerun_reads_
     changes = {key: value for key, value in QUICK.items() if key.startswith(("llm", "folds"))}
     run, again = (run_here(workspace, "llm-items", "few", changes) for _ in range(2))
     assert (run.metrics["r"]["value"] > 0.95, again.metrics, again.steps[0]["computed"]) == (True, run.metrics, 0)
+    assert [own["name"] for own in run.controls if "calibrated" in own["name"]] == ["calibrated language-model score"]
     for record in load_predictions(workspace, run).records():
         ((view,),) = (row.views for row in workspace.runs.views(run.id, record["participant"]))
         assert sum(row["Moved by"] for row in view["table"]) == pytest.approx(record["prediction"], abs=0.06)
