@@ -30,7 +30,7 @@ from .passages import Exchange, Match, PassageFinder, exchanges_of
 from .rating_form import INSTRUCTIONS, RatingForm
 
 # A second passage is read only if it is almost as near to the item as the first.
-_CLOSE_SECOND = 0.02
+_CLOSE_SECOND = 0.06
 # The multilingual encoder puts unrelated sentences nearer to an item than the English one does.
 _NEAR, _NEAR_ACROSS = 0.14, 0.22
 _SUMMARY_SENTENCES = 4
