@@ -350,7 +350,9 @@ def _flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
             yield prefix + key, value.get("name", "on")
             yield from _flatten(value, f"{prefix}{key}.")
         elif isinstance(value, list) and value and isinstance(value[0], dict):
-            yield prefix + key, [stage["name"] for stage in value]
-            yield from _flatten({stage["name"]: stage for stage in value}, f"{prefix}{key}.")
+            # An ensemble's members go by their recipes.
+            names = [one.get("name") or one.get("recipe", str(at)) for at, one in enumerate(value)]
+            yield prefix + key, names
+            yield from _flatten(dict(zip(names, value, strict=True)), f"{prefix}{key}.")
         elif key != "name":
             yield prefix + key, value

@@ -175,6 +175,7 @@ def test_one_run_of_classes_on_a_fixed_test_set_has_its_paper_too(lab, tmp_path)
             "(?i)whisper|transcriber|filled in|lacked the input|stood in",
         ),
         ("tfidf", {"role": "method", "exclude": ""}, "controls, age gave someone", "that was missing"),
+        ("auto", {"model.members": "tfidf, length", "folds": 2}, "tfidf's share", "covariates' penalty"),
         ("covariates", {}, "regression on the covariates age and sex alone", "[Tt]he model mean|that was missing"),
         ("covariates", {"exclude": ""}, "A covariate that was missing", "[Tt]he model mean"),
     ],
