@@ -113,7 +113,8 @@ def build(lab: Lab) -> None:
     upload.upload(None, None, [spoken, written], js="() => [null, '']")
     spoken.start_recording(None, None, [upload, transcript, written], js="() => [null, null, '']")
     # A request carries a note of the controls as they were. Its answer is shown only if they are still the same.
-    note = f"JSON.stringify(values.slice(0, {len(inputs)}).map((value) => value?.path ?? value))"
+    # The server may meanwhile turn one kind of empty value into another.
+    note = f"JSON.stringify(values.slice(0, {len(inputs)}).map((value) => value?.path || value || null))"
     ask = f"(_, ...values) => [{note}, ...values.slice(0, {len(inputs)})]"
     show = f"(answer, shown, ...values) => (answer.asked === {note} ? answer.html : shown)"
     score.click(
