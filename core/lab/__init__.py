@@ -15,6 +15,7 @@ from ..analysis.review import FILTERS, ORDERS, Reading
 from ..analysis.sample_size import Detectable
 from ..analysis.validity import Validity
 from ..catalogue.changes import Changes, RemovalError
+from ..catalogue.contents import Contents
 from ..catalogue.looking import Look
 from ..contracts import Outcome
 from ..recipes.form import Form
@@ -42,6 +43,7 @@ __all__ = [
     "ClinicalFigures",
     "Cohort",
     "Comparison",
+    "Contents",
     "Course",
     "Detectable",
     "Form",

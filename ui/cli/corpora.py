@@ -8,10 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from ...core import Participant, Recording, UserError
-from ...core.catalogue.contents import Contents
 from ...core.data.targets import label_names, show_label
 from ...core.data.visits import by_person, common_labels, count_people, count_visits, id_columns, visit_of
-from ...core.lab import Changes, Look, RemovalError
+from ...core.lab import Changes, Contents, Look, RemovalError
 from ...core.recipes.settings import parse_assignment
 from ...core.reporting import looking
 from ...core.reporting.wording import count, participants_in
