@@ -1,10 +1,10 @@
 """How often a run's own intervals hold the truth, and how often they exclude chance on noise.
 
-The truth is what the fitted models score on 4,000 new people, averaged over the folds.
+The truth is what the fitted models score on 4,000 new people, averaged over the folds. On noise, chance is exact.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +19,7 @@ NUMBER, CLASS = Target(name="y", task="regression"), Target(name="y", task="clas
 CHANCE = {"r": 0.0, "ccc": 0.0, "uar": 0.5, "auc": 0.5}
 # The correlation of the best possible prediction with what the labels are made from.
 SIGNALS = {"no": 0.0, "weak": 0.4, "strong": 0.85}
-TRIALS, NEW_PEOPLE = 500, 4000
+NEW_PEOPLE = 4000
 Model = Callable[[np.ndarray], np.ndarray]
 
 
@@ -35,6 +35,21 @@ def best_feature(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> M
     best = [np.abs((labels - labels.mean()) @ rows).argmax()]
     fitted = ridge(rows[:, best], labels, weights)
     return lambda new: fitted(new[:, best])
+
+
+def neighbours(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Model:
+    def predict(new: np.ndarray) -> np.ndarray:
+        nearest = np.argpartition((rows**2).sum(axis=1) - 2 * new @ rows.T, 7, axis=1)[:, :7]
+        return (labels * weights)[nearest].sum(axis=1) / weights[nearest].sum(axis=1)
+
+    return predict
+
+
+def stumps(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Model:
+    """A linear model on whether each feature is above its median."""
+    medians = np.median(rows, axis=0)
+    fitted = ridge(2.0 * (rows > medians), labels, weights)
+    return lambda new: fitted(2.0 * (new > medians))
 
 
 @dataclass(frozen=True)
@@ -57,13 +72,21 @@ class Design:
         return rows, np.minimum(27, np.floor(5 * np.exp(0.7 * trait))) if self.skewed else trait
 
 
-DESIGNS = {
+# The intervals were shaped on these.
+TUNED_ON = {
     "20 features": Design(),
     "one feature, skewed": Design(1, 1, skewed=True),
     "the best of 10, skewed": Design(10, 2, best_feature, skewed=True),
     "60 features, 10 folds": Design(60, 5, folds=10),
     "a holdout, skewed": Design(8, 4, skewed=True, protocol="holdout"),
+    "seven neighbours, skewed": Design(6, 3, neighbours, skewed=True),
 }
+DESIGNS = {
+    "12 stumps, skewed": Design(12, 4, stumps, skewed=True),
+    "35 features, 4 folds": Design(35, 8, folds=4),
+}
+# People, repeats and trials.
+SIZES = ((40, 1, 400), (40, 5, 300), (150, 1, 300), (150, 5, 200), (500, 1, 200), (500, 5, 100))
 
 
 def trial(
@@ -89,7 +112,9 @@ def trial(
         return np.stack([1 - values, values], axis=-1) if target.classes else values[..., None]
 
     run = Predictions(target, ids, labels, folds, shaped(outputs), shaped(outputs), division)
-    return run.select(np.isfinite(outputs[0])), point_metrics(target, their_labels, shaped(np.array(elsewhere)))
+    truths = point_metrics(target, their_labels, shaped(np.array(elsewhere)))
+    exact = {} if signal else {name: value for name, value in CHANCE.items() if name in truths}
+    return run.select(np.isfinite(outputs[0])), truths | exact
 
 
 def rates(design: Design, people: int, repeats: int, signal: float, trials: int, seed: int) -> dict[str, float]:
@@ -106,10 +131,11 @@ def rates(design: Design, people: int, repeats: int, signal: float, trials: int,
     return {name: float(np.mean(own)) for name, own in found.items()}
 
 
-def measure(_inputs: object) -> Iterator[str]:
-    for name, design in DESIGNS.items():
-        for people, repeats in ((40, 1), (40, 5), (100, 1), (100, 5), (500, 1), (500, 5)):
+def measure(_inputs: object, designs: Mapping[str, Design] = DESIGNS) -> Iterator[str]:
+    """By default on designs that the intervals were not shaped on."""
+    for name, design in designs.items():
+        for people, repeats, trials in SIZES:
             for strength, signal in SIGNALS.items():
-                found = rates(design, people, repeats, signal, TRIALS, seed=1)
+                found = rates(design, people, repeats, signal, trials, seed=1)
                 listed = ", ".join(f"{metric} {rate:.1%}" for metric, rate in found.items())
                 yield f"{name}, {people} people, {repeats} repeats, {strength} signal: {listed}"

@@ -110,13 +110,22 @@ def account_of_fitting(plan: Plan, examples: Examples) -> dict[str, Any]:
     has_copies = bool(plan.copies_needed())
     return {
         "stages": stages,
-        "reads_speech": bool(recipe.words_needed() or recipe.needs_audio() or recipe.encoders() or recipe.llm),
+        "reads": _what_is_read(plan),
         "is_network": recipe.model.follows_schedule,
         "fitting": [*_fitting(plan, has_copies)],
         "filled_in": [*_filled_in(plan, examples)] if examples else [],
         "protocol": paper and ((not has_copies and paper.protocol_without_copies) or paper.protocol),
         "figures": [*map(asdict, paper.figures)] if paper else [],
     }
+
+
+def _what_is_read(plan: Plan) -> str | None:
+    """Words that come with no audio and no interviewer may have been written."""
+    recipe, recordings = plan.recipe, [own for person in plan.people for own in person.recordings]
+    if not (recipe.words_needed() or recipe.needs_audio() or recipe.encoders() or recipe.llm):
+        return None
+    is_spoken = any(own.audio or any(turn.role == "interviewer" for turn in own.turns) for own in recordings)
+    return "text" if recipe.words_needed() and not is_spoken else "speech"
 
 
 def _stages_used(plan: Plan) -> list[Stage]:

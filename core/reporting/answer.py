@@ -73,7 +73,8 @@ def outcome(run: Run) -> str:
 
 
 def _subject(run: Run) -> str:
-    return "the other tool" if run.is_imported else "speech" if account_of(run).reads_speech else "the model"
+    subjects = {"speech": "speech", "text": "the text", None: "the model"}
+    return "the other tool" if run.is_imported else subjects[account_of(run).reads]
 
 
 def _how_well(run: Run, adds: bool | None = None) -> tuple[str, str]:
@@ -95,7 +96,8 @@ def _how_well(run: Run, adds: bool | None = None) -> tuple[str, str]:
         adds = about["adds"] and all(_verdict(one) == "better" for one in run.controls if _is_of_covariates(one))
     if (_matters(run) or joined) and not adds and not _is_covariates(run):
         held = listed(dict.fromkeys([*[strongest] * _matters(run), *covariates]))
-        lead = f"As far as {run.people} people can show, {subject} adds nothing to {held}"
+        source = "speech" if account_of(run).reads else subject
+        lead = f"As far as {run.people} people can show, {source} adds nothing to {held}"
         if not _beats_guessing(run):
             lead += ", and is not clearly better than guessing"
         rival = f", while {strongest} alone does so {alone}" * _matters(run)

@@ -37,6 +37,7 @@ class _Sample(NamedTuple):
     folds: int
     rarest: int
     is_constant: bool
+    takes_turns: bool
 
 
 def evaluate(target: Target, truth: np.ndarray, outputs: np.ndarray) -> dict[str, Estimate]:
@@ -65,6 +66,7 @@ def resample(
         folds=max(1, len(rows_by_fold(None if folds is None else folds[0]))),
         rarest=min(len(set(persons[truth == one].tolist())) for one in np.unique(truth)) if target.classes else 0,
         is_constant=not np.ptp(outputs, axis=1).any(),
+        takes_turns=takes_turns,
     )
     found = {}
     for name in [name for name in figures if name in TITLES]:
@@ -98,7 +100,7 @@ def _interval(metric: str, value: float, also: float, variance: float, sample: _
     if metric in _LEAST_VARIANCE:
         size = max(1 - value if metric == "r2" else value, 1e-12)
         least = _LEAST_VARIANCE[metric] * (1 + _FOR_UNSEEN_TAILS / sample.people) / sample.people
-        error = np.sqrt(max(variance / size**2, least))
+        error = np.sqrt(max(variance / size**2, least * (FOR_FITTING if sample.takes_turns else 1)))
         low, high = size * np.exp(np.array([-1, 1]) * min(quantile * error, 10))
         low, high = (1 - high, 1 - low) if metric == "r2" else (low, high)
     else:

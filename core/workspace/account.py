@@ -1,7 +1,7 @@
 """What a run says of itself. It is written as the run is fitted, so that no later change to a plugin can alter it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -40,7 +40,7 @@ class Account(BaseModel):
     case: str | None = None
     citations: dict[str, str] = {}
     stages: list[StageAccount] = []
-    reads_speech: bool = False
+    reads: Literal["speech", "text"] | None = None
     is_network: bool = False
     fitting: list[str] = []
     filled_in: list[str] = []

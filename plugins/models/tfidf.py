@@ -31,8 +31,9 @@ class TfIdf(LinearModel):
         whose = "Both speakers'" if self.speakers == "both" else f"The {self.speakers}'s"
         runs = f", and every run of up to {self.ngrams} words," * (self.ngrams > 1)
         return (
-            f"{whose} turns were joined, put in lower case, and cut into words at Unicode's word boundaries (by ICU), "
-            "which keep “don't” whole. Punctuation was dropped, and a Chinese word's characters also counted singly. "
+            f"{whose} turns in all their recordings were joined, put in lower case, and cut into words at Unicode's "
+            "word boundaries (by ICU), which keep “don't” whole. Punctuation was dropped, and a Chinese word's "
+            "characters also counted singly. "
             f"Every word{runs} in the training texts was a term, with no stop list and no least frequency. A term's "
             "value was (1 + ln count) × (1 + ln((1 + n) / (1 + d))), where d of the n training texts held it, and "
             f"each text's values were scaled to unit Euclidean length. {describe_regression(target)}"

@@ -11,10 +11,33 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from ...core.lab import Lab
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+# The steps of a study, in the order of the manual.
+STEPS_OF_A_STUDY = {
+    "Start": "serve demo",
+    "Bring a study in": "get import corpora corpus swap-roles relocate",
+    "Run methods": "run study added-value runs show resume cancel prefetch",
+    "Read and compare the results": "compare studies clinical markers explain audit learning-curve detectable "
+    "import-predictions",
+    "Review a language model": "queue review course blind raters validity try-prompt allow-host",
+    "Write up and hand over": "export reproduce predict",
+    "Extend and tidy up": "plugins cache delete readmit",
+}
+
+
+class _InSteps(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for step, names in STEPS_OF_A_STUDY.items():
+            with formatter.section(step):
+                formatter.write_dl([(name, self.commands[name].get_short_help_str(200)) for name in names.split()])
+
+
+app = typer.Typer(
+    cls=_InSteps, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 Folder = Annotated[
     Path | None,

@@ -46,7 +46,7 @@ def describe(workspace: Workspace, comparison: Comparison, participants: bool = 
 def _title(comparison: Comparison) -> str:
     runs, names = [entry.run for entry in comparison.scored], [entry.name for entry in comparison.entries]
     outcomes = listed(dict.fromkeys(map(answer.outcome, runs)))
-    source = " from speech" * any(account_of(run).reads_speech for run in runs)
+    source = next((f" from {read}" for run in runs if (read := account_of(run).reads)), "")
     people = wording.count(runs[0].people or 0, "person", "people") + " of a synthetic corpus" * comparison.synthetic
     compared = f"a comparison of {len(names)} models" if len(names) > 1 else f"an evaluation of {names[0]}"
     return f"Predicting {outcomes}{source} in {people}: {comparison.title if '?' in comparison.title else compared}"

@@ -16,9 +16,10 @@ __all__ = ["PROTOCOLS", "CrossValidation", "Division", "GivenFolds", "Imported",
 
 _HOLDOUT_PARTS = 5
 _DEALING = (
-    "People were shuffled, ordered by their class, severity band or quartile of the outcome, and dealt in turn into"
+    "People were shuffled, ordered by their class, or else the severity band or the quartile of their outcome, and "
+    "dealt in turn into"
 )
-_VALIDATION = "A model that stops early or is tuned did so on a fifth of its training people."
+_VALIDATION = "Where a network stopped early, or options were searched, a fifth of the training people judged that."
 
 
 class CrossValidation(Division):

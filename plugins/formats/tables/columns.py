@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ....core import Instrument, UserError, squash, unknown
 from ..files import DOCUMENTS, MEDIA, TRANSCRIPTS, is_paperwork
+from . import sentences
 from .identifiers import is_personal, possible_ids, spread_over_records
 from .redcap import EVENTS, INSTANCES, REDCAP
-from .shapes import sentences
 from .sheets import Sheet, is_missing
 from .visits import anyone_returns
 

@@ -21,8 +21,8 @@ from .identifiers import (
     spread_over_records,
     unexplained,
 )
+from .sentences import is_free_text
 from .shapes.features import number_occasions, numbers_in
-from .shapes.sentences import is_free_text
 from .shapes.tasks import keyed, one_for_each_task, source_of, task_name
 from .sheets import Cells, Sheet, is_missing, number
 from .visits import anyone_returns, place_visits, share_labels, visit_names

@@ -37,6 +37,8 @@ def commands(group, prefix=""):
 def test_the_table_has_every_command_and_each_of_its_buttons_is_on_a_page():
     listed = {row["command"].partition(" --")[0] for row in ACTIONS}
     assert listed == set(commands(typer.main.get_command(load_app()))) - {"serve"}
+    helped = CliRunner().invoke(load_app(), ["--help"]).output
+    assert all(f"\n  {name.split()[0]} " in helped for name in listed)
     sources = (file for ending in ("html", "py") for file in (ROOT / "ui" / "dashboard").rglob(f"*.{ending}"))
     pages = "".join(file.read_text(encoding="utf-8") for file in sources)
     assert [row for row in ACTIONS if not all(row.values()) or row["button"] not in pages] == []

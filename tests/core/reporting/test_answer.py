@@ -56,7 +56,7 @@ def test_speech_that_is_weaker_than_age_still_adds_to_it(lab):
     own, guessing, age = (lab.result(1).metrics, *(one["metrics"] for one in lab.result(1).controls))
     assert own["mae"]["value"] > age["mae"]["value"]
     assert first == (
-        f"Speech predicts the PHQ-8 to within {own['mae']['value']:.1f} points on average, against "
+        f"The text predicts the PHQ-8 to within {own['mae']['value']:.1f} points on average, against "
         f"{guessing['mae']['value']:.1f} for guessing."
     )
     assert second.startswith("Little of that follows from age")
@@ -64,7 +64,7 @@ def test_speech_that_is_weaker_than_age_still_adds_to_it(lab):
 
 def test_a_result_that_beats_nothing_says_so_first_and_alike_everywhere(lab):
     sentences = answer(lab, rows(lambda *_: 10, people=60))
-    assert sentences[0].startswith("Speech is not clearly better than guessing")
+    assert sentences[0].startswith("The text is not clearly better than guessing")
     comparison = lab.comparison([1])
     assert lab.answer(comparison).sentences == sentences
     assert describe(lab.workspace, comparison).blocks[0].text.startswith(" ".join(sentences))

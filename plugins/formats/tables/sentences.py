@@ -2,8 +2,8 @@
 
 import re
 
-from .....core import squash, words_in
-from ..sheets import Sheet, is_missing
+from ....core import squash, words_in
+from .sheets import Sheet, is_missing
 
 _WORDS_IN_A_SENTENCE, _MOSTLY = 4, 0.7
 _REMARKS = re.compile(

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ....core import UserError, limits
-from ..files import File
-from .sheets import Row, Sheet
+from .....core import UserError, limits
+from ...files import File
+from ..sheets import Row, Sheet
 
 PACKAGES = {".sav": "SPSS", ".zsav": "SPSS", ".dta": "Stata"}
 _MOST_SECONDS = 600
