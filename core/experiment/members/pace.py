@@ -1,13 +1,14 @@
 """Which members are slow, and about how long they will take."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 
-from ...data.corpus import Participant
+from ...data.corpus import Participant, words_of
 from ...recipes.recipe import Recipe
 
-# Of the default models on two ordinary cores, rounded up from docs/performance.md.
-_SECONDS_TO_READ_A_PERSON = 8
-_SECONDS_TO_TRANSCRIBE_A_MINUTE, _SECONDS_TO_ENCODE_A_MINUTE = 4, 3
+# Of the default models on two ordinary cores, from the times in docs/performance.md.
+_WORDS_READ_A_SECOND, _MOST_SECONDS_TO_READ = 55, 9
+_SECONDS_TO_TRANSCRIBE_A_MINUTE, _SECONDS_TO_ENCODE_A_MINUTE = 2, 2
 
 
 def is_slow(recipe: Recipe) -> bool:
@@ -37,10 +38,15 @@ def _seconds(recipes: Sequence[Recipe], people: Sequence[Participant]) -> float:
     )
     speech = sum(end - start for own in recordings for start, end in own.speech_spans)
     return (
-        _SECONDS_TO_READ_A_PERSON * len(people) * any(own.llm for own in recipes)
+        (sum(map(_seconds_to_read, people)) if any(own.llm for own in recipes) else 0)
         + _SECONDS_TO_TRANSCRIBE_A_MINUTE * unwritten / 60
         + _SECONDS_TO_ENCODE_A_MINUTE * speech / 60 * sum(map(_has_speech_model, recipes))
     )
+
+
+def _seconds_to_read(person: Participant) -> float:
+    """Of a long interview only a part is read. One that is still to be transcribed is taken to be long."""
+    return min(len(words_of(person.turns)) / _WORDS_READ_A_SECOND or inf, _MOST_SECONDS_TO_READ)
 
 
 def _about(seconds: float) -> str:

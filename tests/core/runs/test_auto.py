@@ -5,7 +5,7 @@ import pytest
 
 from ablatory.core import UserError, jobs
 from ablatory.core.lab import Lab
-from helpers import COUNTING_ENCODERS, planted_rows, work_in_this_process, write_table
+from helpers import COUNTER, COUNTING, COUNTING_ENCODERS, planted_rows, work_in_this_process, write_table
 
 RECIPES = {
     "counted": "{suggested: true, model: {name: linear, encoder: counts}}",
@@ -74,7 +74,7 @@ def test_a_test_persons_label_does_not_reach_their_own_fold(lab, tmp_path):
 def test_the_members_follow_the_corpus_and_the_switch_says_what_it_costs(lab, tmp_path):
     words = {"tfidf", "sentence-linear", "sentence-svm", "markers"}
     assert members(launch := lab.prepare_run("auto", "planted")) == words | {"counted", "noisy", "noisy-svm"}
-    assert "“thorough” adds llm-items, and takes about 5 minutes more" in " ".join(launch.sentences())
+    assert "“thorough” adds llm-items, and takes about 1 minute more" in " ".join(launch.sentences())
     heard = with_audio(lab, tmp_path / "heard", unwritten=40)
     launch = lab.prepare_run("auto", heard)
     assert (members(launch), launch.preflight.downloads, launch.plans["auto"].recipe.transcriber) == (
@@ -106,6 +106,21 @@ def test_it_answers_without_a_model_that_cannot_be_downloaded_and_says_so(lab, m
     assert lab.explain(run.id, importance=False).folds == 5
     with pytest.raises(UserError, match="cannot be downloaded"):
         lab.run("auto", "planted", {"model.members": "sentence-linear"})
+
+
+def test_the_paper_describes_each_member_and_the_blend(lab, tmp_path):
+    runs = [lab.run("tfidf", "planted"), lab.run("auto", "planted", QUICK)]
+    lab.export_comparison(lab.comparison(runs), paper := tmp_path / "paper.html")
+    text = paper.read_text(encoding="utf-8")
+    assert [
+        words for words in ("noisy-svm, on the encoder noise", "RBF kernel", "inner folds") if words not in text
+    ] == []
+
+
+def test_a_language_model_that_the_user_names_is_read_by_its_member(lab):
+    (lab.workspace.subfolder("plugins") / "counting.py").write_text(COUNTER, encoding="utf-8")
+    run = lab.find_run(lab.run("auto", "planted", {"llm": COUNTING["llm"], "model.members": "llm-items, noisy"}))
+    assert (run.measures["Share of llm-items"], run.metrics["r"]["value"]) == pytest.approx((1, 1), abs=0.05)
 
 
 def test_covariates_join_the_same_blend(lab):
