@@ -181,7 +181,7 @@ class TrainedModel:
             raise UserError(f"The folder {folder} is not empty; name a new one.")
         # Every fold is read, so that a damaged one is never handed on.
         state, *_ = [self._read(fold)["state"] for fold in range(len(self.files))]
-        contents = [*state, *(state["inputs"] if isinstance(state.get("inputs"), dict) else [])]
+        contents = dict.fromkeys(_contents(state))
         card = self.card.model_copy(update={"recipe": {**self.card.recipe, "exclude": [], "folds_file": None}})
         counts = {"errors": sum(map(len, card.errors)), "folds": len(self.files), "contents": ", ".join(contents)}
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -205,6 +205,12 @@ class TrainedModel:
             raise UserError(f"The saved model {self.files[fold]} is not loaded. {error}") from None
         except SafetensorError:
             raise UserError(f"The saved model {self.files[fold]} is damaged; run or export it again.") from None
+
+
+def _contents(state: State) -> list[str]:
+    """The names of its parts, with those of its inputs, and of each model in a blend."""
+    inputs, members = (own if isinstance(own := state.get(key), dict) else {} for key in ("inputs", "models"))
+    return [*state, *inputs, *(name for own in members.values() if isinstance(own, dict) for name in _contents(own))]
 
 
 def load_trained(workspace: Workspace, source: int | str | Path) -> TrainedModel:
