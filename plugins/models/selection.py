@@ -23,7 +23,7 @@ def select(how: Selection, count: int, rows: np.ndarray, labels: np.ndarray, tar
     from sklearn.decomposition import PCA
 
     if how == "components":
-        return {"axes": PCA(min(count, *rows.shape), random_state=0).fit(rows).components_.T}
+        return {"axes": np.asarray(PCA(min(count, *rows.shape), random_state=0).fit(rows).components_).T}
     truth = labels[:, None] == np.unique(labels) if target.classes else labels[:, None]
     truth = (truth - truth.mean(axis=0)) / np.maximum(truth.std(axis=0), 1e-9)
     strengths = _by_lasso(rows, truth, count) if how == "lasso" else _by_correlation(rows, truth)
