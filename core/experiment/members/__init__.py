@@ -44,7 +44,7 @@ def gather(
     def suiting(*, thorough: bool) -> tuple[dict[str, Recipe], dict[str, str]]:
         """Those that can take part, and why each other one that has anyone to read cannot."""
         tried = {
-            name: _within(recipe, own, thorough=thorough)
+            name: _within(recipe, own, everyone, thorough=thorough)
             for name, own in candidates.items()
             if thorough or ensemble.members or not is_slow(own) or (own.llm and recipe.llm)
         }
@@ -102,9 +102,12 @@ def _candidates(ensemble: Ensemble, registry: Registry) -> dict[str, Recipe]:
     return {name: own for name, own in found.items() if not isinstance(own.model, Ensemble)}
 
 
-def _within(recipe: Recipe, candidate: Recipe, *, thorough: bool) -> Recipe:
+def _within(recipe: Recipe, candidate: Recipe, people: Sequence[Participant], *, thorough: bool) -> Recipe:
     """Members share one transcriber and one language model, which are the ensemble's own if it names any."""
-    transcriber = recipe.transcriber or (candidate.transcriber if thorough else None)
+    # One that has nothing to do here costs nothing, and lets the trained model score a new recording.
+    transcriber = recipe.transcriber or (
+        candidate.transcriber if thorough or not candidate.transcriber_for(people) else None
+    )
     return candidate.model_copy(
         update={"transcriber": transcriber, "llm": candidate.llm and (recipe.llm or candidate.llm)}
     )

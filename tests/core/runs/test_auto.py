@@ -75,6 +75,7 @@ def test_the_members_follow_the_corpus_and_the_switch_says_what_it_costs(lab, tm
     words = {"tfidf", "sentence-linear", "sentence-svm", "markers"}
     assert members(launch := lab.prepare_run("auto", "planted")) == words | {"counted", "noisy", "noisy-svm"}
     assert "“thorough” adds llm-items, and takes about 1 minute more" in " ".join(launch.sentences())
+    assert launch.plans["auto"].recipe.transcriber.name == "auto"
     heard = with_audio(lab, tmp_path / "heard", unwritten=40)
     launch = lab.prepare_run("auto", heard)
     assert (members(launch), launch.preflight.downloads, launch.plans["auto"].recipe.transcriber) == (
