@@ -6,7 +6,17 @@ import subprocess
 import httpx
 import pytest
 
-from helpers import COUNTER, ablatory, ablatory_json, command_line, planted_rows, write_table
+from ablatory.core.catalogue import import_corpus
+from helpers import (
+    COUNTER,
+    TINY_WHISPER,
+    ablatory,
+    ablatory_json,
+    command_line,
+    planted_rows,
+    short_interviews,
+    write_table,
+)
 
 # On Windows, SciPy's library never finishes loading while another thread waits on standard input.
 WITH_SCIPY = COUNTER.replace("        words = text_of", "        import scipy.linalg\n        words = text_of")
@@ -50,3 +60,13 @@ def test_a_strategy_is_tried_on_one_person(workspace, imported):
     (workspace.subfolder("plugins") / "counting.py").write_text(WITH_SCIPY, encoding="utf-8")
     tried = ablatory_json(workspace, "try-prompt", imported, "p01", "--set", "llm={name: server, strategy: counting}")
     assert tried["summary"] == "name1"
+
+
+@pytest.mark.slow
+def test_whisper_and_then_torch_compute_in_one_run(workspace, tmp_path, monkeypatch):
+    """On Windows, each brings an OpenMP library of its own."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    import_corpus(workspace, short_interviews(tmp_path), "short")
+    changes = ["--set", f"transcriber={{name: whisper, model: {TINY_WHISPER}}}", "--set", "folds=2"]
+    run = ablatory_json(workspace, "run", "topic-gcn", "--corpus", "short", *changes)
+    assert (run["status"], run["steps"][0]["computed"]) == ("finished", 8)
