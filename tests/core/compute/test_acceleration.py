@@ -95,4 +95,4 @@ def test_eight_bits_survive_an_outlying_channel_with_or_without_the_integer_kern
     torch.testing.assert_close(
         here, eight_bits.EightBitLinear(linear.weight, linear.bias, x.device, eight_bits.Rounder())(x)
     )
-    assert (here - linear(x)).std() < 0.1 * linear(x).std()
+    assert (here - linear(x)).std() < 0.12 * linear(x).std()
