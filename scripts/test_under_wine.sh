@@ -30,5 +30,6 @@ export HF_HOME=Z:${HF_HOME:-$cache/huggingface}
 # Wine's own C library lacks functions that NumPy calls, and Wine cannot pin OpenMP's threads.
 export WINEDLLOVERRIDES="ucrtbase=n,b" KMP_AFFINITY=disabled
 # Whatever Wine starts ends with its namespace. Its Python starts only between pipes.
-echo | timeout 30m bwrap --dev-bind / / --bind "$kept/debian/usr" /usr --unshare-pid --proc /proc --die-with-parent \
+echo | timeout --foreground 30m \
+  bwrap --dev-bind / / --bind "$kept/debian/usr" /usr --unshare-pid --proc /proc --die-with-parent \
   /usr/lib/wine/wine64 "$kept/python/python.exe" -P -m pytest --numprocesses=0 -p no:cacheprovider "$@" 2>&1 | cat
