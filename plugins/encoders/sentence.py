@@ -24,7 +24,8 @@ class Embedder:
         if rough and device().type == "cpu":
             to_eight_bits(network.float())
         self._network = for_inference(network)
-        self._texts_at_once = Budget(on_cpu=32, per_gigabyte=16)
+        # One person's passages and sentences differ much in length, so a large batch of them would be mostly padding.
+        self._texts_at_once = Budget(on_cpu=3 if rough else 32, per_gigabyte=16)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text. One that is too long for the model is read in pieces, and these are averaged."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -37,8 +36,6 @@ _SUMMARY_SENTENCES = 4
 _NO_CHOICE = "The model gave none of the choices that it was offered."
 # How much nearer a sentence counts for each e-fold of attention beyond what the other items paid to it.
 _WEIGHT_OF_ATTENTION = 0.4
-# The encoder sorts texts by length, so it pads less where it is given many.
-_DIALOGUES_AT_ONCE = 64
 
 # A text, and the item that is asked about it. None asks for the whole.
 Key = tuple[str, Item | None]
@@ -83,9 +80,8 @@ class Items(Strategy):
 
     def prepare(self, dialogues: Iterable[Sequence[Turn]]) -> None:
         finder = PassageFinder(self.embedding_model, self.questionnaire)
-        waiting = iter(dialogues)
-        while batch := [*map(tuple, islice(waiting, _DIALOGUES_AT_ONCE))]:
-            self._found.update(zip(batch, finder.find(batch), strict=True))
+        for turns in dialogues:
+            self._found[tuple(turns)] = finder.find(turns)
         del finder
         free_memory()
 

@@ -1,7 +1,7 @@
 """Finds where in an interview each item is talked about."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,16 +85,15 @@ class PassageFinder:
         centres = (centres - centres.mean(axis=0))[: len(groups)].T
         return centres / np.maximum(np.linalg.norm(centres, axis=0), 1e-9)
 
-    def find(self, dialogues: Sequence[Sequence[Turn]]) -> list[dict[str, list[Match]]]:
-        """For each dialogue and item, every sentence, the nearest first. An instrument without items counts as one."""
-        exchanges = [list(exchanges_of(turns)) for turns in dialogues]
-        distinct = list(dict.fromkeys(text for own in exchanges for exchange in own for text in _texts(exchange)))
-        nearness = dict(
-            zip(distinct, np.tensordot(self._embedder.embed(distinct), self._directions, 1).max(axis=2), strict=True)
-        )
-        return [self._ranked(own, nearness) for own in exchanges]
+    def find(self, turns: Sequence[Turn]) -> dict[str, list[Match]]:
+        """For each item, every sentence, the nearest first. An instrument without items counts as one.
 
-    def _ranked(self, exchanges: Sequence[Exchange], nearness: Mapping[str, np.ndarray]) -> dict[str, list[Match]]:
+        A dialogue is embedded by itself, since the rest of a batch would move its figures enough to change a rating.
+        """
+        exchanges = list(exchanges_of(turns))
+        distinct = list(dict.fromkeys(text for exchange in exchanges for text in _texts(exchange)))
+        rows = np.tensordot(self._embedder.embed(distinct), self._directions, 1).max(axis=2)
+        nearness = dict(zip(distinct, rows, strict=True))
         matches: dict[str, list[Match]] = {key: [] for key in self._keys}
         for exchange in exchanges:
             own = _texts(exchange)
