@@ -2,13 +2,17 @@
 
 from typing import Self
 
+import numpy as np
 import torch
+from scipy.stats import ttest_rel
 
 from ....core import FoldData, Labelled, ScoreLine, State, Target
 from ....core.training import TrainedNetwork
 from . import CIEDepNet
 from .inputs import InputMaker
 from .networks import FromScore, build_network
+
+_LEVEL = 0.05
 
 
 class FittedCIEDepNet(TrainedNetwork):
@@ -18,7 +22,19 @@ class FittedCIEDepNet(TrainedNetwork):
 
     def learn(self, data: FoldData) -> Self:
         self._training_people = data.whole.originals()
-        return super().learn(data)
+        super().learn(data)
+        if isinstance(self.network, FromScore) and not self._adds_to_the_score(data.validation):
+            self.network.silence()
+        return self
+
+    def _adds_to_the_score(self, people: Labelled) -> bool:
+        """The epoch was chosen on these people, so it must do better than the line by more than chance would."""
+        truth = (
+            np.eye(self.target.outputs)[people.labels.astype(int)] if self.target.classes else people.labels[:, None]
+        )
+        line = ScoreLine.learn(self._training_people, self.target)
+        before, after = (((own.predict(people.examples) - truth) ** 2).sum(axis=1) for own in (line, self))
+        return len(truth) > 1 and bool(ttest_rel(before, after, alternative="greater").pvalue < _LEVEL)
 
     def calibrate(self, pieces: Labelled) -> None:
         """Puts the calibrated score into the network, in the units of its inputs and outputs."""

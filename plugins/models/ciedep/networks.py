@@ -23,7 +23,11 @@ class FromScore(nn.Module):
     def __init__(self, network: nn.Module, outputs: int) -> None:
         super().__init__()
         self.network, self.line = network, nn.Linear(1, outputs).requires_grad_(False)
-        *_, last = (layer for layer in network.get_submodule("head").modules() if isinstance(layer, nn.Linear))
+        self.silence()
+
+    def silence(self) -> None:
+        """Leave only the line."""
+        *_, last = (layer for layer in self.network.get_submodule("head").modules() if isinstance(layer, nn.Linear))
         for parameter in last.parameters():
             nn.init.zeros_(parameter)
 
