@@ -12,7 +12,7 @@ from ablatory.core.experiment.fitting import fit_fold
 from ablatory.core.experiment.plan import Plan
 from ablatory.core.experiment.progress import Progress
 from ablatory.core.lab import Lab
-from ablatory.core.statistics.differences import difference
+from ablatory.core.statistics.differences import difference, paired_test
 from ablatory.core.statistics.guessing import guess
 from ablatory.core.statistics.metrics import LOWER_IS_BETTER
 from ablatory.core.statistics.predictions import Predictions
@@ -60,7 +60,7 @@ class Problem:
         """Whether it beats guessing, and whether it does that or has an r or AUC whose interval is above chance."""
         metric, (association, chance) = own.target.primary_metric, ("auc", 0.5) if own.target.classes else ("r", 0)
         medians = np.array([*map(np.median, self._training_labels())])[own.folds][..., None] + 0 * own.outputs
-        beats = difference(guess(own, medians, metric), own, metric).verdict == "better"
+        beats = paired_test([(-1, guess(own, medians, metric)), (1, own)], metric, of_guessing=True).verdict == "better"
         return beats, beats or (own.metrics()[association]["low"] or chance) > chance
 
     def _training_labels(self) -> list[np.ndarray]:

@@ -125,7 +125,7 @@ def _rows(runs: Runs, question: Question) -> Iterator[list[str]]:
     best, title = confounds[name], f"**`{question.corpus}`, {question.target}**, {confounds[name].people} people"
     yield [title, "Guessing", "", _figure(best.guessing[error], interval=False), "", "", ""]
     yield ["", f"The best confound: {name}", *_figures(best, fit, error), _against_guessing(best), "", ""]
-    for method in ("auto", *question.methods):
+    for method in (*question.methods, "auto"):
         if method == "egemaps-svr" and not importlib.util.find_spec("opensmile"):
             continue
         # InvaCogni erases sex from its features, where the corpus has it.

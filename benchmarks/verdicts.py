@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ablatory.core import Target
-from ablatory.core.statistics.differences import difference
+from ablatory.core.statistics.differences import difference, paired_test
 from ablatory.core.statistics.guessing import guess
 from ablatory.core.statistics.predictions import Predictions
 from ablatory.core.statistics.subgroups import break_down
@@ -79,6 +79,10 @@ def gains_found(people: int, repeats: int, trials: int = TRIALS) -> tuple[float,
     return found / trials, float(np.divide(*np.mean(errors, axis=0)[::-1]))
 
 
+def _beats_guessing(run: Predictions, medians: np.ndarray, metric: str) -> bool:
+    return paired_test([(-1, guess(run, medians, metric)), (1, run)], metric, of_guessing=True).verdict == "better"
+
+
 def constants_that_beat_guessing(people: int, repeats: int, trials: int = TRIALS) -> float:
     """On skewed labels, the worst rate among the true median, the training median and a model of noise."""
     random, wrong = np.random.default_rng(1), np.zeros(3)
@@ -89,7 +93,7 @@ def constants_that_beat_guessing(people: int, repeats: int, trials: int = TRIALS
             ..., None
         ]
         arms = (replace(noise, outputs=outputs) for outputs in (np.full_like(medians, 4), medians, noise.outputs))
-        wrong += [difference(guess(noise, medians, "mae"), arm, "mae").verdict == "better" for arm in arms]
+        wrong += [_beats_guessing(arm, medians, "mae") for arm in arms]
     return wrong.max() / trials
 
 

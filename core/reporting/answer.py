@@ -16,7 +16,7 @@ from . import wording
 
 _CHANCE = {"r": 0, "auc": 0.5}
 _MUCH, _SOME = 1 / 3, 0.1
-_FEW_PEOPLE, _FEW_FOLDS, _MOST_NAMED, _BAR_WIDTH = 50, 10, 3, 30
+_FEW_PEOPLE, _MOST_NAMED, _BAR_WIDTH = 50, 3, 30
 Control = Mapping[str, Any]
 
 
@@ -122,10 +122,7 @@ def _obstacle(run: Run, synthetic: bool) -> str:
         if not _is_above_chance(run.metrics, metric):
             return ""
         found = f"{TITLES[metric]} {wording.interval((run.metrics or {})[metric])}"
-        division, said = division_of(run), f"Its predictions do go with the truth, at {found}"
-        if division.takes_turns and not division.column and (fits := division.folds * division.repeats) < _FEW_FOLDS:
-            return f"{said}, but the test against guessing has only {fits} folds to go by; more repeats may settle it."
-        return f"{said}, which is an easier test to pass."
+        return f"Its predictions do go with the truth, at {found}, which is an easier test to pass."
     if unbeaten := [one["name"] for one in rivals if _verdict(one) != "better"]:
         return f"It is not clearly better than the simple control{'s' * (len(unbeaten) > 1)} {listed(unbeaten)}."
     if (run.people or 0) < _FEW_PEOPLE:

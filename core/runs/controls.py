@@ -18,7 +18,7 @@ from ..recipes.settings import covariates_alone, recipes_with
 from ..recipes.study import SHARED_KEYS
 from ..stages.calibration import ScoreLine
 from ..statistics.change import LAST_VISIT, Places, same_as_last_visit
-from ..statistics.differences import difference, holm
+from ..statistics.differences import difference, holm, paired_test
 from ..statistics.guessing import guess, guessing_metrics
 from ..statistics.metrics import Estimate
 from ..statistics.predictions import Predictions
@@ -97,9 +97,11 @@ def measure_confounds(
 def judged_against(
     rows: Sequence[tuple[str, Predictions, dict[str, Estimate]]], scored: Predictions, places: Places
 ) -> list[dict[str, Any]]:
-    """From each control's name, predictions and metrics. Where people return, their last visit is one more."""
+    """From each control's name, predictions and metrics, guessing first. Where people return, their last visit is one more."""
     metric = scored.target.primary_metric
-    gaps = [difference(predicted, scored, metric) for _, predicted, _ in rows]
+    guessed, *others = (predicted for _, predicted, _ in rows)
+    gaps = [paired_test([(-1, guessed), (1, scored)], metric, of_guessing=True)]
+    gaps += [difference(predicted, scored, metric) for predicted in others]
     controls: list[dict[str, Any]] = [{"name": name, "metrics": metrics} for name, _, metrics in rows]
     last, later = same_as_last_visit(scored, places)
     if later.people:

@@ -85,7 +85,7 @@ def contrast(terms: Terms, metric: str) -> Difference:
     return paired_test(terms, metric)
 
 
-def paired_test(terms: Terms, metric: str) -> Difference:
+def paired_test(terms: Terms, metric: str, *, of_guessing: bool = False) -> Difference:
     """Of runs that have the same people and folds."""
     # Another tool's predictions are judged on the folds of a run that was made here.
     terms = sorted(terms, key=lambda term: not term[1].division.knows_training)
@@ -94,7 +94,7 @@ def paired_test(terms: Terms, metric: str) -> Difference:
         return Difference(metric, reason="The metric is undefined for one of them.")
     if gap.people < FEWEST_PEOPLE:
         return Difference(metric, value, reason=f"Fewer than {FEWEST_PEOPLE} people cannot show a difference.")
-    if not (evidence := division.test(gap)):
+    if not (evidence := division.test(gap, of_guessing=of_guessing)):
         where = f"within almost every {division.column}" if division.column else "in most folds; use fewer folds"
         return Difference(metric, value, reason=f"The metric is undefined {where}.")
     return Difference(metric, value, evidence=evidence, p=evidence.p()).at_level(ALPHA)

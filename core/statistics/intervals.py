@@ -24,7 +24,7 @@ from .resampling import RESAMPLES
 # it the stronger r is. This and the next two were set in benchmarks/intervals.py.
 FOR_FITTING = 2
 # A few people seldom include the rare extreme numbers, so their own spread is too small.
-_FOR_FEW_PEOPLE = 8
+_FOR_FEW_PEOPLE = 14
 # The variance of each error's logarithm, times the people, is at least that of normal errors, and more for few people.
 _LEAST_VARIANCE, _FOR_UNSEEN_TAILS = {"mae": np.pi / 2 - 1, "rmse": 0.5, "r2": 0.0}, 20
 _LARGEST_CORRELATION = 1 - 1e-12

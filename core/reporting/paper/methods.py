@@ -200,8 +200,10 @@ def _analysis(comparison: Comparison) -> Iterator[str]:
 
     def against_controls(run: Run) -> Facts:
         own = target_of(run).primary_metric
-        test = division_of(run).test_name(own, run.people or 1)
-        return [f"Differences in {TITLES[own]} from guessing and the controls were tested with {test}."]
+        first, test = (division_of(run).test_name(own, run.people or 1, of_guessing=it) for it in (True, False))
+        if first == test:
+            return [f"Differences in {TITLES[own]} from guessing and the controls were tested with {test}."]
+        return [f"Differences in {TITLES[own]} were tested from guessing with {first}, and from controls with {test}."]
 
     said = [*_whose(comparison, against_controls)]
     yield from said

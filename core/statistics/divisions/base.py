@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
 from ...data.corpus import Participant, Split
-from ..intervals import describe_intervals
+from ..intervals import FOR_FITTING, describe_intervals
 from ..resampling import RESAMPLES
 from ..splits import Fold, Splitter
 from . import evidence
@@ -13,6 +13,7 @@ from .evidence import Evidence, Gap
 
 Sides = Mapping[str, Split | None]
 KINDS: dict[str, type["Division"]] = {}
+_FEW_FOLDS = 10
 _OVER_PEOPLE = f"a t-test with the standard error of a paired bootstrap of {RESAMPLES} resamples of people"
 
 
@@ -74,10 +75,17 @@ class Division:
     def knows_training(self) -> bool:
         return True
 
-    def test(self, gap: Gap) -> Evidence | None:
+    @property
+    def _has_few_folds(self) -> bool:
+        """A test over so few folds could not tell even a plain signal from guessing."""
+        return self.takes_turns and self.folds * self.repeats < _FEW_FOLDS
+
+    def test(self, gap: Gap, *, of_guessing: bool = False) -> Evidence | None:
         """None where the metric is undefined in too many folds."""
         if self.column:
             return evidence.over_groups(gap)
+        if of_guessing and self._has_few_folds:
+            return evidence.over_people_in_turns(gap)
         return evidence.over_folds(gap) if self.takes_turns else evidence.over_people(gap)
 
     def title(self) -> str:
@@ -92,7 +100,7 @@ class Division:
         """Sentences on how the metrics and their intervals were worked out."""
         return describe_intervals(takes_turns=self.takes_turns, earlier=self.earlier)
 
-    def test_name(self, metric: str, people: int) -> str:
+    def test_name(self, metric: str, people: int, *, of_guessing: bool = False) -> str:
         """Words that can follow "tested by"."""
         if self.column:
             return (
@@ -102,6 +110,9 @@ class Division:
             )
         if not self.takes_turns:
             return _OVER_PEOPLE
+        if of_guessing and self._has_few_folds:
+            factor = FOR_FITTING * (1 + evidence.FOR_FEW_PEOPLE / people)
+            return f"{_OVER_PEOPLE}, with its variance multiplied by {factor:.2f} to allow for the fitting"
         return (
             "Nadeau and Bengio's corrected t-test over folds, with its variance multiplied by "
             f"{evidence.allowance(metric, people):.2f}, an allowance that was set by simulation"
@@ -124,7 +135,7 @@ class Imported(Division):
     def knows_training(self) -> bool:
         return False
 
-    def test(self, gap: Gap) -> Evidence:
+    def test(self, gap: Gap, *, of_guessing: bool = False) -> Evidence:
         return evidence.over_unknown_folds(gap)
 
     def title(self) -> str:
@@ -133,5 +144,5 @@ class Imported(Division):
     def method(self) -> str:
         return "How the other tool divided the people is not known."
 
-    def test_name(self, metric: str, people: int) -> str:
+    def test_name(self, metric: str, people: int, *, of_guessing: bool = False) -> str:
         return f"{_OVER_PEOPLE}, multiplied by {evidence.FOR_UNKNOWN_TRAINING} since the training people are not known"

@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from ..intervals import FOR_FITTING
+
 ALPHA = 0.05
 # Nadeau and Bengio's variance falls short for few people, and for a metric of association, where each person's label
 # meets every other's twice: once in training and once in testing. Both allowances were set in benchmarks/verdicts.py.
@@ -56,6 +58,12 @@ def over_people(gap: Gap) -> Evidence:
     """A t-test with the error of a paired bootstrap."""
     error = float(np.nanstd(gap.resampled().round(12)) * np.sqrt(gap.people / (gap.people - 1)))
     return Evidence(min(gap.estimates), max(gap.estimates), error, gap.people - 1)
+
+
+def over_people_in_turns(gap: Gap) -> Evidence:
+    """Against a constant, only one model was fitted, and that at most doubles the variance."""
+    plain = over_people(gap)
+    return replace(plain, error=plain.error * np.sqrt(FOR_FITTING * (1 + FOR_FEW_PEOPLE / gap.people)))
 
 
 def over_unknown_folds(gap: Gap) -> Evidence:
