@@ -97,7 +97,7 @@ def measure_confounds(
 def judged_against(
     rows: Sequence[tuple[str, Predictions, dict[str, Estimate]]], scored: Predictions, places: Places
 ) -> list[dict[str, Any]]:
-    """From each control's name, predictions and metrics, guessing first. Where people return, their last visit is one more."""
+    """From each control's name, predictions and metrics, guessing first. A last visit, if any, is one more."""
     metric = scored.target.primary_metric
     guessed, *others = (predicted for _, predicted, _ in rows)
     gaps = [paired_test([(-1, guessed), (1, scored)], metric, of_guessing=True)]

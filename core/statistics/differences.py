@@ -106,6 +106,11 @@ def judging(runs: Sequence[Predictions]) -> Division:
     return Imported() if not first.takes_turns and any(run.is_cross_validated for run in runs) else first
 
 
+def _unless_rounding(gap: float) -> float:
+    """A network that only repeats its input still differs from it, by the rounding of 32-bit numbers."""
+    return 0.0 if abs(gap) < 1e-6 else round(float(gap), 12)
+
+
 class _Gap:
     def __init__(self, terms: Terms, metric: str) -> None:
         self._terms, self._first = terms, terms[0][1]
@@ -113,7 +118,7 @@ class _Gap:
         self.estimates: Sequence[float] = [np.nan]
         if self.people:
             value, pooled = (self._sum(np.ones((1, len(self._first.truth))), one)[0] for one in (False, True))
-            self.estimates = [round(float(one), 12) for one in (value, pooled if np.isfinite(pooled) else value)]
+            self.estimates = [_unless_rounding(one) for one in (value, pooled if np.isfinite(pooled) else value)]
 
     def by_fold(self) -> np.ndarray:
         return np.sum([share * fold_figures(run, self.metric, self._first.folds) for share, run in self._terms], axis=0)

@@ -51,3 +51,25 @@ def test_a_clinician_reads_the_figures_draws_the_curve_and_compares(workspace, d
         lab.choose_blind("study", True)
         page.evaluate("location.hash = 'run?run=2&tab=clinical'")
         expect(run).to_contain_text("The Bland-Altman plot is hidden")
+
+
+def test_a_clinician_says_once_who_is_a_case_and_orders_the_classes(workspace, tmp_path, dashboard, screenshot):
+    lab, stages = Lab(workspace.folder), ("zero", "one", "two")
+    rows = [row | {"stage": stages[min(row["phq8"] // 7, 2)]} for row in planted_rows(tmp_path, 45)]
+    lab.add_corpus(write_table(tmp_path / "staged.csv", rows), "staged")
+    started_here(lab.prepare_run("tfidf", "staged", {"target": "stage", "transcriber": None}).start)
+    with dashboard(workspace, "#run?run=1&tab=clinical") as page:
+        run = page.locator("#page-run")
+        expect(run).to_contain_text("do not say who is a case")
+        expect(run.locator(".screening")).to_have_count(0)
+        run.get_by_label("A case is when").select_option("two")
+        expect(run.locator(".screening")).to_be_visible()
+
+        run.get_by_text("Order the classes").click()
+        run.get_by_label("From the best off").fill("zero, one, two")
+        run.get_by_label("Cases", exact=True).fill("one, two")
+        run.get_by_role("button", name="Keep for this corpus").click()
+        expect(run.locator(".confusion td:first-child")).to_have_text([*stages])
+        expect(run.get_by_label("A case is when")).to_have_value("one,two")
+        screenshot(page, "run-classes")
+    assert lab.clinical(1).screening.title == "stage is one or two"
