@@ -38,7 +38,7 @@ def follow_tutorial(page: Page) -> Iterator[tuple[str, int]]:
     shown.get_by_role("button", name="Compare the ticked runs").click()
     expect(shown.locator("table.comparison a")).to_have_count(2)
     shown.get_by_text("The full tables").click()
-    yield "two-runs", 560
+    yield "two-runs", 640
 
     shown.locator("table.comparison a").first.click()
     expect(shown.get_by_text("The full tables: every metric")).to_be_visible()

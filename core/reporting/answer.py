@@ -163,7 +163,7 @@ def _with_picture(sentences: Sequence[str], metric: str, runs: Mapping[str, Run]
         if metric in IDEALS
         else f"{'lower' if metric in LOWER_IS_BETTER else 'higher'} is better"
     )
-    axis = f"{TITLES[metric]} ({best}), with 95% intervals"
+    axis = f"{TITLES[metric]} ({best}), 95% intervals"
     return Answer([*filter(None, sentences)], axis, [dot for dot in dots if dot[1]["low"] is not None])
 
 

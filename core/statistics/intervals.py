@@ -25,7 +25,8 @@ from .resampling import RESAMPLES
 FOR_FITTING = 2
 # A few people seldom include the rare extreme numbers, so their own spread is too small.
 _FOR_FEW_PEOPLE = 14
-# The variance of each error's logarithm, times the people, is at least that of normal errors, and more for few people.
+# The variance of each error's logarithm, times the people, is at least that of normal errors. A single large error
+# moves the RMSE most, so its least is higher where there are few people.
 _LEAST_VARIANCE, _FOR_UNSEEN_TAILS = {"mae": np.pi / 2 - 1, "rmse": 0.5, "r2": 0.0}, 20
 _LARGEST_CORRELATION = 1 - 1e-12
 
@@ -99,8 +100,10 @@ def _interval(metric: str, value: float, also: float, variance: float, sample: _
     quantile *= np.sqrt(1 + _FOR_FEW_PEOPLE / sample.people)
     if metric in _LEAST_VARIANCE:
         size = max(1 - value if metric == "r2" else value, 1e-12)
-        least = _LEAST_VARIANCE[metric] * (1 + _FOR_UNSEEN_TAILS / sample.people) / sample.people
-        error = np.sqrt(max(variance / size**2, least * (FOR_FITTING if sample.takes_turns else 1)))
+        least = _LEAST_VARIANCE[metric] / sample.people
+        if metric == "rmse":
+            least *= (1 + _FOR_UNSEEN_TAILS / sample.people) * (FOR_FITTING if sample.takes_turns else 1)
+        error = np.sqrt(max(variance / size**2, least))
         low, high = size * np.exp(np.array([-1, 1]) * min(quantile * error, 10))
         low, high = (1 - high, 1 - low) if metric == "r2" else (low, high)
     else:

@@ -108,7 +108,7 @@ def test_a_faulty_instrument_is_named_with_the_cause(workspace, before, after, c
 
 def test_a_recipe_that_needs_audio_names_the_one_that_fits_a_corpus_of_text(workspace, tmp_path):
     import_corpus(workspace, write_table(tmp_path / "labels.csv", planted_rows(tmp_path)), "study")
-    with pytest.raises(UserError, match=r"needs timed participant audio.*use llm-items"):
+    with pytest.raises(UserError, match=r"needs timed participant audio.*use auto"):
         plan_of(workspace, "ciedep-net")
 
 

@@ -73,9 +73,8 @@ def test_a_result_that_beats_nothing_says_so_first_and_alike_everywhere(lab):
     assert "not clearly better than guessing" in both[0] and both[-1].endswith("none beats guessing.")
 
 
-def test_a_signal_that_too_few_folds_cannot_prove_is_said_to_need_repeats(lab):
-    first, _, last = answer(lab, rows(lambda _, mood: 6 + 9 * mood), {"folds": 2})
-    assert "not clearly better" in first and "only 2 folds" in last
+def test_a_plain_signal_beats_guessing_even_in_two_folds(lab):
+    assert answer(lab, rows(lambda _, mood: 6 + 9 * mood), {"folds": 2})[0].startswith("The text predicts")
 
 
 def test_the_study_of_what_speech_adds_opens_with_its_own_verdict(lab):

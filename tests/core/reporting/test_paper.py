@@ -100,7 +100,7 @@ def test_the_paper_is_short_and_states_its_result_and_the_rest_is_a_supplement(d
         for part in (document.blocks[:end], document.blocks[end:])
     ]
     assert labels[0] == ["Figure 1", "Table 1", "Table 2"] and all(" S" in label for label in labels[1])
-    assert document.title == "Predicting the PHQ-8 from speech in 34 people: a comparison of 3 models"
+    assert document.title == "Predicting the PHQ-8 from text in 34 people: a comparison of 3 models"
     assert re.search(r"had MAE \d\.\d\d \(.*Guessing had MAE", paragraph(document, "Performance"))
     assert table(document, "The participants, by their outcome")[0] == ["", "All", "PHQ-8 10 or more", "PHQ-8 under 10"]
 

@@ -87,7 +87,7 @@ def test_the_built_in_studies_hold_every_row_of_the_papers_table_at_its_paramete
 def test_a_designed_study_changes_one_thing_in_each_arm(registry):
     recipe = settings.load_recipe(registry, "ciedep-net-laptop")
     removable, _ = study_choices(Form(registry, recipe, {}))
-    parts = ["augment", "llm", "model.mel", "model.score", "model.summary", "model.ssl"]
+    parts = ["augment", "llm", "model.mel", "model.score", "model.start_from_score", "model.summary", "model.ssl"]
     assert list(removable) == [*parts, "augment.methods.pitch", "augment.methods.tempo"]
     study = design_study(
         registry, "ciedep-net-laptop", ["model.score"], [("model.width", "32"), ("model.width", 128)], {}

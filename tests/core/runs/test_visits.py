@@ -72,7 +72,9 @@ def test_a_planted_change_is_found_and_its_figures_are_those_of_the_exported_pre
     )
     changes = np.diff(truth).ravel(), np.diff(made).ravel()
     assert run.within_people["metrics"]["r"]["value"] == pytest.approx(pearsonr(*changes)[0])
-    assert run.between_people["metrics"]["r"]["value"] == pytest.approx(pearsonr(truth.mean(1), made.mean(1))[0])
+    folds = rows.groupby("participant").fold.first().to_numpy()
+    by_fold = [pearsonr(truth[folds == fold].mean(1), made[folds == fold].mean(1))[0] for fold in set(folds)]
+    assert run.between_people["metrics"]["r"]["value"] == pytest.approx(np.mean(by_fold))
     last = control(run, "same as last visit")
     assert (last["visits"], last["metrics"]["mae"]["value"]) == (240, pytest.approx(np.abs(changes[0]).mean()))
     assert last["difference"]["value"] == pytest.approx(np.abs(made - truth)[:, 1:].mean() - np.abs(changes[0]).mean())
