@@ -73,7 +73,7 @@ def resample(
     for name in [name for name in figures if name in TITLES]:
         values, also = figures[name], figures["ccc_in_folds" if name == "ccc" else name][0]
         of_fitting = np.mean([_variance(own[name]) for own in repeats]) * (1 - values[0] ** 2 if name == "r" else 1)
-        variance = _variance(values) + (of_fitting if takes_turns else 0)
+        variance = _variance(values) + (float(of_fitting) if takes_turns else 0)
         found[name] = _interval(name, values[0], also, variance, sample), values
     return found
 
