@@ -57,6 +57,8 @@ def failures(workspace, name, kind=None, changes=None):
     [
         pytest.param(kind, name, marks=() if kind in QUICK_KINDS or name in LOAD_NOTHING else pytest.mark.slow)
         for kind, name in BUILT_IN
+        # Its members are found only for a corpus, and are among the others.
+        if name != "auto"
     ],
 )
 def test_every_built_in_keeps_its_contract(workspace, kind, name, tmp_path):

@@ -14,11 +14,14 @@ def test_a_stage_of_a_plugin_that_failed_to_load_is_not_said_to_be_unknown(works
     lab.new_plugin("model", "mine")
     lab.new_plugin("backbone", "deep")
     run = run_here(workspace, "tfidf", planted, {"model": "mine", "role": "control", "folds": 2})
+    said = lab.published_protocol(run)
     for file in (workspace.folder / "plugins").glob("*.py"):
         file.write_text(f"import not_installed\n{file.read_text()}")
     with pytest.raises(UserError, match=r"backbone 'deep' is not among .* deep\.py was left out.* 'not_installed'"):
         lab.recipe("ciedep-net-laptop", {"model.expression": "deep"})
-    assert "mine.py was left out" in lab.published_protocol(run)
+    assert lab.published_protocol(run) == said
+    with pytest.raises(UserError, match=r"mine\.py was left out"):
+        lab.start_audit(run.id)
 
 
 def test_only_the_command_line_says_what_to_type(workspace, planted):
