@@ -68,7 +68,7 @@ def test_leave_a_site_out_and_follow_one_person_over_time(lab, workspace, dashbo
     with dashboard(workspace, "#corpus?corpus=1") as page:
         expect(page.get_by_text("30 participants, 90 visits, 90 recordings")).to_be_visible()
         page.get_by_role("button", name="Show labels").click()
-        expect(page.get_by_role("columnheader", name="phq8")).to_be_visible()
+        expect(page.get_by_role("columnheader", name="phq8", exact=True)).to_be_visible()
         screenshot(page, "visits-corpus")
         page.get_by_role("link", name="Launch a run").click()
         page.get_by_label("Recipe", exact=True).select_option("tfidf")
