@@ -48,7 +48,7 @@ def test_it_is_scored_reviewed_and_validated_with_no_other_change(workspace, das
         page.locator(".queue").get_by_role("link", name="p2", exact=True).click()
         person = page.locator("#page-participant")
         expect(person.locator(".figures .card").first).to_contain_text("21content")
-        expect(person.locator(".items tr")).to_have_count(6)
+        expect(person.locator(".items tr")).to_have_count(7)
         expect(person.locator(".items tr", has_text="Easy commute")).to_contain_text("I cycle to work")
         expect(person.get_by_text("What moved the fitted score")).to_be_visible()
         expect(person.locator("audio")).to_have_count(0)
