@@ -140,7 +140,7 @@ def _rows(runs: Runs, question: Question) -> Iterator[list[str]]:
                 ("published", "its paper's evaluation"),
                 ("published_shuffled", "that, on shuffled labels"),
             ):
-                cells = [f"{audit.findings[key][metric]:.2f}" for metric in (fit, error)]
+                cells = [f"{audit.findings[key][metric]:.2f}".replace("-", "−") for metric in (fit, error)]
                 yield ["", f"Its leak audit: {words}", *cells, "", "", f"{seconds:.0f}" * (key == "published")]
 
 
