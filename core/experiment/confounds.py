@@ -15,6 +15,7 @@ from ..recipes.registry import Registry
 from ..stages.model import Example
 from ..stages.stacking.blending import as_outputs, fit_blend
 from ..stages.stacking.covariates import Covariate, columns_of
+from ..statistics.intervals import FOR_FITTING
 from ..statistics.metrics import person_numbers, point_metrics
 from ..statistics.predictions import Predictions
 from .plan import Plan, giving_away
@@ -26,14 +27,12 @@ _NAMES = re.compile(
 )
 _PENALTY = 1.0
 _PEOPLE_A_BAND, _MOST_BANDS, _PEOPLE_A_FOLD = 12, 10, 5
-# Under cross-validation each person's label meets every other's twice: once in training and once in testing.
-_FOR_TAKING_TURNS = 2
 METHOD = (
     "Each confound was fitted alone on the run's own folds, by a ridge regression (logistic for classes) on its "
     "categories, or on its value and its square. The strongest, by r or AUC, is reported. Whether the run tells more "
     "was tested by the covariance of its predictions with the outcome, once the fold, any covariates and that "
     f"confound, also in up to {_MOST_BANDS} bands, had been regressed out of both (a t-test over people, with its "
-    f"variance multiplied by {_FOR_TAKING_TURNS} under cross-validation)."
+    f"variance multiplied by {FOR_FITTING} under cross-validation)."
 )
 
 # One or more columns, each with the value of everyone who has one.
@@ -101,7 +100,7 @@ def beyond(confound: Confound, plan: Plan, scored: Predictions) -> dict[str, Any
     people = len(left)
     # The columns take up some of the people's freedom.
     freedom = max(people - 1 - int(np.linalg.matrix_rank(columns)), 1)
-    error = np.sqrt(left.var() / freedom * (_FOR_TAKING_TURNS if scored.division.takes_turns else 1))
+    error = np.sqrt(left.var() / freedom * (FOR_FITTING if scored.division.takes_turns else 1))
     return {
         "adds": bool(left.mean() > max(stdtrit(freedom, 0.975) * error, 1e-9 * abs(whole.mean()), 1e-20)),
         "explain": float(np.clip(1 - left.mean() / whole.mean(), 0, 1)) if whole.mean() > 1e-20 else 0.0,
