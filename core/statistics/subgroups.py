@@ -99,9 +99,12 @@ def _gap(metric: str, resampled: Sequence[np.ndarray], sizes: Sequence[int]) -> 
 
 def group_records(predictions: Predictions, labels: Mapping[str, Mapping[str, Label]]) -> list[dict[str, str]]:
     """For each row, the subgroup that it counts in, of each kind that anyone has."""
-    theirs = [labels.get(person, {}) for person in predictions.people]
-    names = [name for name in _attributes(predictions) if any(name in own for own in theirs)]
-    return [{f"group_{name}": _group(name, own.get(name)) for name in names} for own in theirs]
+    columns = {}
+    for name in _attributes(predictions):
+        if any(name in labels.get(person, {}) for person in predictions.people):
+            groups = grouping_by(name, labels).items()
+            columns[f"group_{name}"] = {person: group for group, people in groups for person in people}
+    return [{column: own.get(person, "") for column, own in columns.items()} for person in predictions.people]
 
 
 def _attributes(predictions: Predictions) -> list[str]:
