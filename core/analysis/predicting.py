@@ -12,9 +12,9 @@ import numpy as np
 from ...storage.cache import ReadOnlyCache
 from ..catalogue.readers import NobodyImportedError, checked, choose_format
 from ..data.corpus import Label, Participant, Recording, Turn, tasks_of, text_of
-from ..data.hearing import Sound, has_speech, kind_of
 from ..data.languages import UnreadableError
 from ..data.matching import GIVEN_FEATURES
+from ..data.sound_kinds import Sound, has_speech, kind_of
 from ..data.targets import Target
 from ..experiment.examples import make_examples
 from ..experiment.extraction import Extraction

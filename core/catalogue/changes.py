@@ -10,7 +10,7 @@ from ..data.corpus import Participant, Recording
 from ..data.targets import label_names
 from ..data.visits import headcount_of, in_order
 from ..support.errors import UserError, shortlist
-from .likeness import is_same_text, sketch
+from .sketches import is_same_text, sketch
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from ..support.errors import UserError, shortlist
 from ..support.options import to_plain
 from ..support.spreadsheets import squash
 from ..workspace import Workspace
-from .labelling import with_checked_labels
+from .label_checks import with_checked_labels
 
 # Among the remembered options, it says that the format was named although another, or none, was recognised.
 _INSISTED = "_format_named"

@@ -11,7 +11,7 @@ from ..data.corpus import Participant, Problem, Recording, Role, Turn
 from ..data.visits import person_of
 from ..support.errors import UserError, unknown
 from ..workspace import Workspace
-from .likeness import is_same_text, likeness, sketch
+from .sketches import is_same_text, likeness, sketch
 from .withdrawal import marks_of
 
 WAITING = "_swaps"

@@ -14,7 +14,7 @@ from ..data.twins import FEWEST_WORDS, SAME_AS
 from ..data.visits import by_person, person_of
 from ..support.errors import UserError
 from ..workspace import Workspace
-from .naming import Naming
+from .traces import Traces
 
 _MOST_DIGITS = 12
 
@@ -61,7 +61,7 @@ def without_the_withdrawn(workspace: Workspace, name: str, corpus: Corpus, *, re
     notice = f"People who were deleted from this workspace, and so are left out until they are readmitted: {len(gone)}."
     unopened = {person: count for person, count in corpus.unopened.items() if person_of(person) not in gone}
     corpus = replace(corpus, participants=kept, problems=[Problem(None, notice), *problems], unopened=unopened)
-    return corpus if remember else _without_files(corpus, Naming(gone, theirs, kept))
+    return corpus if remember else _without_files(corpus, Traces(gone, theirs, kept))
 
 
 def options_to_remember(
@@ -69,7 +69,7 @@ def options_to_remember(
 ) -> dict[str, Any]:
     """A script that imports again may still name the speakers and the files of the withdrawn."""
     gone = _withdrawn(workspace, name, corpus)
-    return Naming(gone, *_parted(corpus.participants, gone)).without_theirs(options, path) if gone else dict(options)
+    return Traces(gone, *_parted(corpus.participants, gone)).without_theirs(options, path) if gone else dict(options)
 
 
 def readmit(workspace: Workspace, corpus: str, participant: str) -> None:
@@ -107,10 +107,10 @@ def _parted(people: Sequence[Participant], gone: Collection[str]) -> tuple[list[
     return [p for p in people if person_of(p.id) in gone], [p for p in people if person_of(p.id) not in gone]
 
 
-def _without_files(corpus: Corpus, naming: Naming) -> Corpus:
+def _without_files(corpus: Corpus, traces: Traces) -> Corpus:
     """A look before importing lists the files by name."""
     files = [*corpus.used, *corpus.unused]
     folder = Path(os.path.commonpath([file.parent for file in files]) if len({f.anchor for f in files}) == 1 else "")
-    theirs = {file for file in files if naming.fits_file(file, folder, corpus.used.get(file))}
+    theirs = {file for file in files if traces.fits_file(file, folder, corpus.used.get(file))}
     used = {file: encoding for file, encoding in corpus.used.items() if file not in theirs}
     return replace(corpus, used=used, unused={file: why for file, why in corpus.unused.items() if file not in theirs})

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..support.errors import UserError
 from . import limits
-from .decoding import BLOCK, SAMPLE_RATE, Faults, as_channels, blocks_of, frames_of, mixed, regrouped, tracks_of
+from .sound_tracks import BLOCK, SAMPLE_RATE, Faults, as_channels, blocks_of, frames_of, mixed, regrouped, tracks_of
 from .stream import Samples, Stream
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .decoding import SAMPLE_RATE
+from .sound_tracks import SAMPLE_RATE
 
 _LOOKBACK = 120 * SAMPLE_RATE
 

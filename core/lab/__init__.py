@@ -16,7 +16,7 @@ from ..analysis.sample_size import Detectable
 from ..analysis.validity import Validity
 from ..catalogue.changes import Changes, RemovalError
 from ..catalogue.contents import Contents
-from ..catalogue.looking import Look
+from ..catalogue.preview import Look
 from ..contracts import Outcome
 from ..recipes.form import Form
 from ..runs.follow_ups import SHUFFLES, STEPS

@@ -10,8 +10,8 @@ from .. import catalogue
 from ..catalogue import downloading, withdrawal
 from ..catalogue.changes import Approve
 from ..catalogue.contents import Contents, contents_of
-from ..catalogue.labelling import HIDDEN_PROBLEM, quotes_label
-from ..catalogue.looking import Look, look
+from ..catalogue.label_checks import HIDDEN_PROBLEM, quotes_label
+from ..catalogue.preview import Look, look
 from ..data.corpus import Participant, Problem
 from ..data.targets import Target, label_names
 from ..data.visits import in_order

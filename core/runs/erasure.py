@@ -12,7 +12,7 @@ from ...storage.records import StoredCorpus, Study
 from .. import jobs
 from ..catalogue import delete_unused_files, find_corpus, load_people, withdrawal
 from ..catalogue.holdings import Holdings, holdings_of
-from ..catalogue.naming import Naming
+from ..catalogue.traces import Traces
 from ..catalogue.withdrawal import digests_of
 from ..data.corpus import Participant, Problem, Recording
 from ..data.visits import person_of
@@ -60,7 +60,7 @@ def erase_participant(
     namings, marks = {}, set[str]()
     for name, own in held.ids.items():
         others = [one for one in _everyone(workspace, name.__eq__) if person_of(one.id) not in own]
-        namings[name] = Naming(own, held.versions[name], others)
+        namings[name] = Traces(own, held.versions[name], others)
         marks |= withdrawal.marks_of_recordings(name, withdrawal.telling_digests(theirs) - digests_of(others))
         marks = marks.union(*(withdrawal.marks_of(name, one, digests_of(theirs)) for one in own))
     workspace.corpora.withdraw(marks)
@@ -129,9 +129,9 @@ def _not_launched(run: Run) -> str:
     return f"{run.name} (run {run.id}) had been cancelled, and was not launched again."
 
 
-def _without_naming(participant: str, naming: Naming, version: StoredCorpus) -> StoredCorpus:
+def _without_naming(participant: str, traces: Traces, version: StoredCorpus) -> StoredCorpus:
     problems = [one for one in version.problems if not withdrawal.is_about(Problem(**one), participant)]
-    options = version.options and naming.without_theirs(version.options, Path(version.path))
+    options = version.options and traces.without_theirs(version.options, Path(version.path))
     return replace(version, problems=problems, options=options)
 
 

@@ -15,8 +15,8 @@ from ...storage.estimators import UntrustedEstimatorError
 from ...storage.states import read_state
 from ..catalogue import corpus_by_id, load_people
 from ..data.corpus import Participant
-from ..data.hearing import Sound
 from ..data.instrument import Instrument
+from ..data.sound_kinds import Sound
 from ..data.targets import Target, numeric_target
 from ..experiment.plan import asking_about
 from ..experiment.preflight import models_of

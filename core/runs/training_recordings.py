@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..data.corpus import Participant, Recording
-from ..data.hearing import Sound, kind_of
+from ..data.sound_kinds import Sound, kind_of
 from ..data.visits import person_of
 from ..support.errors import UserError
 

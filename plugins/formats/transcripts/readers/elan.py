@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from .....core import Line, Transcript, TranscriptReader, UserError, limits
 from ...tables.sheets import split_lines
 from ..documents import XML_BYTES
-from ..owning import of_this_recording
+from ..shared_files import of_this_recording
 from ..speakers import named
 from ..tiers import Tier, speech_in, tiers_of
 from ..times import in_seconds, seconds

@@ -1,7 +1,7 @@
 """Who spoke when, without words."""
 
 from .....core import Line, Transcript, TranscriptReader, UserError
-from ..owning import of_this_recording
+from ..shared_files import of_this_recording
 from ..times import seconds
 
 

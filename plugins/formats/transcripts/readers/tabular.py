@@ -11,7 +11,7 @@ from ...files import File, Note
 from ...tables.sheets import Row, Sheet, is_missing, lines_of, sheet_of, split_lines
 from ..documents import TEXTS
 from ..names import usual_role
-from ..owning import of_this_recording
+from ..shared_files import of_this_recording
 from ..speakers import named
 from ..tiers import speech_in, tiers_of
 from ..times import STAMP, fits, in_seconds, scaled, seconds, without_times_of_day

@@ -6,7 +6,7 @@ import pytest
 from downloads import Imported, write_files
 from transcript_files import ASKED, NAMES, SAID, TURNS, Read, docx, each
 
-from ablatory.core.catalogue.looking import look
+from ablatory.core.catalogue.preview import look
 
 TABLE = "participant,phq8\np01,4\n"
 CONSENT = docx(

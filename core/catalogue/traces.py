@@ -17,7 +17,7 @@ from ..support.errors import UserError
 _TELLING_NAME, _TELLING_TURN = 3, 20
 
 
-class Naming:
+class Traces:
     def __init__(self, ids: Collection[str], theirs: Sequence[Participant], others: Sequence[Participant]) -> None:
         self._other_ids = {_words(person_of(person.id)) for person in others}
         self._ids = set(map(_words, ids))

@@ -21,7 +21,7 @@ from ..workspace import Workspace
 from . import load_people
 from .changes import Changes, changes_between, is_recoded
 from .contents import Contents, contents_of
-from .labelling import HIDDEN_PROBLEM, quotes_label
+from .label_checks import HIDDEN_PROBLEM, quotes_label
 from .readers import checked, choose_format, existing, latest_import, reader_for
 from .swapping import with_earlier_swaps
 from .withdrawal import without_the_withdrawn
