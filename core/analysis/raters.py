@@ -13,8 +13,8 @@ from ..data.visits import person_of
 from ..statistics.metrics import Estimate
 from ..statistics.psychometrics import RaterAgreement, between_raters
 from ..workspace import Workspace
-from .entering import VERDICTS, empty_review, with_value
 from .review import Entry, entries
+from .review_changes import VERDICTS, empty_review, with_value
 
 # The reviewer under whose name disagreements are settled, so that each rater's own review stays as it was.
 SETTLED = "settled"

@@ -6,12 +6,12 @@ from ..analysis.clinical import ClinicalFigures
 from ..analysis.cohort import Cohort
 from ..analysis.comparison import Comparison
 from ..analysis.course import Course
-from ..analysis.entering import VERDICTS, Change
 from ..analysis.markers import Markers, Standing
 from ..analysis.predicting import Prediction
 from ..analysis.prompting import Trial
 from ..analysis.raters import SETTLED
 from ..analysis.review import FILTERS, ORDERS, Reading
+from ..analysis.review_changes import VERDICTS, Change
 from ..analysis.sample_size import Detectable
 from ..analysis.validity import Validity
 from ..catalogue.changes import Changes, RemovalError

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..catalogue.downloading import open_corpus
 from ..data.visits import id_columns
-from ..reporting import looking, markers
+from ..reporting import markers, preview
 from ..reporting.clinical import curve_records
 from ..reporting.exports import partial_records, records
 from ..runs.follow_ups import SHUFFLES, STEPS
@@ -37,7 +37,7 @@ class Frames(Clinical, Marking, Reviewing):
 
     def get(self, name: str, folder: Path | str | None = None, *, allow_removal: bool = False) -> "DataFrame":
         """Imports an open corpus from its makers, or from a folder of their files. It shows the terms first."""
-        print(*looking.terms(open_corpus(self.registry, name)), sep="\n", file=sys.stderr, flush=True)
+        print(*preview.terms(open_corpus(self.registry, name)), sep="\n", file=sys.stderr, flush=True)
         return self.import_corpus(self.fetch(name, folder), name, name, allow_removal=allow_removal)
 
     def people(self, corpus: str) -> "DataFrame":

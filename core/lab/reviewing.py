@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...storage.records import Scorer
-from ..analysis import entering, review
+from ..analysis import review, review_changes
 from ..analysis.case import Case, open_case
 from ..analysis.course import Course, course_of, visits_of
-from ..analysis.entering import Change
 from ..analysis.raters import reviews_to_export
+from ..analysis.review_changes import Change
 from ..analysis.validity import Validity, discreet, validities
 from ..support.errors import UserError
 from ..support.saving import save
@@ -81,7 +81,9 @@ class Reviewing(Corpora):
         scorer: str = "",
     ) -> None:
         """Changes only what is given. An empty verdict, answer or note clears it."""
-        fields = {"verdict": verdict, "note": note} | {entering.ITEM + key: own for key, own in (items or {}).items()}
+        fields = {"verdict": verdict, "note": note} | {
+            review_changes.ITEM + key: own for key, own in (items or {}).items()
+        }
         changes = (Change(field, str(value)) for field, value in fields.items() if value is not None)
         self.enter(corpus, participant, scorer, *changes)
 
@@ -91,7 +93,7 @@ class Reviewing(Corpora):
     def enter(self, corpus: WhichCorpus, participant: str, scorer: str, *changes: Change) -> None:
         stored = self.corpus(corpus)
         person = self.participant(stored, participant).id
-        entering.enter(self.workspace, stored, self._scorer(stored, scorer), person, *changes)
+        review_changes.enter(self.workspace, stored, self._scorer(stored, scorer), person, *changes)
 
     def reveal(self, corpus: WhichCorpus, participant: str, scorer: str = "") -> Case:
         """Shows one person's labels. In a blind review, the verdict must be in."""

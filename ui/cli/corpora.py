@@ -12,7 +12,7 @@ from ...core.data.targets import label_names, show_label
 from ...core.data.visits import by_person, common_labels, count_people, count_visits, id_columns, visit_of
 from ...core.lab import Changes, Contents, Look, RemovalError
 from ...core.recipes.settings import parse_assignment
-from ...core.reporting import looking
+from ...core.reporting import preview
 from ...core.reporting.wording import count, participants_in
 from .app import Invocation, columns, command, say
 
@@ -79,9 +79,9 @@ def get_corpus(
     known = call.lab.open_corpora()
     if not name:
         listed = [{key: getattr(one, key) for key in ("name", "about", "terms", "citation")} for one in known.values()]
-        return call.answer({"corpora": listed}, "\n\n".join("\n".join(looking.terms(one)) for one in known.values()))
+        return call.answer({"corpora": listed}, "\n\n".join("\n".join(preview.terms(one)) for one in known.values()))
     if name in known:
-        say(*looking.terms(known[name]))
+        say(*preview.terms(known[name]))
     with Console(stderr=True).status("Downloading") as status:
         path = call.lab.fetch(name, source, status.update)
     _import(call, path, name, name, {}, allow_removal)
@@ -102,7 +102,7 @@ def _import(
         if call.as_json or not sys.stdin.isatty():
             raise RemovalError(name, found, "add --allow-removal")
         status.stop()
-        say(f"There is already a corpus named {name}.", *looking.change_lines(found))
+        say(f"There is already a corpus named {name}.", *preview.change_lines(found))
         return typer.confirm("Remove these, and import?", abort=True, err=True)
 
     with Console(stderr=True).status("Importing") as status:
@@ -126,8 +126,8 @@ def _import(
         f"Imported {corpus.name} in the {corpus.format} format.",
         f"{participants_in(ids)}, {count(recordings, 'recording')}.",
         f"Labels: {', '.join(targets) or 'none'}",
-        *looking.contents(contents),
-        *looking.change_lines(changes),
+        *preview.contents(contents),
+        *preview.change_lines(changes),
         *(f"{problem['participant'] or 'Corpus'}: {problem['message']}" for problem in problems),
     )
 
@@ -143,7 +143,7 @@ def _for_one_or_all(given: str) -> tuple[str, str]:
 
 def _show_look(call: Invocation, look: Look) -> None:
     """It ends as the import would."""
-    call.answer(asdict(look) | _keys_of(look.contents), *looking.lines(look))
+    call.answer(asdict(look) | _keys_of(look.contents), *preview.lines(look))
     if look.refusal:
         raise UserError(look.refusal)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core import UserError
 from ...core.lab import Changes, Lab, Look, RemovalError, StoredCorpus
-from ...core.reporting.looking import change_lines
+from ...core.reporting.preview import change_lines
 from .errand import Errand, Report
 from .rendering import link
 from .view import Done

@@ -4,8 +4,8 @@ from scipy import stats
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from ablatory.core.analysis.entering import Change, enter
 from ablatory.core.analysis.review import choose_scorer
+from ablatory.core.analysis.review_changes import Change, enter
 from ablatory.core.analysis.validity import discreet, validities
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.statistics import psychometrics

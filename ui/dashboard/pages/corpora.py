@@ -8,7 +8,7 @@ from ....core import CorpusFormat, UserError
 from ....core.data.targets import label_names
 from ....core.lab import Lab, Look
 from ....core.recipes.settings import parse_assignment
-from ....core.reporting import looking
+from ....core.reporting import preview
 from ....core.support.decoding import ENCODINGS
 from ....core.support.errors import shortlist
 from ..importing import imports_of, removal_of
@@ -40,7 +40,7 @@ def build(lab: Lab) -> None:
             attempt=attempt,
             look=look,
             imported=None if look else result,
-            looking=looking,
+            preview=preview,
             removal_of=removal_of,
             shortlist=shortlist,
         )

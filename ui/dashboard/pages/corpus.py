@@ -11,7 +11,7 @@ from ....core.data.targets import label_names, show_label
 from ....core.data.visits import count_people, person_of
 from ....core.lab import Lab, StoredCorpus
 from ....core.recipes.settings import parse_assignment
-from ....core.reporting import looking, wording
+from ....core.reporting import preview, wording
 from ... import plots
 from .. import forms
 from ..importing import imports_of
@@ -60,7 +60,7 @@ def build(lab: Lab) -> None:
         return render(
             "corpus",
             contents=contents,
-            looking=looking,
+            preview=preview,
             citation=kind.citation,
             takes_language="language" in kind.model_fields and corpus.options is not None,
             quick_recipe="tfidf" if contents.has_words else "feature-table" if contents.features else "mel-linear",

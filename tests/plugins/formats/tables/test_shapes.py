@@ -7,7 +7,7 @@ import soundfile
 from ablatory.core import SAMPLE_RATE, UserError
 from ablatory.core.analysis.case import open_case
 from ablatory.core.lab import Lab
-from ablatory.core.reporting import looking
+from ablatory.core.reporting import preview
 from helpers import COUNTER, COUNTING, planted_rows, read_table, run_here, started_here, tone, write_table
 
 SMILE = [f"mfcc_sma[{n}]_amean" for n in range(12)]
@@ -115,7 +115,7 @@ def test_ratings_and_scales_stay_labels_among_features(lab, tmp_path, names):
 
 def test_a_look_lists_every_label_and_only_the_ends_of_very_many_features(lab, tmp_path):
     rows = [{"id": n, **{f"mfcc_{at}": at + n / 7 for at in range(300)}, "grade": n} for n in range(3)]
-    said = "\n".join(looking.lines(lab.preview(write_table(tmp_path / "wide.csv", rows))))
+    said = "\n".join(preview.lines(lab.preview(write_table(tmp_path / "wide.csv", rows))))
     assert all(part in said for part in ("mfcc_0:", "mfcc_299:", "grade:", "of the table: 200 features"))
     assert "mfcc_150" not in said
 
