@@ -161,16 +161,16 @@ def _found(manifest: Manifest, given: Mapping[str, Path]) -> dict[str, Path]:
 
 
 def _results(
-    room: Workspace, home: Workspace, bundle: Bundle, people: Mapping[int, Participant], request: Request
+    scratch: Workspace, home: Workspace, bundle: Bundle, people: Mapping[int, Participant], request: Request
 ) -> tuple[dict[str, Entry], dict[str, Figure], dict[str, str]]:
     """The arms that finished, the grid's effects, and why the others did not."""
-    outcome = rerun_in(room, home, bundle, people, request)
-    study = outcome["study"] and room.runs.study(outcome["study"])
-    runs = room.runs.arms(study) if study else {}
+    outcome = rerun_in(scratch, home, bundle, people, request)
+    study = outcome["study"] and scratch.runs.study(outcome["study"])
+    runs = scratch.runs.arms(study) if study else {}
     failures = outcome["refused"] | {name: run.error for name, run in runs.items() if run.status != "finished"}
     if not study:
         return {}, {}, failures
-    compared = compare_study(room, study.id)
+    compared = compare_study(scratch, study.id)
     return {one.name: one for one in compared.entries if one.name not in failures}, effects_of(compared), failures
 
 

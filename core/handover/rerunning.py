@@ -39,21 +39,21 @@ class Request:
 
 
 def rerun_in(
-    room: Workspace, home: Workspace, bundle: Bundle, people: Mapping[int, Participant], request: Request
+    scratch: Workspace, home: Workspace, bundle: Bundle, people: Mapping[int, Participant], request: Request
 ) -> dict[str, Any]:
     """`home` is the user's workspace, which lends only its confirmed hosts and, if asked, its cache."""
     for host in confirmed_hosts(home):
-        confirm_host(room, host)
+        confirm_host(scratch, host)
     for number, name in enumerate(CORPORA[: len(bundle.manifest.labels)]):
         own = [person for place, person in people.items() if bundle.manifest.people[place].corpus == number]
-        store_people(room, name, own)
-    # Storing people has read the room's registry, which is kept. So this process never loads what follows.
-    _install_plugins(room, bundle, request)
-    (room.folder / BRIEF).write_text(json.dumps(_brief(room, bundle, people, request)))
-    _wait(room, home.cache.folder if request.use_cache else room.folder / "cache", request.report)
-    if not (room.folder / OUTCOME).exists():
+        store_people(scratch, name, own)
+    # Storing people has read the scratch workspace's registry, which is kept. So this process never loads what follows.
+    _install_plugins(scratch, bundle, request)
+    (scratch.folder / BRIEF).write_text(json.dumps(_brief(scratch, bundle, people, request)))
+    _wait(scratch, home.cache.folder if request.use_cache else scratch.folder / "cache", request.report)
+    if not (scratch.folder / OUTCOME).exists():
         raise UserError("The reproduction ended without a result; it may have run out of memory, so try again.")
-    outcome = json.loads((room.folder / OUTCOME).read_bytes())
+    outcome = json.loads((scratch.folder / OUTCOME).read_bytes())
     if "host" in outcome:
         raise UnconfirmedHostError(visible(outcome["host"]))
     if "error" in outcome:
@@ -66,8 +66,8 @@ def _with_paths(settings: Any, request: Request) -> Any:
     return with_texts(settings, lambda text: paths.get(text, text))
 
 
-def _install_plugins(room: Workspace, bundle: Bundle, request: Request) -> None:
-    folder = room.subfolder("plugins")
+def _install_plugins(scratch: Workspace, bundle: Bundle, request: Request) -> None:
+    folder = scratch.subfolder("plugins")
     for name in bundle.manifest.beside_plugins:
         shutil.copyfile(request.local[name], folder / name)
     for name, text in bundle.plugins.items():
@@ -76,7 +76,7 @@ def _install_plugins(room: Workspace, bundle: Bundle, request: Request) -> None:
         (folder / name).write_bytes(text.encode())
 
 
-def _brief(room: Workspace, bundle: Bundle, people: Mapping[int, Participant], request: Request) -> dict[str, Any]:
+def _brief(scratch: Workspace, bundle: Bundle, people: Mapping[int, Participant], request: Request) -> dict[str, Any]:
     def ids(places: Sequence[int]) -> tuple[str, ...]:
         return tuple(people[place].id for place in places if place in people)
 
@@ -86,7 +86,7 @@ def _brief(room: Workspace, bundle: Bundle, people: Mapping[int, Participant], r
 
     manifest, arms = bundle.manifest, {}
     for name, arm in manifest.arms.items():
-        folds = room.subfolder(f"folds-{arm.folds}") / "the bundle's folds.csv"
+        folds = scratch.subfolder(f"folds-{arm.folds}") / "the bundle's folds.csv"
         folds.write_bytes(to_csv(fold_rows(map(by_id, manifest.folds[arm.folds]))).encode())
         # Whatever a bundle says for these is overruled.
         own = {"exclude": ids(arm.exclude), "folds_file": str(folds), "execution": {}}
@@ -101,17 +101,21 @@ def _brief(room: Workspace, bundle: Bundle, people: Mapping[int, Participant], r
     }
 
 
-def _phase(room: Workspace) -> str:
-    for run in room.runs.newest(1, status="running"):
+def _phase(scratch: Workspace) -> str:
+    for run in scratch.runs.newest(1, status="running"):
         phase = f": {run.progress['phase']}" if run.progress else ""
-        return visible(f"{run.name} ({run.id} of {room.runs.count()}){phase}")
+        return visible(f"{run.name} ({run.id} of {scratch.runs.count()}){phase}")
     return (
-        "Starting the next arm" if room.runs.queue() else "Finishing" if room.runs.count() else "Checking the recipes"
+        "Starting the next arm"
+        if scratch.runs.queue()
+        else "Finishing"
+        if scratch.runs.count()
+        else "Checking the recipes"
     )
 
 
-def _wait(room: Workspace, cache: Path, report: Callable[[str], None]) -> None:
-    command = [sys.executable, "-P", "-m", rerun.__module__, str(room.folder)]
+def _wait(scratch: Workspace, cache: Path, report: Callable[[str], None]) -> None:
+    command = [sys.executable, "-P", "-m", rerun.__module__, str(scratch.folder)]
     # What a library prints may quote a transcript, and would come between the lines of a JSON document.
     streams: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     variables = environment.for_a_run() | {"ABLATORY_CACHE": str(cache)}
@@ -119,7 +123,7 @@ def _wait(room: Workspace, cache: Path, report: Callable[[str], None]) -> None:
     with subprocess.Popen(command, env=variables, start_new_session=True, **streams) as process:
         try:
             while process.poll() is None:
-                report(_phase(room))
+                report(_phase(scratch))
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(_SECONDS_BETWEEN_LOOKS)
         finally:

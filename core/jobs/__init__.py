@@ -20,7 +20,7 @@ from ..support import environment
 from ..support.errors import UserError
 from ..workspace import Workspace
 from ..workspace.results import Run, find_run, made_here
-from .runners import clear_tasks
+from .runners import clear_shards
 
 RESUMABLE = ("failed", "cancelled", "interrupted")
 _RESERVE_BYTES = 256 << 10
@@ -103,7 +103,7 @@ def clean_up(workspace: Workspace, run_id: int) -> None:
     """Remove what a run needs only while it lives."""
     for file in (_reserve(workspace, run_id), *workspace.model_file(run_id, 0).parent.glob("*.partial")):
         file.unlink(missing_ok=True)
-    clear_tasks(workspace, run_id)
+    clear_shards(workspace, run_id)
 
 
 def wait_for_turn(workspace: Workspace, run_id: int) -> None:

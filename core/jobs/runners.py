@@ -1,4 +1,4 @@
-"""Starts a task's process, on this machine or on Slurm."""
+"""Starts a shard's process, on this machine or on Slurm."""
 
 import os
 import shutil
@@ -14,9 +14,9 @@ from ..support.devices import usable_gpus
 from ..support.errors import UserError
 from ..workspace import Workspace
 
-# Says whether the task's process is still waiting or working.
+# Says whether the shard's process is still waiting or working.
 IsAlive = Callable[[], bool]
-# Carries out the task of this name in this folder. Its module does the same when it is run as a program.
+# Carries out the shard of this name in this folder. Its module does the same when it is run as a program.
 Perform = Callable[[Path, str], None]
 _SLURM_WORKERS, _LOCAL_WORKERS = 8, 2
 _JOB_LIST = "slurm-jobs.txt"
@@ -99,14 +99,14 @@ def _outside_any_allocation(overruled: Collection[str]) -> Iterator[None]:
         yield
 
 
-def task_folder(workspace: Workspace, run_id: int) -> Path:
+def shard_folder(workspace: Workspace, run_id: int) -> Path:
     # In the cache, since that is the one folder that a cluster's nodes share.
     return workspace.cache.folder / f"tasks-{fingerprint(str(workspace.folder), run_id)}"
 
 
-def clear_tasks(workspace: Workspace, run_id: int) -> None:
+def clear_shards(workspace: Workspace, run_id: int) -> None:
     """Cancel whatever jobs a run still has, and remove their brief, which holds transcripts and labels."""
-    folder = task_folder(workspace, run_id)
+    folder = shard_folder(workspace, run_id)
     if (folder / _JOB_LIST).exists():
         subprocess.run(["scancel", "--quiet", *(folder / _JOB_LIST).read_text().split()], check=False)
     shutil.rmtree(folder, ignore_errors=True)

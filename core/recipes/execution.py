@@ -1,4 +1,4 @@
-"""Where a run's tasks are carried out."""
+"""Where a run's shards are carried out."""
 
 from typing import Literal
 
@@ -13,7 +13,7 @@ class Execution(Options):
     where: Literal["here", "workers", "slurm"] = "here"
     """`here` is the run's own process, `workers` are processes on this machine, and `slurm` submits jobs."""
     workers: int | None = Field(default=None, ge=1)
-    """Tasks at work at once. Empty means one for each GPU or else 2 on this machine, and 8 on Slurm."""
+    """Processes at work at once. Empty means one for each GPU or else 2 on this machine, and 8 on Slurm."""
     partition: str | None = Field(default=None, pattern=r"^[\w.,-]+$")
     """Slurm's partition. Empty means its default."""
     account: str | None = Field(default=None, pattern=r"^[\w.@:/+-]+$")
@@ -29,4 +29,4 @@ class Execution(Options):
     minutes: int = Field(default=240, ge=1)
     """Each Slurm job's time limit."""
     attempts: int = Field(default=3, ge=1)
-    """How often a task that is killed, pre-empted or crashes is tried."""
+    """How often a process that is killed, pre-empted or crashes is tried."""

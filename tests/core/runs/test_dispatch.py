@@ -13,7 +13,7 @@ from ablatory.core import UserError, jobs
 from ablatory.core.jobs.runners import SlurmRunner
 from ablatory.core.recipes.execution import Execution
 from ablatory.core.recipes.study import Arm, Study
-from ablatory.core.runs import launching, task
+from ablatory.core.runs import launching, shard
 from ablatory.core.workspace.results import find_run, load_predictions
 from helpers import command_line, prepare, program, run_here, wait_for_run, wait_until
 
@@ -52,7 +52,9 @@ def same_predictions(workspace, *runs):
 def workers_of(run):
     """Libraries start short-lived programs of their own as they load, which are children of the run too."""
     everyone = psutil.process_iter(["ppid", "cmdline"])
-    return [one for one in everyone if one.info["ppid"] == run.process and task.__name__ in (one.info["cmdline"] or [])]
+    return [
+        one for one in everyone if one.info["ppid"] == run.process and shard.__name__ in (one.info["cmdline"] or [])
+    ]
 
 
 def test_local_workers_give_the_same_result_although_one_is_killed(workspace, planted):

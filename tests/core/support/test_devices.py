@@ -20,7 +20,7 @@ from ablatory.core.compute import Budget
 from ablatory.core.experiment.extraction import assess
 from ablatory.core.jobs.runners import LocalRunner
 from ablatory.core.recipes.execution import Execution
-from ablatory.core.runs import launching, task
+from ablatory.core.runs import launching, shard
 from ablatory.core.runs.trained import TrainedModel, load_trained
 from ablatory.core.support import devices
 from ablatory.core.support.errors import explain
@@ -93,10 +93,10 @@ def test_the_check_before_a_run_says_why_a_gpu_is_passed_over(gpus, workspace, p
 def test_a_slurm_job_that_cannot_use_the_gpu_it_asked_for_says_so(gpus, workspace, planted, tmp_path):
     gpus((7, 0))
     recipe = prepare(workspace, "mean", planted, {"execution": {"where": "slurm", "gpus": 1}}).plans["mean"].recipe
-    people = [[*map(task.person_document, load_people(workspace, 1))], []]
-    (tmp_path / task.BRIEF).write_text(json.dumps({"recipe": recipe.settings(), "people": people}))
+    people = [[*map(shard.person_document, load_people(workspace, 1))], []]
+    (tmp_path / shard.BRIEF).write_text(json.dumps({"recipe": recipe.settings(), "people": people}))
     with pytest.raises(UserError, match="no code for the GPU"):
-        task._result(tmp_path, {"fold": 0})
+        shard._result(tmp_path, {"fold": 0})
 
 
 def test_a_gpu_that_others_have_filled_is_refused_unless_the_run_will_wait_its_turn(

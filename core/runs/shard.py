@@ -1,6 +1,6 @@
-"""One task of a run, in a process that shares the cache and never opens the database.
+"""A shard of a run: some people's features, or one fold. Its process shares the cache, and never opens the database.
 
-`python -m ablatory.core.runs.task FOLDER NAME` reads the folder's brief, and leaves its result beside it.
+`python -m ablatory.core.runs.shard FOLDER NAME` reads the folder's brief, and leaves its result beside it.
 """
 
 import json
@@ -55,7 +55,7 @@ def perform(folder: Path, name: str) -> None:
     write_state(result_file(folder, name), result)
 
 
-def _result(folder: Path, task: dict[str, Any]) -> dict[str, Any]:
+def _result(folder: Path, shard: dict[str, Any]) -> dict[str, Any]:
     brief, registry = json.loads((folder / BRIEF).read_bytes()), Registry(folder / "plugins")
     people, test_people = (
         [
@@ -65,17 +65,17 @@ def _result(folder: Path, task: dict[str, Any]) -> dict[str, Any]:
         for group in brief["people"]
     )
     plan = make_plan(
-        validate(Recipe, brief["recipe"], registry), registry, people, test_people, filtered=task.get("filtered", ())
+        validate(Recipe, brief["recipe"], registry), registry, people, test_people, filtered=shard.get("filtered", ())
     )
     if plan.recipe.execution.where == "slurm" and plan.recipe.execution.gpus and (why := why_no_gpu()):
         raise UserError(why)
-    extraction = Extraction(Cache(Path(brief["cache"])), Progress(lambda _: None), retry=task.get("retry", False))
-    if "fold" in task:
-        fold = plan.folds[task["fold"]]
+    extraction = Extraction(Cache(Path(brief["cache"])), Progress(lambda _: None), retry=shard.get("retry", False))
+    if "fold" in shard:
+        fold = plan.folds[shard["fold"]]
         examples = make_examples(extraction, plan.recipe, plan.people, plan.copies(fold.train))
         return fold_record(plan, fold, examples, registry, lambda *_: None)
-    share = [person for person in plan.people if person.id in task["copies"]]
-    make_examples(extraction, plan.recipe, share, {person: count for person, count in task["copies"].items() if count})
+    share = [person for person in plan.people if person.id in shard["copies"]]
+    make_examples(extraction, plan.recipe, share, {person: count for person, count in shard["copies"].items() if count})
     return {"steps": [asdict(step) for step in extraction.steps], "hardware": "torch" in sys.modules and hardware()}
 
 
