@@ -204,7 +204,7 @@ def _to_row(person: Participant) -> StoredParticipant:
         split=person.split,
         labels=person.labels,
         place=person.place,
-        recording_count=len(person.recordings),
+        recording_count=person.recording_count,
         seconds=sum(recording.audio.seconds for recording in person.recordings if recording.audio),
         recordings=[recording.to_document() for recording in person.recordings],
     )

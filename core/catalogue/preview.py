@@ -150,7 +150,7 @@ def look(
         found,
         participants=count_people(ids),
         visits=count_visits(ids),
-        recordings=sum(len(person.recordings) for person in corpus.participants) + unopened,
+        recordings=sum(person.recording_count for person in corpus.participants) + unopened,
         unopened=unopened,
         ids=ids,
         targets=label_names(person.labels for person in corpus.participants),

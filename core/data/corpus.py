@@ -203,6 +203,11 @@ class Participant:
         """Every recording's turns, one after another. Evidence is cited by position in these."""
         return tuple(turn for recording in self.recordings for turn in recording.turns)
 
+    @property
+    def recording_count(self) -> int:
+        """A row of features stands for the recording that it was measured on, unless recordings came with it."""
+        return sum(bool(own.audio or own.turns) for own in self.recordings) or len(self.recordings)
+
     def doing(self, tasks: Collection[str]) -> "Participant":
         """With only the recordings of these tasks. No task means all."""
         return replace(self, recordings=tuple(own for own in self.recordings if own.task in tasks)) if tasks else self

@@ -71,6 +71,7 @@ def test_each_makers_layout_is_read(workspace, tmp_path):
         ("i", True, {"J1_i": 0.2, "F2_i": 0.4}),
         (None, False, {"d_1": 0.3, "F2_{conv}": 0.5}),
     ]
+    assert [one.recording_count for one in workspace.corpora.people(lab.corpus("minsk-als").id)] == [2, 2]
     assert [lab.contents(name).language for name in lab.open_corpora()] == ["English", "Chinese", "Portuguese", ""]
 
 
