@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from html import escape
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from ..statistics.metrics import LOWER_IS_BETTER, TITLES
 from ..support.errors import UserError, shortlist
 from ..support.saving import replacing
 from ..support.spreadsheets import to_csv
-from . import wording
+from . import plots, wording
 
 SHOWN = 20
 
@@ -29,24 +28,9 @@ class Chart:
     finding: str
     about: list[str]
     axis: str
-    dots: list[tuple[str, float, float, float, str]]
+    dots: list[plots.Dot]
     cells: list[list[str]]
     table: list[dict[str, Any]]
-
-    def figure(self) -> dict[str, Any]:
-        names, values, lows, highs, colours = zip(*self.dots, strict=True)
-        ranges = [
-            {"x": [low, high], "y": [at, at], "mode": "lines", "line": {"color": colour}, "hoverinfo": "skip"}
-            for at, (low, high, colour) in enumerate(zip(lows, highs, colours, strict=True))
-        ]
-        places, labels = list(range(len(names))), [escape(name, quote=False) for name in names]
-        dots = {"x": values, "y": places, "mode": "markers", "marker": {"color": colours, "size": 8}, "hoverinfo": "x"}
-        rows = {"tickvals": places, "ticktext": labels, "range": [len(names) - 0.4, -0.6], "zeroline": False}
-        layout = {
-            "xaxis": {"rangemode": "tozero", "zeroline": True, "zerolinecolor": wording.GREY},
-            "showlegend": False,
-        }
-        return {"data": [*ranges, dots], "layout": layout | {"yaxis": rows | {"automargin": True}}}
 
 
 def charts(explanation: Explanation) -> list[Chart]:
@@ -111,7 +95,14 @@ def _of_weights(weights: Weights, explanation: Explanation) -> Chart:
         finding,
         about,
         f"Weight on {output}",
-        [(name, row.weight, row.lowest, row.highest, COLOURS[0] if row.stable else wording.GREY) for name, row in top],
+        [
+            (
+                name,
+                {"value": row.weight, "low": row.lowest, "high": row.highest},
+                COLOURS[0] if row.stable else wording.GREY,
+            )
+            for name, row in top
+        ],
         [[noun.capitalize(), "Weight (range)", "Folds agreeing", "People", "r", "p", ""], *cells],
         [*map(asdict, weights.rows)],
     )
@@ -131,17 +122,18 @@ def _of_importance(importances: Importances) -> Chart:
             f"Shuffled only as a whole, having over {MOST_FEATURES} features: {shortlist(importances.only_whole)}."
         )
     dots = [
-        (f"{row.part_of}: {row.name}" if row.part_of else row.name, row.value, row.low or 0, row.high or 0, COLOURS[2])
+        (f"{row.part_of}: {row.name}" if row.part_of else row.name, vars(row), COLOURS[2])
         for row in importances.rows[:SHOWN]
         if row.value is not None
     ]
+    cells = [[name, _spanned(own["value"], own["low"] or 0, own["high"] or 0)] for name, own, _ in dots]
     return Chart(
         "Permutation importance",
         f"Measured on {importances.headcount}, held out.",
         about,
         f"{change} when shuffled",
         dots,
-        [["Input", f"{change} (95% interval)"], *([name, _spanned(*figures)] for name, *figures, _ in dots)],
+        [["Input", f"{change} (95% interval)"], *cells],
         [{"metric": importances.metric, **asdict(row)} for row in importances.rows],
     )
 
@@ -156,7 +148,7 @@ def write_folder(
     """`views` are stored ones, by title. Their figures are plotly's, which only a browser can draw, and so are HTML."""
     from plotly.io import write_html
 
-    from .figures import dot_plot, picture
+    from .figures import of_rows, picture
 
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"The folder {folder} is not empty; name a new one.")
@@ -177,7 +169,8 @@ def write_folder(
             stem = written(chart.title, [chart.finding, *chart.about], chart.table)
             for suffix in ("svg", "png") if chart.dots else ():
                 title = chart.title + " (synthetic data)" * synthetic
-                stem.with_suffix(f".{suffix}").write_bytes(picture(dot_plot(chart.dots, title, chart.axis), suffix))
+                figure = of_rows(plots.dot_plot(chart.dots, chart.axis), title)
+                stem.with_suffix(f".{suffix}").write_bytes(picture(figure, suffix))
         for title, view in views.items():
             measures = [f"{name}: {wording.figure(value)}" for name, value in view["measures"].items()]
             stem = written(title, [view["text"], *measures], view["table"])

@@ -9,6 +9,7 @@ import jinja2
 from ...core.data.targets import show_label
 from ...core.data.visits import count_people, count_visits, headcount_of, person_of
 from ...core.reporting import wording
+from ...core.reporting.plots import dot_plot
 from ...core.statistics.metrics import TITLES
 from .. import plots
 from .manual import explained, term
@@ -44,7 +45,7 @@ _SHARED: dict[str, Any] = {
     "say": wording,
     "label": show_label,
     "metric_titles": TITLES,
-    "at_a_glance": plots.at_a_glance,
+    "dot_plot": dot_plot,
     "styled_json": plots.styled_json,
 }
 _TEMPLATES.globals.update(_SHARED)

@@ -6,7 +6,7 @@ from ...analysis.comparison import Comparison
 from ...support.errors import listed
 from ...workspace import Workspace
 from ...workspace.account import account_of
-from .. import answer, figures, wording
+from .. import answer, figures, plots, wording
 from .as_html import as_html
 from .as_latex import as_latex
 from .as_word import as_word
@@ -57,6 +57,6 @@ def _add_summary(document: Document, workspace: Workspace, comparison: Compariso
     sentences = [*found.sentences, *wording.marks(comparison), "These are research estimates, and not a diagnosis."]
     document.paragraph(dict.fromkeys(sentences), "Summary")
     if found.dots:
-        dots = [(name, own["value"], own["low"], own["high"], colour) for name, own, colour in found.dots]
-        drawing = figures.dot_plot(dots, "On synthetic data" * comparison.synthetic, found.axis, zero=False)
+        plot = plots.dot_plot(found.dots, found.axis, zero=False)
+        drawing = figures.of_rows(plot, "On synthetic data" * comparison.synthetic)
         document.figure("The result at a glance", drawing, "", "performance")

@@ -13,10 +13,10 @@ from ...statistics.metrics import TITLES
 from ...statistics.screening import AGREEMENT
 from ...support.errors import UserError
 from ...workspace import Workspace
-from .. import clinical, wording
+from .. import clinical, figures, wording
+from ..plots.clinical import clinical_plots
 from ..privacy import FEWEST_SHOWN
 from ..tables import Table
-from . import drawings
 from .census import take_census
 from .document import Document
 from .results import add_subgroups, distinct
@@ -67,10 +67,9 @@ def add_clinical_figures(document: Document, workspace: Workspace, comparison: C
             "Bars and bands are 95% intervals.",
             *["People's points are hidden while the review is blind."] * bool(is_blind),
         ]
-        drawing = drawings.clinical(
-            found[entry.name], points=not is_blind, mark="synthetic data" * comparison.synthetic
-        )
-        document.figure(f"Clinical plots of “{entry.name}”", drawing, " ".join(note), "performance")
+        if panels := clinical_plots(found[entry.name], points=not is_blind):
+            drawing = figures.of_panels(panels, "On synthetic data" * comparison.synthetic)
+            document.figure(f"Clinical plots of “{entry.name}”", drawing, " ".join(note), "performance")
     if len(drawn) > _MOST_DRAWN:
         document.paragraph([f"Only the first {_MOST_DRAWN} runs are drawn. Another's own paper has its plots."])
     _add_sample_size(document, workspace, comparison.scored[0])

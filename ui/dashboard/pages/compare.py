@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from ....core.lab import Comparison, Lab
 from ....core.reporting import tables
 from ....core.reporting.exports import FIGURES, FORMATS, PAPERS
+from ....core.reporting.plots import forest
 from ....core.statistics.metrics import TITLES
 from ... import plots
 from ..rendering import render
@@ -35,7 +36,7 @@ def build(lab: Lab) -> None:
             and entry.run.scored_corpus_id == corpus.id
         }
         figures = {
-            "Paired differences": plots.forest(comparison),
+            "Paired differences": comparison.tested and forest(comparison),
             "Each fold and repeat": plots.fold_points(comparison),
         }
         scored_on = [lab.corpus_names()[entry.run.scored_corpus_id] for entry in comparison.entries]

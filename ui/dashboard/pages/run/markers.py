@@ -1,13 +1,11 @@
 """A run's markers against its target."""
 
-from typing import Any
 from urllib.parse import urlencode
-
-import numpy as np
 
 from .....core.lab import Lab, Markers, Run
 from .....core.reporting import markers as words
-from .....core.reporting.wording import GREY, wrapped
+from .....core.reporting.plots import dot_plot
+from .....core.reporting.wording import GREY
 from .....core.stages.views import COLOURS
 from .... import plots
 from ...paging import Paging
@@ -34,13 +32,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     shown = tested[paging.first : paging.stop]
     names = list(dict.fromkeys(one.marker for one in shown))
     chosen = query["marker"] if query.get("marker") in names else next(iter(names), None)
-    intervals = [
-        plots.intervals(own, colour, name=verdict)
-        for verdict, colour in _COLOURS.items()
-        if (own := {place: one.standardised for place, one in enumerate(shown) if one.verdict == verdict})
-    ]
-    zero = {"zeroline": True, "zerolinecolor": GREY, "rangemode": "tozero"}
-    titles, axis = [words.title(one, found) for one in shown], wrapped(words.scale(found), 32)
+    dots = [(words.title(one, found), one.standardised, _COLOURS[one.verdict]) for one in shown]
     # A reviewer could find a person by their marker, and read their label off the plot.
     corpus = lab.corpus_numbered(run.corpus_id)
     may_plot = lab.may_show_labels(corpus, found.used.ids)
@@ -55,8 +47,8 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         names=dict(zip(names, names, strict=True)),
         chosen=chosen,
         references={name: name for name in sorted(found.target.group_names)},
-        forest=plots.by_row(intervals, titles, axis, xaxis=zero, showlegend=True) if shown else None,
-        points=_points(found, chosen) if chosen and may_plot else None,
+        forest=dot_plot(dots, words.scale(found), _COLOURS) if shown else None,
+        points=plots.marker_against_target(found, chosen) if chosen and may_plot else None,
         corpus=corpus,
         blind=lab.is_blind(corpus),
         address=urlencode(query),
@@ -66,15 +58,3 @@ def show(lab: Lab, run: Run, query: Query) -> str:
 def _by_reason(found: Markers) -> dict[str, list[str]]:
     reasons = {one.marker: one.slope.reason for one in found.associations if one.slope.reason}
     return {why: [marker for marker in reasons if reasons[marker] == why] for why in dict.fromkeys(reasons.values())}
-
-
-def _points(found: Markers, marker: str) -> Any:
-    values = found.used.values[:, list(found.used.meanings).index(marker)]
-    truth, values, target = found.truth[np.isfinite(values)], values[np.isfinite(values)], found.target
-    trace = {"y": values.tolist(), "marker": {"size": 7, "opacity": 0.6, "color": COLOURS[0]}}
-    if not target.classes:
-        return plots.figure([trace | {"x": truth.tolist(), "mode": "markers"}], target.name, marker)
-    groups = [plots.text(target.group_names[int(place)]) for place in truth]
-    order = [*map(plots.text, target.group_names)]
-    boxes = trace | {"x": groups, "type": "box", "boxpoints": "all", "pointpos": 0}
-    return plots.figure([boxes], target.name, marker, xaxis={"type": "category", "categoryarray": order})

@@ -3,8 +3,8 @@
 from .....core import Target, UserError
 from .....core.lab import Lab, Run
 from .....core.reporting import clinical as phrasing
+from .....core.reporting.plots.clinical import learning_curve
 from .....core.statistics.metrics import TITLES
-from .... import clinical_plots as plots
 from ...rendering import render
 from ...view import Action, Query
 
@@ -21,7 +21,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     metric = query["metric"] if query.get("metric") in metrics else Target.model_validate(run.target).primary_metric
     job, figure = lab.latest_learning_curve(run.id), None
     if job and job.status == "finished":
-        figure = plots.learning_curve(job.findings, metric, (run.guessing or {}).get(metric, {}).get("value"))
+        figure = learning_curve(job.findings, metric, (run.guessing or {}).get(metric, {}).get("value"))
     others = lab.list_runs(_RIVALS_OFFERED, corpus_id=run.corpus_id, status="finished", about_id=None)
     rivals = {one.id: f"{one.name} (run {one.id})" for one in others if one.id != run.id and one.target == run.target}
     try:
