@@ -1,4 +1,4 @@
-"""How much speech goes to the right speaker, with the trained speaker model and without it."""
+"""How much speech goes to the right speaker."""
 
 import time
 from collections.abc import Iterator
@@ -28,21 +28,21 @@ def measure(inputs: Inputs) -> Iterator[str]:
     lengths = np.array([len(own.samples) / SAMPLE_RATE for own in pairs])
     spoken, same = np.array([own.seconds for own in pairs]), np.array([own.is_same_sex for own in pairs])
     yield f"{len(pairs)} mixtures of {lengths.min():.0f} to {lengths.max():.0f} s, {same.sum()} of one sex"
-    for has_model, expect_two in ((True, False), (True, True), (False, False), (False, True)):
-        separator = ByVoice(speaker_model=has_model, expect_two=expect_two)
+    for expect_two in (False, True):
+        separator = ByVoice(expect_two=expect_two)
         separator.separate(pairs[0].samples[None])
         began = time.process_time()
         found = [separator.separate(own.samples[None]) for own in pairs]
         seconds = time.process_time() - began
         right = np.array([own.seconds_right(turns) for own, turns in zip(pairs, found, strict=True)])
         yield (
-            f"speaker_model={has_model}, expect_two={expect_two}: {_share(right, spoken)} right, and "
+            f"expect_two={expect_two}: {_share(right, spoken)} right, and "
             f"{_share(right[same], spoken[same])} in pairs of one sex; {sum(map(_has_two, found))} divided; "
             f"{3600 * seconds / lengths.sum():.0f} processor seconds for an hour"
         )
         for name, recordings in {} if expect_two else alone.items():
             whole = sum(not _has_two(separator.separate(samples[None])) for samples in recordings)
-            yield f"speaker_model={has_model}: {whole} of {len(recordings)} {name} of one voice stay whole"
+            yield f"{whole} of {len(recordings)} {name} of one voice stay whole"
 
 
 def _has_two(turns: list) -> bool:

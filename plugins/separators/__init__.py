@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...core import AudioFile, SpeakerSeparator, Turn, UserError
-from .errors import NoSpeakerModelError
 from .microphones import stretches_by_channel
-from .speech import Sound, Span, Stretch, as_turns
-from .voices import stretches_by_voice
+from .speech import Sound, Stretch, as_turns
+from .voices import cells_and_windows, speakers_of
 
 if TYPE_CHECKING:
     from .speaker_model import SpeakerModel
@@ -31,36 +30,27 @@ class _InPieces(SpeakerSeparator):
 
 
 class ByVoice(_InPieces):
-    """Finds up to two voices. Where they do not clearly differ, there is taken to be one."""
+    """Finds up to two voices with a speaker model, a download of 16 MB. Unless they clearly differ, there is one."""
 
     name = "voice"
 
     expect_two: bool = False
     """Always divide the speech in two, for recordings known to have an interviewer."""
-    speaker_model: bool = True
-    """Use Resemblyzer's trained model, a download of 16 MB. Without it, timbre and pitch decide, and less well."""
 
     @cached_property
-    def _model(self) -> "SpeakerModel | NoSpeakerModelError":
-        """A failure is kept too, so that a download is not tried again for each recording."""
+    def _model(self) -> "SpeakerModel":
         from .speaker_model import SpeakerModel
 
-        try:
-            return SpeakerModel()
-        except NoSpeakerModelError as error:
-            return error
-
-    def _vectors(self, samples: np.ndarray, windows: Sequence[Span]) -> np.ndarray:
-        if isinstance(self._model, NoSpeakerModelError):
-            raise self._model
-        return self._model.vectors(samples, windows)
+        return SpeakerModel()
 
     def stretches(self, sound: Sound) -> list[Stretch]:
-        if not self.speaker_model:
-            from .timbre import stretches_by_timbre
-
-            return stretches_by_timbre(sound, self.expect_two)
-        return stretches_by_voice(sound, self._vectors, self.expect_two)
+        cells, vectors = [], []
+        for offset, channels, spans in sound.with_speech():
+            own, windows = zip(*cells_and_windows(spans), strict=True)
+            cells += [(offset + start, offset + end) for start, end in own]
+            vectors.append(self._model.vectors(channels.mean(axis=0), windows))
+        speakers = speakers_of(np.concatenate(vectors), cells, self.expect_two) if cells else []
+        return [(*cell, int(speaker)) for cell, speaker in zip(cells, speakers, strict=True)]
 
 
 class ByChannel(_InPieces):

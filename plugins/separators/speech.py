@@ -59,22 +59,6 @@ def speech_spans(samples: np.ndarray) -> list[Span]:
     return [(s["start"] / SAMPLE_RATE, s["end"] / SAMPLE_RATE) for s in get_speech_timestamps(samples, options)]
 
 
-def likeliest_speakers(leanings: np.ndarray, spans: Sequence[Span], cost_of_change: float) -> np.ndarray:
-    """From how each span leans to one voice (-1) or the other (1), by Viterbi's method for two states.
-
-    The longer a pause, the less a change across it costs.
-    """
-    costs = [cost_of_change / (1 + 4 * max(0, start - end)) for (_, end), (start, _) in pairwise(spans)] + [0.0]
-    leads, carried = [], 0.0
-    for leaning, cost in zip(leanings.clip(-1, 1).tolist(), costs, strict=True):
-        leads.append(lead := carried + leaning)
-        carried = min(max(lead, -cost), cost)
-    speakers = [False]
-    for lead, cost in zip(leads[::-1], costs[::-1], strict=True):
-        speakers.append(lead > 0 if abs(lead) > cost else speakers[-1])
-    return np.array(speakers[:0:-1])
-
-
 def as_turns(stretches: Iterable[Stretch], seconds: float) -> list[Turn]:
     """Of two speakers, whoever speaks longest is taken as the participant."""
     turns = joined(stretches, seconds)

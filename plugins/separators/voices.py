@@ -1,12 +1,12 @@
 """Tells two voices apart by the vectors that a speaker model gives to short windows of their speech."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from .speech import Sound, Span, Stretch, cut_up, likeliest_speakers
+from .speech import Span, cut_up
 
-Encode = Callable[[np.ndarray, Sequence[Span]], np.ndarray]
 # Seconds. Each cell of speech is judged by a window around it.
 _CELL, _WINDOW = 0.3, 0.8
 # The evidence that a change of speaker needs in the middle of speech. A cell typical of its voice gives 1.
@@ -19,20 +19,12 @@ _LEAST_CONTRAST, _CHANCE_CONTRAST = 0.04, 0.4
 _SAME_WORDS = 0.9
 
 
-def stretches_by_voice(sound: Sound, encode: Encode, expect_two: bool = False) -> list[Stretch]:
-    cells, vectors = [], []
-    for offset, channels, spans in sound.with_speech():
-        own = [(cell, _window(cell, span)) for span in spans for cell in cut_up([span], _CELL)]
-        cells += [(offset + start, offset + end) for (start, end), _ in own]
-        vectors.append(encode(channels.mean(axis=0), [window for _, window in own]))
-    speakers = speakers_of(np.concatenate(vectors), cells, expect_two) if cells else []
-    return [(*cell, int(speaker)) for cell, speaker in zip(cells, speakers, strict=True)]
-
-
-def _window(cell: Span, span: Span) -> Span:
-    """It does not reach across a pause, where the other speaker may be."""
-    start = max(span[0], min((sum(cell) - _WINDOW) / 2, span[1] - _WINDOW))
-    return start, min(start + _WINDOW, span[1])
+def cells_and_windows(speech: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
+    """A window does not reach across a pause, where the other speaker may be."""
+    for first, last in speech:
+        for cell in cut_up([(first, last)], _CELL):
+            start = max(first, min((sum(cell) - _WINDOW) / 2, last - _WINDOW))
+            yield cell, (start, min(start + _WINDOW, last))
 
 
 def speakers_of(vectors: np.ndarray, cells: Sequence[Span], expect_two: bool = False) -> np.ndarray:
@@ -71,6 +63,22 @@ def _settled(vectors: np.ndarray, cells: Sequence[Span], side: np.ndarray) -> np
         if np.array_equal(side, side := likeliest_speakers(leaning, cells, _COST_OF_CHANGE)):
             break
     return side
+
+
+def likeliest_speakers(leanings: np.ndarray, spans: Sequence[Span], cost_of_change: float) -> np.ndarray:
+    """From how each span leans to one voice (-1) or the other (1), by Viterbi's method for two states.
+
+    The longer a pause, the less a change across it costs.
+    """
+    costs = [cost_of_change / (1 + 4 * max(0, start - end)) for (_, end), (start, _) in pairwise(spans)] + [0.0]
+    leads, carried = [], 0.0
+    for leaning, cost in zip(leanings.clip(-1, 1).tolist(), costs, strict=True):
+        leads.append(lead := carried + leaning)
+        carried = min(max(lead, -cost), cost)
+    speakers = [False]
+    for lead, cost in zip(leads[::-1], costs[::-1], strict=True):
+        speakers.append(lead > 0 if abs(lead) > cost else speakers[-1])
+    return np.array(speakers[:0:-1])
 
 
 def _is_two_voices(vectors: np.ndarray, times: np.ndarray, side: np.ndarray) -> bool:

@@ -48,6 +48,12 @@ def test_format_1_scorers_are_of_the_phq8_and_its_recipes_and_presets_lose_zero_
     assert (validity.instrument.title, validity.points["p1"]) == ("PHQ-8", (16, 0))
 
 
+def test_a_format_2_corpus_forgets_that_it_did_without_the_speaker_model(tmp_path):
+    change = """UPDATE corpora SET options = '{"separator": {"name": "voice", "speaker_model": false}}';"""
+    workspace = Workspace(unpacked(Path(__file__).with_name("workspaces") / "format-2", tmp_path, change))
+    assert find_corpus(workspace, "stored").options == {"separator": {"name": "voice"}}
+
+
 def test_a_format_1_topic_gcn_keeps_its_optimiser_and_its_choice_of_step(tmp_path):
     change = """UPDATE runs SET recipe = json_set(recipe, '$.model', json('{"name": "topic-gcn"}')) WHERE id = 1;"""
     workspace = Workspace(unpacked(Path(__file__).with_name("workspaces") / "format-1", tmp_path, change))

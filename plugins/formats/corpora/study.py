@@ -23,7 +23,6 @@ from ....core import (
     text_of,
 )
 from ...separators import ByChannelOrVoice
-from ...separators.errors import NoSpeakerModelError
 from ..files import MEDIA, File, Note, left_out, open_file, walk
 from ..roster import REST_IS_KEPT, Roster
 from ..transcripts.lines import Readers
@@ -173,17 +172,9 @@ class Study(CorpusFormat):
         return audio, lines_heard(audio, tracks, self.intake)
 
     def _separated(self, recording: Recording, audio: AudioFile, note: Note) -> Recording:
-        def found_by(separator: SpeakerSeparator) -> list[list]:
-            return self.intake.remember(
-                audio, separator.identity(), lambda: [*map(astuple, separator.separate_file(audio))]
-            )
-
-        assert self.separator
-        try:
-            rows = found_by(self.separator)
-        except NoSpeakerModelError as error:
-            note(f"{error} Until then, voices are told apart by timbre and pitch, which is less accurate.")
-            rows = found_by(self.separator.model_copy(update={"speaker_model": False}))
+        chosen = self.separator
+        assert chosen
+        rows = self.intake.remember(audio, chosen.identity(), lambda: [*map(astuple, chosen.separate_file(audio))])
         name = audio.name
         if not (turns := tuple(Turn(*row) for row in rows)):
             note(f"No speech was found in {name}; the whole of it counts as the participant's.")

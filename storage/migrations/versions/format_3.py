@@ -30,6 +30,8 @@ def upgrade() -> None:
     op.add_column("scorers", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
     _key_reviews_by_reading()
     _give_runs_their_kinds()
+    # Voices are now always told apart by the speaker model.
+    op.execute("UPDATE corpora SET options = json_remove(options, '$.separator.speaker_model')")
     op.create_table(
         "class_meanings",
         *(sa.Column(name, sa.String, primary_key=True) for name in ("corpus", "label")),

@@ -1,11 +1,12 @@
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
 from downloads import Imported, wav, write_files
 
 from ablatory.core import SAMPLE_RATE, AudioFile, Turn, UserError
-from ablatory.plugins.separators import ByChannel, ByChannelOrVoice, ByVoice, speech
+from ablatory.plugins.separators import ByChannel, ByChannelOrVoice, ByVoice, speech, voices
 from helpers import DEMO, TINY_WHISPER, read_table
 
 
@@ -107,16 +108,28 @@ def test_the_likeliest_speakers_are_the_best_of_all_sequences():
         spans = [(start, start + 1) for start in np.cumsum([0, *(1 + pauses)])]
         sequences = np.array([*product([0, 1], repeat=8)])
         scores = sequences @ leanings - np.abs(np.diff(sequences)) @ (0.8 / (1 + 4 * pauses))
-        assert list(speech.likeliest_speakers(leanings, spans, 0.8)) == list(sequences[scores.argmax()])
+        assert list(voices.likeliest_speakers(leanings, spans, 0.8)) == list(sequences[scores.argmax()])
 
 
-def test_without_the_speaker_model_timbre_decides_and_that_is_listed(workspace, tmp_path, monkeypatch):
+def test_without_the_speaker_model_an_import_stops_and_says_what_to_do(workspace, tmp_path, monkeypatch):
     from ablatory.plugins.separators import speaker_model
 
     tries = []
-    monkeypatch.setattr(speaker_model.platformdirs, "user_cache_path", lambda *_, **__: tmp_path)
-    monkeypatch.setattr(speaker_model, "is_offline_mode", lambda: not tries.append(1))
+    monkeypatch.setattr(speaker_model, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(speaker_model.subprocess, "run", lambda command, **_: tries.append(command))
+    monkeypatch.setattr(speaker_model, "is_offline_mode", lambda: True)
     files = {f"{name}.opus": (DEMO / f"audio/{name}.opus").read_bytes() for name in ("d13", "d20")}
-    corpus = Imported(workspace, write_files(tmp_path / "raw", files), language="en")
-    assert [turn.role for turn in corpus.people["d13"].turns] == ["interviewer", "participant"] * 5
-    assert "speaker model is not on this machine" in corpus.problems("d20") and len(tries) == 1
+    folder = write_files(tmp_path / "raw", files)
+    with pytest.raises(UserError, match=r"not on this machine \(HF_HUB_OFFLINE is set.*no separator"):
+        Imported(workspace, folder, language="en")
+    assert not tries and len(Imported(workspace, folder, language="en", separator=None).people) == 2
+
+
+def test_a_speaker_model_that_is_not_the_published_one_is_refused_and_not_kept(tmp_path, monkeypatch):
+    from ablatory.plugins.separators import speaker_model
+
+    monkeypatch.setattr(speaker_model, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(speaker_model, "_download", lambda _, file, __: Path(file).write_bytes(b"another"))
+    with pytest.raises(UserError, match="the published"):
+        speaker_model.SpeakerModel()
+    assert not [*tmp_path.iterdir()]
