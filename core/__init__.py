@@ -38,6 +38,7 @@ from .stages.kinds import (
     Encoders,
     Fusion,
     ImageEncoder,
+    OpenCorpus,
     PersonEncoder,
     Preview,
     SpeakerSeparator,
@@ -59,7 +60,6 @@ from .stages.model import (
     Terms,
     refittable,
 )
-from .stages.open_corpus import OpenCorpus
 from .stages.schedule import Schedule
 from .stages.stacking import Stacking, inner_folds
 from .stages.stacking.ensemble import Ensemble

@@ -57,16 +57,13 @@ def reference() -> Iterator[str]:
     registry = Registry()
     for hook, base in hookspecs.STAGE_HOOKS.items():
         yield f"\n## {base.kind.capitalize()}\n"
-        yield f"{one_line(getattr(hookspecs, hook).__doc__)} The hook `{hook}` returns subclasses of `{base.__name__}`."
+        yield f"{one_line(hookspecs.HOOKS[hook].about)} The hook `{hook}` returns subclasses of `{base.__name__}`."
         for name, stage in registry.named(base).items():
             if stage.__module__.startswith("ablatory."):
                 yield f"\n### `{name}`\n\n{one_line(inspect.getdoc(stage))}" + "\n" * bool(stage.model_fields)
                 yield from option_table(stage)
     yield "\n## Other hooks\n"
-    for hook in (
-        name for name in vars(hookspecs) if name.startswith("ablatory_") and name not in hookspecs.STAGE_HOOKS
-    ):
-        yield f"- `{hook}`: {getattr(hookspecs, hook).__doc__}"
+    yield from (f"- `{name}`: {hook.about}" for name, hook in hookspecs.HOOKS.items() if not hook.base)
 
 
 if __name__ == "__main__":

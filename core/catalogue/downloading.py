@@ -7,8 +7,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from ..recipes.registry import Registry
-from ..stages.kinds import CorpusFormat
-from ..stages.open_corpus import OpenCorpus
+from ..stages.kinds import CorpusFormat, OpenCorpus
 from ..support.errors import UserError, shortlist, unknown
 from .readers import existing
 

@@ -72,8 +72,8 @@ def _format_for(workspace: Workspace, path: Path, earlier: StoredCorpus | None, 
 
 
 def _recognised(registry: Registry, path: Path) -> str | None:
-    layouts = _transcript_readers(registry)
-    readers = (validate(kind, {}, registry).reading_with(layouts) for kind in registry.named(CorpusFormat).values())
+    known = registry.instruments.values(), _transcript_readers(registry)
+    readers = (validate(kind, {}, registry).knowing(*known) for kind in registry.named(CorpusFormat).values())
     return next((reader.name for reader in readers if reader.recognises(path)), None)
 
 
@@ -85,7 +85,7 @@ def choose_format(workspace: Workspace, path: Path, name: str | None, options: M
         raise UserError(f"{path} is in none of the known formats ({', '.join(formats)}); check the path, or name one.")
     own = {key: value for key, value in options.items() if key != _INSISTED}
     chosen = validate(registry.stage(CorpusFormat, name), own, registry)
-    return chosen.knowing(registry.instruments.values()).reading_with(layouts)
+    return chosen.knowing(registry.instruments.values(), layouts)
 
 
 def _transcript_readers(registry: Registry) -> list[TranscriptReader]:

@@ -310,8 +310,6 @@ def giving_away(target: str, names: Collection[str], instruments: Iterable[Instr
 
 def _check_inputs(plan: Plan, registry: Registry) -> None:
     recipe, target, model = plan.recipe, plan.target.name, plan.recipe.model
-    if model.only_targets and target not in model.only_targets:
-        raise UserError(f"The model {model.name} predicts only {' or '.join(model.only_targets)}; choose that target.")
     if "interviewer" in recipe.words_needed() and not any(_has_words(recipe, p, "interviewer") for p in plan.people):
         raise UserError("This recipe needs the interviewer's words, and the corpus has none; choose another recipe.")
     names = label_names(person.labels for person in plan.people)

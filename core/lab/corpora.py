@@ -17,7 +17,7 @@ from ..data.targets import Target, label_names
 from ..data.visits import in_order
 from ..runs import erasure
 from ..runs.controls import measure_confounds
-from ..stages.open_corpus import OpenCorpus
+from ..stages.kinds import OpenCorpus
 from ..statistics.metrics import Estimate
 from .housekeeping import Housekeeping
 

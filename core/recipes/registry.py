@@ -4,13 +4,11 @@ import importlib.metadata
 import io
 import sys
 import types
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import pluggy
 from pydantic import Field, create_model
 
 from ..data.instrument import Instrument
@@ -18,7 +16,7 @@ from ..stages.kinds import CorpusFormat, WholeTable
 from ..stages.stage import Stage, code_version
 from ..support.errors import UserError, explain, plain_errors, unknown
 from ..support.yaml_text import parse_yaml
-from . import hookspecs
+from .hookspecs import STAGE_HOOKS, Answers, answers_of
 
 S = TypeVar("S", bound=Stage)
 
@@ -39,12 +37,12 @@ class Registry:
         points = importlib.metadata.entry_points(group="ablatory")
         # Built-ins go first, so that it is the outsider who is told that a name is taken.
         for point in sorted(points, key=lambda point: (not point.module.startswith("ablatory."), point.name)):
-            self._add(f"{point.dist.name} {point.dist.version}" if point.dist else point.name, point.load)
-        for file in sorted(file for file in self.stamp if file.suffix == ".py"):
-            self._add(file.name, partial(_load_file, file))
-        for file in sorted(file for file in self.stamp if file.suffix != ".py"):
-            load = self._load_preset if file.name.endswith(".preset.yaml") else _load_instrument
-            self._add(file.name, partial(load, file))
+            with self._loading(origin := f"{point.dist.name} {point.dist.version}" if point.dist else point.name):
+                self._take(origin, answers_of(point.load()))
+        # Code goes before presets, which name its stages.
+        for file in sorted(self.stamp, key=lambda file: (file.suffix != ".py", file)):
+            with self._loading(file.name):
+                self._take(file.name, self._answers_in(file))
 
     def named(self, base: type[S]) -> dict[str, type[S]]:
         """The stages that can stand where a `base` is wanted."""
@@ -83,11 +81,20 @@ class Registry:
         """The columns that hold people's answers to single items."""
         return [label for instrument in self.instruments.values() for label in instrument.item_labels]
 
-    def _load_preset(self, file: Path) -> object:
+    def _answers_in(self, file: Path) -> Answers:
+        if file.suffix == ".py":
+            return answers_of(_load_file(file))
+        written = parse_yaml(file.read_bytes(), file.name)
+        if file.name.endswith(".preset.yaml"):
+            return self._preset(file.name.partition(".")[0], written)
+        # A plugin's recipes and settings may lie in the same folder, and have none of an instrument's keys.
+        is_instrument = not written or (isinstance(written, dict) and written.keys() & {"range", "measures", "answers"})
+        return {"ablatory_instruments": [file]} if is_instrument else {}
+
+    def _preset(self, name: str, preset: Any) -> Answers:
         """A stage of its own name, with the saved options as its defaults."""
-        preset = parse_yaml(file.read_bytes(), file.name)
-        hook = {kind.kind: hook for hook, kind in hookspecs.STAGE_HOOKS.items()}[preset["kind"]]
-        saved = hookspecs.STAGE_HOOKS[hook].model_validate(preset["stage"], context=self)
+        hook = {kind.kind: hook for hook, kind in STAGE_HOOKS.items()}[preset["kind"]]
+        saved = STAGE_HOOKS[hook].model_validate(preset["stage"], context=self)
         base = type(saved)
         fields: dict[str, Any] = {
             key: (
@@ -98,13 +105,16 @@ class Registry:
         }
         about = f"{base.name}, with saved options."
         stage = create_model(base.__name__, __base__=base, __module__=base.__module__, __doc__=about, **fields)
-        stage.name, stage.based_on = file.name.partition(".")[0], base.name
-        return _plugin_of(hook, stage)
+        stage.name, stage.based_on = name, base.name
+        return {hook: [stage]}
 
-    def _add(self, origin: str, load: Callable[[], object]) -> None:
+    @contextmanager
+    def _loading(self, origin: str) -> Iterator[None]:
+        """A stray script must not write into a command's answer, wait for someone to type, or end the program."""
+        keyboard, sys.stdin = sys.stdin, io.StringIO()
         try:
-            with _without_a_terminal() as printed:
-                self._take(origin, _hooks_of(load()))
+            with redirect_stdout(io.StringIO()) as printed:
+                yield
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not origin.endswith(".py"):
                 raise
@@ -116,23 +126,25 @@ class Registry:
                 self.problems.append(
                     f"The plugin {origin} prints as it is loaded; if it is a script, move it elsewhere."
                 )
+        finally:
+            sys.stdin = keyboard
 
-    def _take(self, origin: str, hooks: Any) -> None:
+    def _take(self, origin: str, answers: Answers) -> None:
         stages = {}
-        for hook, base in hookspecs.STAGE_HOOKS.items():
-            for stage in _answers(getattr(hooks, hook)):
+        for hook, base in STAGE_HOOKS.items():
+            for stage in answers.get(hook, ()):
                 if not (isinstance(stage, type) and issubclass(stage, base) and hasattr(stage, "name")):
                     raise TypeError(f"{hook} must return subclasses of {base.__name__} that have a name")
                 stages[base.kind, stage.name] = stage
                 code_version(stage)  # It is remembered now, so that it is of the code that was loaded.
-        instruments = {one.name: one for one in map(_read_instrument, _answers(hooks.ablatory_instruments))}
+        instruments = {one.name: one for one in map(_read_instrument, answers.get("ablatory_instruments", ()))}
         additions: list[tuple[dict[Any, Any], dict[Any, Any]]] = [
             (self.stages, stages),
             (self.instruments, instruments),
             (self.origins, dict.fromkeys([*stages, *(("instrument", name) for name in instruments)], origin)),
-            (self.recipes, {path.stem: path for path in _answers(hooks.ablatory_recipes)}),
-            (self.studies, {path.stem: path for path in _answers(hooks.ablatory_studies)}),
-            (self.synthetic_corpora, dict(*hooks.ablatory_synthetic_corpora())),
+            (self.recipes, {path.stem: path for path in answers.get("ablatory_recipes", ())}),
+            (self.studies, {path.stem: path for path in answers.get("ablatory_studies", ())}),
+            (self.synthetic_corpora, dict(answers.get("ablatory_synthetic_corpora", ()))),
         ]
         for known, added in additions:
             if taken := known.keys() & added.keys():
@@ -151,47 +163,10 @@ def stamp_of(folder: Path) -> dict[Path, tuple[int, ...]]:
     return stamp
 
 
-@contextmanager
-def _without_a_terminal() -> Iterator[io.StringIO]:
-    """A stray script must not write into a command's answer, or wait for someone to type."""
-    keyboard, sys.stdin = sys.stdin, io.StringIO()
-    try:
-        with redirect_stdout(io.StringIO()) as printed:
-            yield printed
-    finally:
-        sys.stdin = keyboard
-
-
-def _plugin_of(hook: str, answer: object) -> object:
-    module = types.ModuleType(hook)
-    vars(module)[hook] = hookspecs.hookimpl(lambda: [answer])
-    return module
-
-
-def _load_instrument(file: Path) -> object:
-    """A plugin's recipes and settings may lie in the same folder, and have none of an instrument's keys."""
-    written = parse_yaml(file.read_bytes(), file.name)
-    if written and not (isinstance(written, dict) and written.keys() & {"range", "measures", "answers"}):
-        return types.ModuleType(file.name)
-    return _plugin_of("ablatory_instruments", file)
-
-
 def _read_instrument(file: Path) -> Instrument:
     written, name = parse_yaml(file.read_bytes(), file.name), file.name.partition(".")[0].lower()
     with plain_errors([]):
         return Instrument.model_validate({"name": name, **written} if isinstance(written, dict) else written)
-
-
-def _hooks_of(plugin: object) -> Any:
-    manager = pluggy.PluginManager("ablatory")
-    manager.add_hookspecs(hookspecs)
-    manager.register(plugin)
-    manager.check_pending()
-    return manager.hook
-
-
-def _answers(hook: pluggy.HookCaller) -> list[Any]:
-    return [item for answer in hook() for item in answer]
 
 
 def _load_file(file: Path) -> types.ModuleType:

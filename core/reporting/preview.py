@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..catalogue.changes import Changes
 from ..catalogue.contents import Contents
 from ..catalogue.preview import Column, Look, Speaker
-from ..stages.open_corpus import OpenCorpus
+from ..stages.kinds import OpenCorpus
 from ..support.decoding import ENCODINGS
 from ..support.errors import shortlist
 from .wording import count, participants_in

@@ -55,18 +55,14 @@ class CorpusFormat(Stage):
     _instruments: tuple[Instrument, ...] = ()
     _transcript_readers: tuple[TranscriptReader, ...] = ()
 
-    def knowing(self, instruments: Iterable[Instrument]) -> Self:
-        self._instruments = tuple(instruments)
+    def knowing(self, instruments: Iterable[Instrument], readers: Iterable[TranscriptReader]) -> Self:
+        self._instruments, self._transcript_readers = tuple(instruments), tuple(readers)
         return self
 
     @property
     def instruments(self) -> tuple[Instrument, ...]:
         """The registered instruments, which say what their columns may be called."""
         return self._instruments
-
-    def reading_with(self, readers: Iterable[TranscriptReader]) -> Self:
-        self._transcript_readers = tuple(readers)
-        return self
 
     @property
     def transcript_readers(self) -> tuple[TranscriptReader, ...]:
@@ -95,6 +91,24 @@ class CorpusFormat(Stage):
     @abstractmethod
     def read(self, path: Path) -> Corpus:
         """List what is wrong with one person's files as a problem, and raise only if nothing can be trusted."""
+
+
+class OpenCorpus(CorpusFormat):
+    """The format of one corpus that anyone may download. `ablatory get` offers it under the format's name."""
+
+    about: ClassVar[str]
+    terms: ClassVar[str]
+    # Each file's path follows this.
+    address: ClassVar[str]
+    megabytes: ClassVar[float]
+
+    @classmethod
+    def files(cls) -> Mapping[str, str]:
+        """Each file's SHA-256, by its path."""
+        raise NotImplementedError
+
+    def recognises(self, path: Path) -> bool:
+        return all((path / name).is_file() for name in self.files())
 
 
 class SpeakerSeparator(Stage):

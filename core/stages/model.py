@@ -222,8 +222,6 @@ class Model(Stage):
     # The forms of target that it can predict, its favourite first.
     tasks: ClassVar[tuple[Task, ...]] = ("regression", "classification")
     follows_schedule: ClassVar[bool] = False
-    # The only targets that it can predict. Empty means any.
-    only_targets: ClassVar[tuple[str, ...]] = ()
     # Whether the target must be an instrument's total, and so have `ends`.
     needs_scale: ClassVar[bool] = False
 

@@ -1,6 +1,3 @@
-from collections.abc import Iterable
-from typing import get_type_hints
-
 import pytest
 
 from ablatory import core
@@ -29,12 +26,11 @@ def registry_with(folder, name="louder", hook="ablatory_augmenters", gain=2):
 
 
 def test_every_public_kind_is_registered_through_the_hook_that_is_specified_for_it(tmp_path):
-    specified = {name: get_type_hints(spec)["return"] for name, spec in vars(hookspecs).items() if "ablatory_" in name}
     bases = [own for own in vars(core).values() if isinstance(own, type) and "kind" in vars(own)]
     bases = [base for base in bases if issubclass(base, core.Stage)]
     assert len(bases) == 11
     for base in bases:
-        (hook,) = [name for name, returned in specified.items() if returned == Iterable[type[base]]]
+        (hook,) = [name for name, specified in hookspecs.HOOKS.items() if specified.base is base]
         (tmp_path / f"{hook}.py").write_text(
             PLUGIN.format(name="mine", hook=hook, gain=1).replace("Augmenter", base.__name__)
         )
