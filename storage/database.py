@@ -16,7 +16,7 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.engine import ExceptionContext
 
 from .records import Record
-from .tables import TABLES
+from .tables import METADATA, TABLES
 
 R = TypeVar("R", bound=Record)
 FORMAT_VERSION = "3"
@@ -40,7 +40,7 @@ class Database:
             self._migrate()
 
     def format_version(self) -> str | None:
-        with self.engine.connect() as connection:
+        with self.reading() as connection:
             if not inspect(connection).has_table("alembic_version"):
                 return None
             return connection.scalar(text("SELECT version_num FROM alembic_version"))
@@ -67,16 +67,17 @@ class Database:
                 self._thread.writing = None
 
     def _migrate(self) -> None:
-        from . import migrate  # Alembic takes longer to import than most commands take to run.
+        with FileLock(self.path.with_suffix(".lock")), self.writing() as connection:
+            if not (found := self.format_version()):
+                METADATA.create_all(connection)
+                connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
+                connection.execute(text("INSERT INTO alembic_version VALUES (:format)"), {"format": FORMAT_VERSION})
+            elif found != FORMAT_VERSION:
+                from . import migrate  # Alembic takes longer to import than most commands take to run.
 
-        with FileLock(self.path.with_suffix(".lock")):
-            if (found := self.format_version()) == FORMAT_VERSION:
-                return
-            if found and found not in migrate.known_formats():
-                raise NewerFormatError(found)
-            with self.writing() as connection:
-                if found:
-                    shutil.copy2(self.path, self.path.with_suffix(f".format-{found}.backup"))
+                if found not in migrate.known_formats():
+                    raise NewerFormatError(found)
+                shutil.copy2(self.path, self.path.with_suffix(f".format-{found}.backup"))
                 migrate.upgrade(connection)
 
     def _raise_plainly(self, context: ExceptionContext) -> None:

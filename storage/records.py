@@ -1,4 +1,4 @@
-"""What a workspace stores, as plain values. Each field is a column, so every change here needs a migration."""
+"""What a workspace stores, as plain values. Each field is a column, so every change here needs a new format."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, dataclass_transform

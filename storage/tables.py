@@ -1,4 +1,4 @@
-"""The table that holds each kind of record, with its keys. Every change here needs a migration."""
+"""The table that holds each kind of record, with its keys. Every change here needs a new format."""
 
 from collections.abc import Mapping
 from types import NoneType, UnionType

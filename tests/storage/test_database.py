@@ -2,20 +2,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from ablatory.core import UserError
 from ablatory.core.workspace import Workspace
 from ablatory.storage.database import FORMAT_VERSION
 from ablatory.storage.migrate import alembic_config
-from ablatory.storage.tables import METADATA
-
-
-def test_the_migrations_build_exactly_the_declared_tables(workspace):
-    with workspace.database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
 
 
 def test_the_format_version_is_the_newest_migration():

@@ -7,6 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 
 from ablatory.core import Assessment, UserError
 from ablatory.core.analysis import review
@@ -24,6 +26,9 @@ from ablatory.core.runs.trained import load_trained
 from ablatory.core.workspace import Workspace
 from ablatory.core.workspace.results import find_run, load_predictions
 from ablatory.storage.states import write_state
+from ablatory.storage.tables import METADATA
+
+STORED = sorted(Path(__file__).with_name("workspaces").glob("format-*"))
 
 
 def unpacked(stored, tmp_path, then=""):
@@ -93,9 +98,14 @@ def test_format_1_verdicts_against_controls_are_corrected(tmp_path):
     assert [gap["verdict"] for gap in gaps] == ["better", "cannot tell", "cannot tell", "better"]
 
 
-@pytest.mark.parametrize(
-    "stored", sorted(Path(__file__).with_name("workspaces").glob("format-*")), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.name)
+def test_the_migrations_build_exactly_the_declared_tables(stored, tmp_path):
+    with Workspace(unpacked(stored, tmp_path)).database.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
+        assert connection.exec_driver_sql("PRAGMA foreign_key_check").all() == []
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.name)
 def test_its_runs_studies_models_replies_and_reviews_are_all_there(stored, tmp_path):
     workspace = Workspace(unpacked(stored, tmp_path))
     corpus = find_corpus(workspace, "stored")

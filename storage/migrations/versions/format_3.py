@@ -10,8 +10,10 @@ import json
 from statistics import fmean
 from typing import Any
 
-import sqlalchemy as sa
 from alembic import op
+
+from ablatory.storage.migrations import execute
+from ablatory.storage.tables import reviews
 
 revision = "3"
 down_revision = "2"
@@ -23,38 +25,17 @@ _UNSTATED_IN_A_RECIPE = {"tasks": [], "leave_out": None, "folds_file": None, "co
 
 
 def upgrade() -> None:
-    connection = op.get_bind()
-    for table in ("assessments", "review_changes"):
-        op.add_column(table, sa.Column("reading", sa.String, nullable=False, server_default=""))
-    op.add_column("assessments", sa.Column("unscored_in", sa.JSON, nullable=False, server_default="[]"))
-    op.add_column("scorers", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
     _key_reviews_by_reading()
     _give_runs_their_kinds()
     # Voices are now always told apart by the speaker model.
     op.execute("UPDATE corpora SET options = json_remove(options, '$.separator.speaker_model')")
-    op.create_table(
-        "class_meanings",
-        *(sa.Column(name, sa.String, primary_key=True) for name in ("corpus", "label")),
-        *(sa.Column(name, sa.JSON, nullable=False) for name in ("order", "cases")),
-    )
-    op.add_column("predictions", sa.Column("controls", sa.JSON, nullable=False, server_default="{}"))
-    op.add_column("folds", sa.Column("inner_validation", sa.Boolean, nullable=False, server_default="1"))
-    for run in connection.execute(
-        sa.text("SELECT id, corpus_id, recipe, target FROM runs WHERE imported_from IS NULL")
-    ).all():
-        recipe = _stated(json.loads(run.recipe))
-        recipe |= {key: value for key, value in _UNSTATED_IN_A_RECIPE.items() if key not in recipe}
-        change = sa.text("UPDATE runs SET recipe = :recipe WHERE id = :run")
-        connection.execute(change, {"recipe": json.dumps(recipe), "run": run.id})
-        _mark_validation_that_was_kept_apart(connection, run, recipe)
-    op.add_column("runs", sa.Column("division", sa.JSON, nullable=False, server_default="{}"))
-    for run in connection.execute(sa.text("SELECT id, recipe, imported_from FROM runs")).all():
-        change = sa.text("UPDATE runs SET division = :division WHERE id = :run")
-        connection.execute(change, {"division": json.dumps(_division(connection, run)), "run": run.id})
-
-    def execute(statement: str, **values: Any) -> sa.CursorResult[Any]:
-        return connection.execute(sa.text(statement), values)
-
+    for run in execute("SELECT id, corpus_id, recipe, target, imported_from FROM runs").all():
+        recipe = json.loads(run.recipe)
+        if not run.imported_from:
+            recipe = _stated(recipe) | {key: value for key, value in _UNSTATED_IN_A_RECIPE.items() if key not in recipe}
+            _mark_validation_that_was_kept_apart(run, recipe)
+        change = "UPDATE runs SET recipe = :recipe, division = :division WHERE id = :run"
+        execute(change, recipe=json.dumps(recipe), division=json.dumps(_division(run, recipe)), run=run.id)
     everything = (
         "SELECT assessments.rowid AS row, name AS corpus, participant, scorer, score "
         "FROM assessments JOIN corpora ON corpora.id = corpus_id ORDER BY corpus_id"
@@ -74,14 +55,12 @@ def upgrade() -> None:
         execute(f"UPDATE review_changes SET reading = :reading WHERE {own}", **review)
 
 
-def _division(connection: sa.Connection, run: Any) -> dict[str, Any]:
+def _division(run: Any, recipe: dict[str, Any]) -> dict[str, Any]:
     """A file or a column overrules the recipe's numbers, so those of the fitted folds are taken."""
-    recipe = json.loads(run.recipe)
     column, corpus = recipe.get("leave_out"), recipe.get("test_corpus")
     kinds = {"imported": run.imported_from, "file": recipe.get("folds_file"), "corpus": corpus, "groups": column}
     kind = next((name for name, applies in kinds.items() if applies), recipe["protocol"])
-    counted = sa.text("SELECT count(*), count(DISTINCT repeat) FROM folds WHERE run_id = :id")
-    fits, repeats = connection.execute(counted, {"id": run.id}).one()
+    fits, repeats = execute("SELECT count(*), count(DISTINCT repeat) FROM folds WHERE run_id = :id", id=run.id).one()
     is_stated = kind in ("cv", "holdout") or not fits
     folds, repeats = (recipe["folds"], recipe["repeats"]) if is_stated else (fits // repeats, repeats)
     return {"kind": kind, "folds": folds, "repeats": repeats, "column": column, "corpus": corpus, "earlier": True}
@@ -96,13 +75,11 @@ def _stated(settings: Any) -> Any:
     return own | {key: value for key, value in _UNSTATED.get(str(own.get("name")), {}).items() if key not in own}
 
 
-def _mark_validation_that_was_kept_apart(connection: sa.Connection, run: Any, recipe: dict[str, Any]) -> None:
+def _mark_validation_that_was_kept_apart(run: Any, recipe: dict[str, Any]) -> None:
     """A holdout's, an official dev split, or the dev side of a file of folds."""
     if not recipe["folds_file"] and (recipe["protocol"] == "cv" or recipe["test_corpus"]):
         return
-    rows = connection.execute(
-        sa.text("SELECT id, split, labels FROM participants WHERE corpus_id = :corpus_id"), run._asdict()
-    )
+    rows = execute("SELECT id, split, labels FROM participants WHERE corpus_id = :id", id=run.corpus_id)
     people, target = {row.id: row for row in rows}, json.loads(run.target)
 
     def is_mean_of(guess: list[float], ids: list[str]) -> bool:
@@ -112,48 +89,36 @@ def _mark_validation_that_was_kept_apart(connection: sa.Connection, run: Any, re
         return bool(labels) and all(abs(fmean(own) - one) < 1e-9 for own, one in zip(columns, guess, strict=True))
 
     here = "run_id = :run_id AND repeat = :repeat AND fold = :fold"
-    for fold in connection.execute(sa.text("SELECT * FROM folds WHERE run_id = :id"), run._asdict()).mappings().all():
+    for fold in execute("SELECT * FROM folds WHERE run_id = :id", id=run.id).mappings().all():
         train, validation = json.loads(fold["train"]), json.loads(fold["validation"])
         apart = all(people[one].split == "dev" for one in validation if one in people)
         if not recipe["folds_file"]:
             apart = apart or recipe["protocol"] == "holdout"
-        elif stored := connection.execute(sa.text(f"SELECT guess FROM predictions WHERE {here}"), dict(fold)).scalar():
+        elif stored := execute(f"SELECT guess FROM predictions WHERE {here}", **fold).scalar():
             # The file may be gone, but the stored guess is the mean label of everyone who could be trained on.
             without, with_them = (is_mean_of(json.loads(stored), ids) for ids in (train, train + validation))
             apart = apart if without == with_them else without
         if apart:
-            connection.execute(sa.text(f"UPDATE folds SET inner_validation = 0 WHERE {here}"), dict(fold))
+            execute(f"UPDATE folds SET inner_validation = 0 WHERE {here}", **fold)
 
 
 def _give_runs_their_kinds() -> None:
-    op.add_column("runs", sa.Column("kind", sa.String, nullable=False, server_default="fit"))
-    op.add_column("runs", sa.Column("findings", sa.JSON, nullable=False, server_default="{}"))
     op.execute("UPDATE runs SET kind = 'import' WHERE imported_from IS NOT NULL")
     for column, kind in (("audit", "leak audit"), ("learning", "learning curve")):
         op.execute(f"UPDATE runs SET kind = '{kind}', findings = {column} WHERE {column} != 'null'")
         op.execute(f"ALTER TABLE runs DROP COLUMN {column}")
     op.drop_index("ix_runs_audited_id")
+    # The old column takes the new one's place, since a column that is added has no foreign key.
+    op.execute("ALTER TABLE runs DROP COLUMN about_id")
     op.execute("ALTER TABLE runs RENAME COLUMN audited_id TO about_id")
     op.create_index("ix_runs_about_id", "runs", ["about_id"])
 
 
 def _key_reviews_by_reading() -> None:
-    kinds = {"verdict": sa.String, "note": sa.String, "items": sa.JSON, "blind": sa.Boolean, "saved": sa.Double}
     op.rename_table("reviews", "format_2_reviews")
-    op.create_table(
-        "reviews",
-        *(
-            sa.Column(key, sa.String, primary_key=True)
-            for key in ("corpus", "participant", "scorer", "reading", "reviewer")
-        ),
-        *(sa.Column(name, kind, nullable=False) for name, kind in kinds.items()),
-        sa.Column("score", sa.Double),
-        sa.ForeignKeyConstraint(["scorer"], ["scorers.key"], name="fk_reviews_scorer"),
-    )
-    op.execute(
-        "INSERT INTO reviews SELECT corpus, participant, scorer, '', reviewer, verdict, note, items, blind, saved, "
-        "score FROM format_2_reviews"
-    )
+    reviews.create(op.get_bind())
+    names = ", ".join(reviews.columns.keys())
+    op.execute(f"INSERT INTO reviews ({names}) SELECT {names} FROM format_2_reviews")
     op.drop_table("format_2_reviews")
 
 
