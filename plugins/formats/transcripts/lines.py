@@ -40,9 +40,6 @@ class Readers:
 
     def recognise(self, file: File) -> bool:
         """False for a file that only has a transcript's suffix, such as a recorder's settings in JSON."""
-        # Any other built-in suffix is either read or refused with its cause, so those files need not be opened twice.
-        if file.place.suffix.lower() in set(TRANSCRIPTS) - {".json"}:
-            return True
         try:
             return bool(self._reader_of(_opened(file, lambda _: None)))
         except UserError:

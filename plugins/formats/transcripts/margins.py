@@ -10,6 +10,7 @@ from .names import could_be_name, ends_a_sentence, forms_of, is_field, is_stock,
 from .speakers import TAB, label_of, separator_of
 from .times import CLOCK, with_usual_times
 
+NOBODY_SAID = "Lines that nobody said, such as a footer or a program's notice, are left out."
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202c\u2066-\u2069]")
 _SPACES = re.compile("[\u00a0\u2002\u2003\u2009\u202f\u3000]")
 _NOTICE = re.compile(
@@ -86,7 +87,7 @@ def without_footer(rows: Sequence[Row], transcript: Transcript) -> list[Row]:
         row for row in rows[:end] if not (_NOTICE.fullmatch(row.text[:300]) or _LAST_WORDS.fullmatch(row.text[:300]))
     ]
     if len(kept) < len(rows):
-        transcript.note("Lines that nobody said, such as a footer or a program's notice, are left out.")
+        transcript.note(NOBODY_SAID)
     return kept
 
 

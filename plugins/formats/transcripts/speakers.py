@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -176,19 +176,14 @@ def _continued(lines: Sequence[Line], names: dict[str, str], transcript: Transcr
             if waiting and not line.speaker and line.start is None:
                 line = replace(line, start=waiting.start, end=waiting.end)
             line = line if line.speaker else replace(line, speaker=speaker)
-            done += (parts := list(_parts(line, names, transcript)) if _MAY_PART.search(line.text) else [line])
-            speaker, waiting = next((own.speaker for own in parts[::-1] if isinstance(own, Line)), speaker), None
-    return [own.line if isinstance(own, _Aside) else own for own in done]
+            parts, asides = _parts(line, names, transcript) if _MAY_PART.search(line.text) else ([line], [])
+            done += parts + asides
+            speaker, waiting = parts[-1].speaker if parts else speaker, None
+    return done
 
 
-class _Aside(NamedTuple):
-    """Said in the middle of another's turn, which then goes on."""
-
-    line: Line
-
-
-def _parts(line: Line, names: dict[str, str], transcript: Transcript) -> Iterator[Line | _Aside]:
-    """Another speaker may start in a later row of a cue or after a sentence, or put a word in, as in `(I: mhm)`."""
+def _parts(line: Line, names: dict[str, str], transcript: Transcript) -> tuple[list[Line], list[Line]]:
+    """Another speaker may start in a later row of a cue or after a sentence, or put in an aside, as in `(I: mhm)`."""
 
     def name_in(label: str) -> str | None:
         if "//" in label:
@@ -202,7 +197,7 @@ def _parts(line: Line, names: dict[str, str], transcript: Transcript) -> Iterato
 
     def set_aside(match: re.Match[str]) -> str:
         if name := name_in(match[1]):
-            asides.append(_Aside(Line(line.start, line.start, name, match[2].strip())))
+            asides.append(Line(line.start, line.start, name, match[2].strip()))
         return " " if name else match[0]
 
     parts: list[tuple[str, list[str]]] = [(line.speaker, [])]
@@ -219,7 +214,5 @@ def _parts(line: Line, names: dict[str, str], transcript: Transcript) -> Iterato
                 parts.append((name, []))
                 used = match.end()
         parts[-1][1].append(row[used:])
-    for speaker, rows in parts:
-        if text := " ".join(rows).strip():
-            yield replace(line, speaker=speaker, text=text)
-    yield from asides
+    said = [replace(line, speaker=speaker, text=" ".join(rows).strip()) for speaker, rows in parts]
+    return [own for own in said if own.text], asides

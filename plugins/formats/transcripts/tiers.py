@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ....core import Line, Transcript, UserError, shortlist
 from .names import could_be_name, ends_a_sentence, is_stock, key_of, usual_role
 from .speakers import named
-from .words import attributed, joined
+from .words import Word, attributed, joined
 
 _UTTERANCES = re.compile(
     r"utt(?:erance)?s?|sentences?|phrases?|trans(?:cri|kri)pt\w*|te?xt|tx|trn|ortho?(?:graph\w+)?|speech|ipus?|default"
@@ -91,15 +91,16 @@ def speech_in(tiers: Sequence[Tier], transcript: Transcript, passed_over: Sequen
             raise UserError(f"{transcript.name} has no tier of speech, only {listed}; name the tier after its speaker.")
         transcript.note(f"These tiers are not taken for anyone's speech, and are left out: {listed}.")
     owners = Counter(tier.owner for tier in kept)
-    lines: list[tuple[Line, bool]] = []
+    lines: list[Line] = []
     for tier in kept:
         is_owned = tier.owner and owners[tier.owner] == 1 and not transcript.is_speaker(tier.speaker)
         speaker = tier.name if tier.is_a_speaker(transcript) else tier.owner if is_owned else tier.speaker
         speaker = speaker or (tier.name if len(kept) > 1 else "")
-        lines += [(replace(line, speaker=speaker), tier.holds(_WORDS)) for line in tier.lines]
+        kind = Word if tier.holds(_WORDS) else Line
+        lines += [kind(line.start, line.end, speaker, line.text) for line in tier.lines]
     if turns:
         lines = attributed(lines, turns.lines)
-    said = joined(sorted(lines, key=lambda pair: pair[0].start or 0))
+    said = joined(sorted(lines, key=lambda line: line.start or 0))
     if len(kept) != 1 or turns:
         return said
     # One tier may hold everyone's words, each turn under a name.

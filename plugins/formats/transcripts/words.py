@@ -1,4 +1,4 @@
-"""Makes turns of timed words. Each line comes with whether it is a single word."""
+"""Makes turns of timed words."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -10,11 +10,15 @@ from ....core import Line
 _LONGEST_PAUSE = 1.0
 
 
-def attributed(lines: list[tuple[Line, bool]], turns: Sequence[Line]) -> list[tuple[Line, bool]]:
+class Word(Line):
+    """A line that is a single word."""
+
+
+def attributed(lines: Sequence[Line], turns: Sequence[Line]) -> list[Line]:
     """Each line is theirs in whose turn its middle lies. A turn's text is its speaker."""
     spans = sorted(turns, key=lambda turn: turn.start or 0)
     if not lines:
-        return [(Line(turn.start, turn.end, turn.text, ""), False) for turn in spans]
+        return [Line(turn.start, turn.end, turn.text, "") for turn in spans]
     starts = [turn.start or 0 for turn in spans]
 
     def speaker(line: Line) -> str:
@@ -22,15 +26,15 @@ def attributed(lines: list[tuple[Line, bool]], turns: Sequence[Line]) -> list[tu
         turn = spans[bisect_right(starts, middle) - 1]
         return turn.text if (turn.start or 0) <= middle <= (turn.end or 0) else ""
 
-    return [(replace(line, speaker=speaker(line)), is_word) for line, is_word in lines]
+    return [replace(line, speaker=speaker(line)) for line in lines]
 
 
-def joined(lines: Iterable[tuple[Line, bool]]) -> list[Line]:
+def joined(lines: Iterable[Line]) -> list[Line]:
     """Words make up a turn until a pause, or until someone else speaks."""
     turns: list[list[Line]] = []
-    for line, is_word in lines:
-        last = turns[-1][-1] if turns else None
-        if is_word and last and last.speaker == line.speaker and (line.start or 0) - (last.end or 0) <= _LONGEST_PAUSE:
+    for line in lines:
+        last = turns[-1][-1] if turns and isinstance(line, Word) else None
+        if last and last.speaker == line.speaker and (line.start or 0) - (last.end or 0) <= _LONGEST_PAUSE:
             turns[-1].append(line)
         else:
             turns.append([line])

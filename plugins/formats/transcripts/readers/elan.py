@@ -4,7 +4,6 @@ import operator
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 from .....core import Line, Transcript, TranscriptReader, UserError, limits
@@ -40,18 +39,12 @@ class Elan(TranscriptReader):
                 raise ValueError
             # pympi reads only from a path, which would put a copy of the words outside the workspace.
             root = ElementTree.fromstring(transcript.text)
-            tiers = {own.attrib["TIER_ID"]: (own, tier) for own, tier in _tiers(root)}
+            tiers, children = _tiers(root)
         except (SyntaxError, KeyError, ValueError):
             raise UserError(f"{transcript.name} is not a well-formed ELAN file; save it again in ELAN.") from None
-        types = root.iterfind("LINGUISTIC_TYPE[@CONTROLLED_VOCABULARY_REF]")
-        coded = {own.get("LINGUISTIC_TYPE_ID") for own in types}
-        children = defaultdict(list)
-        for element, tier in tiers.values():
-            if element.get("LINGUISTIC_TYPE_REF", "") not in coded:
-                children[element.get("PARENT_REF")].append(tier)
         chosen = [own for top in children[None] for own in _spoken(top, children[top.name], transcript)]
         kept = {name for name, _ in chosen}
-        unused = [name for name, (_, tier) in tiers.items() if name not in kept and _has_text(tier)]
+        unused = [tier.name for tier in tiers if tier.name not in kept and _has_text(tier)]
         return speech_in([tier for _, tier in chosen], transcript, unused)
 
 
@@ -72,7 +65,8 @@ def _spoken(top: Tier, children: Sequence[Tier], transcript: Transcript) -> list
     return [(child.name, Tier(name, child.lines, child.owner or top.owner))]
 
 
-def _tiers(root: ElementTree.Element) -> list[tuple[ElementTree.Element, Tier]]:
+def _tiers(root: ElementTree.Element) -> tuple[list[Tier], dict[str | None, list[Tier]]]:
+    """All of them, and by their parents those that do not hold codes from a vocabulary."""
     slots, last = {}, 0.0
     for slot in root.iterfind("TIME_ORDER/TIME_SLOT"):
         # A slot that was never aligned takes the time of the one before.
@@ -89,18 +83,13 @@ def _tiers(root: ElementTree.Element) -> list[tuple[ElementTree.Element, Tier]]:
         start, end = ((slots[annotation.attrib[f"TIME_SLOT_REF{n}"]] + origin) / 1000 for n in (1, 2))
         return Line(start, end, "", text)
 
-    return [
-        (own, Tier(own.attrib["TIER_ID"], [*map(line_of, own.iterfind("ANNOTATION/*"))], own.get("PARTICIPANT", "")))
-        for own in root.iterfind("TIER")
-    ]
-
-
-class _Columns(NamedTuple):
-    """Where the times begin, in how many forms each is given, and where they stop."""
-
-    first: int
-    forms: int
-    stop: int
+    coded = {own.get("LINGUISTIC_TYPE_ID") for own in root.iterfind("LINGUISTIC_TYPE[@CONTROLLED_VOCABULARY_REF]")}
+    tiers, children = [], defaultdict(list)
+    for name, own in {own.attrib["TIER_ID"]: own for own in root.iterfind("TIER")}.items():
+        tiers.append(Tier(name, [*map(line_of, own.iterfind("ANNOTATION/*"))], own.get("PARTICIPANT", "")))
+        if own.get("LINGUISTIC_TYPE_REF", "") not in coded:
+            children[own.get("PARENT_REF")].append(tiers[-1])
+    return tiers, children
 
 
 class ElanText(TranscriptReader):
@@ -135,7 +124,7 @@ class ElanText(TranscriptReader):
                 transcript.note("The columns after the text are left out.")
         if all(row[first].isdigit() for row in rows):
             lines = in_seconds(lines, transcript)
-        own = of_this_recording(list(zip(files, zip(lines, owners, strict=True), strict=True)), transcript)
+        own = of_this_recording(zip(lines, owners, strict=True), files, transcript)
         if not any(line.speaker for line in lines):
             return named([line for line, _ in own if line.text], transcript)
         return speech_in(tiers_of(own), transcript)
@@ -146,14 +135,15 @@ def _separator(transcript: Transcript) -> str:
     top = [row for row in transcript.text[:20_000].splitlines()[:_TOP_ROWS] if row.strip()]
     # The last may be cut short.
     top = [row for row in top[: max(1, len(top) - 1)] if not row.lstrip('"').startswith("#")]
-    marks = [mark for mark in "\t;," if all(mark in row for row in top)]
-    return next(
-        (mark for mark in marks if _columns([[cell.strip('" ') for cell in row.split(mark)] for row in top])), ""
-    )
+    tables = {mark: [[cell.strip('" ') for cell in row.split(mark)] for row in top] for mark in "\t;,"}
+    return next((mark for mark, rows in tables.items() if all(mark in row for row in top) and _columns(rows)), "")
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> _Columns | None:
-    """After the tier and perhaps its participant come a start, an end and a duration, each in the same forms."""
+def _columns(rows: Sequence[Sequence[str]]) -> tuple[int, int, int] | None:
+    """Where the times begin, in how many forms each is given, and where they stop.
+
+    After the tier and perhaps its participant come a start, an end and a duration, each in the same forms.
+    """
     width = min(map(len, rows), default=0)
     is_time = [all(_TIME.fullmatch(row[at]) for row in rows) for at in range(min(width, 20))]
     if not any(is_time):
@@ -165,13 +155,9 @@ def _columns(rows: Sequence[Sequence[str]]) -> _Columns | None:
         for forms, count in ((forms, count) for count in (3, 2) for forms in (4, 3, 2, 1) if forms * count <= run):
             stop, own = first + forms * count, marks[first : first + forms]
             is_alike = forms == 1 or (len(set(own)) == forms and marks[first:stop] == own * count)
-            if (
-                is_alike
-                and stop < max(map(len, rows))
-                and not any(is_time[stop : stop + 1])
-                and _adds_up(rows, first, forms, count)
-            ):
-                return _Columns(first, forms, stop)
+            has_text = stop < max(map(len, rows)) and not any(is_time[stop : stop + 1])
+            if is_alike and has_text and _adds_up(rows, first, forms, count):
+                return first, forms, stop
     return None
 
 

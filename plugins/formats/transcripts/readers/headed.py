@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .....core import Line, Transcript, TranscriptReader
 from ..documents import TEXTS
-from ..margins import Row, roles_in, rows_of, without_footer
+from ..margins import NOBODY_SAID, Row, roles_in, rows_of, without_footer
 from ..names import MOST_SPEAKERS, could_be_name, ends_a_sentence, is_field, is_stock, looks_like_name
 from ..speakers import label_of, named
 from ..times import STAMP, span_of
@@ -61,13 +61,10 @@ class Headed(TranscriptReader):
         lines, time = [], _TIME.fullmatch(rows[first - 1].text) if first else None
         for at, row in enumerate(rows[first:], first):
             line = headings.get(at, Line(None, None, "", row.text))
+            stamp = None if at in headings else _TIME.fullmatch(row.text.rstrip(":"))
             if at not in headings and at - 1 not in headings and _is_event(row, names):
-                transcript.note("Lines that nobody said, such as a footer or a program's notice, are left out.")
-            elif (
-                at not in headings
-                and (stamp := _TIME.fullmatch(row.text.rstrip(":")))
-                and not _is_answer(at, headings, rows)
-            ):
+                transcript.note(NOBODY_SAID)
+            elif stamp and not _is_answer(at, headings, rows):
                 time = stamp
             else:
                 start, end = span_of(time) if time else (line.start, line.end)

@@ -14,11 +14,9 @@ class Rttm(TranscriptReader):
 
     def read(self, transcript: Transcript) -> list[Line]:
         rows = enumerate(map(str.split, transcript.text.splitlines()), 1)
-        turns = [
-            (fields[1], (place, fields)) for place, fields in rows if fields[1:] and fields[0].upper() == "SPEAKER"
-        ]
+        turns = {place: fields for place, fields in rows if fields[1:] and fields[0].upper() == "SPEAKER"}
         lines = []
-        for place, fields in of_this_recording(turns, transcript):
+        for place, fields in of_this_recording(turns.items(), [fields[1] for fields in turns.values()], transcript):
             start, length = map(seconds, fields[3:5]) if len(fields) >= 8 else (None, None)
             if start is None or length is None:
                 raise UserError(f"Line {place} of {transcript.name} lacks a start, a duration or a speaker.")

@@ -1,7 +1,7 @@
 """Transcripts with a row for each turn."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
@@ -62,8 +62,8 @@ class Tabular(TranscriptReader):
         rows, files = sheet.rows, sheet.cells(columns.recording)
         # A file for each row is a clip of one turn.
         if len(set(files)) < len(files) or not columns.text:
-            rows = of_this_recording(list(zip(files, rows, strict=True)), transcript)
-        lines = _timed(rows, columns, transcript)
+            rows = of_this_recording(rows, files, transcript)
+        lines = _lines(rows, columns, transcript)
         if by_speaker:
             said = [
                 replace(line, speaker=name, text=text)
@@ -72,7 +72,9 @@ class Tabular(TranscriptReader):
                 if text and name in others
             ]
             return speech_in(tiers_of((line, "") for line in said), transcript) if is_timed else said
-        lines = list(_with_words(lines, rows, columns, transcript.name))
+        nameless = [row.line for row, line in zip(rows, lines, strict=True) if not line.speaker]
+        if nameless and any(row.cells.get(columns.speaker) for row in rows):
+            raise UserError(f"Line {nameless[0]} of {transcript.name} names no speaker; fill it in.")
         if squash(columns.speaker) == "tier":
             return speech_in(tiers_of(zip(lines, (row.cells.get(owner, "") for row in rows), strict=True)), transcript)
         lines = _with_last_row_mended(lines, transcript.note)
@@ -131,21 +133,19 @@ def _table_in(transcript: Transcript) -> str:
     return text
 
 
-def _timed(rows: Sequence[Row], columns: Columns, transcript: Transcript) -> list[Line]:
-    """Each row's times, in seconds."""
+def _lines(rows: Sequence[Row], columns: Columns, transcript: Transcript) -> list[Line]:
+    """One for each row, with its times in seconds."""
     lines, cells = [], []
     for row in rows:
         first, second = (row.cells.get(name, "") for name in (columns.start, columns.end or columns.duration))
         if not second and (span := re.fullmatch(STAMP, first)) and span["end"]:
             first, second = span["start"], span["end"]
         start, end = map(_seconds, (first, second))
-        if (start is None and not (is_missing(first) and is_missing(second))) or (
-            end is None and not is_missing(second)
-        ):
+        if (start is None and not is_missing(first)) or (None in (start, end) and not is_missing(second)):
             raise UserError(f"Line {row.line} of {transcript.name} runs from '{first}' to '{second}'; give seconds.")
         if columns.duration and not columns.end and start is not None and end is not None:
             end = round(start + end, 6)
-        lines.append(Line(start, end, "", ""))
+        lines.append(Line(start, end, row.cells.get(columns.speaker, "").rstrip(":"), row.cells.get(columns.text, "")))
         cells += filter(None, (first, second))
     if re.search(r"(?i)(?<!ss\W)(?:ms|msec|milliseconds)\W*$", columns.start):
         return [scaled(line, 1e-3) for line in lines]
@@ -183,20 +183,10 @@ def _with_hours_as_minutes(lines: list[Line], transcript: Transcript) -> list[Li
         is_inflated = disorder(shorter) < disorder(lines) and 3 * sum(not time % 60 for time in times) > len(times)
     else:
         is_inflated = len(times) > 2 or transcript.seconds is not None
-    if is_inflated:
-        transcript.note(
-            "Excel has taken the minutes and seconds for hours and minutes; they are read as they were typed."
-        )
-    return shorter if is_inflated else lines
-
-
-def _with_words(lines: Sequence[Line], rows: Sequence[Row], columns: Columns, name: str) -> Iterator[Line]:
-    has_speakers = any(row.cells.get(columns.speaker) for row in rows)
-    for line, row in zip(lines, rows, strict=True):
-        speaker, text = row.cells.get(columns.speaker, "").rstrip(":"), row.cells.get(columns.text, "")
-        if has_speakers and not speaker:
-            raise UserError(f"Line {row.line} of {name} names no speaker; fill it in.")
-        yield Line(line.start, line.end, speaker, text)
+    if not is_inflated:
+        return lines
+    transcript.note("Excel has taken the minutes and seconds for hours and minutes; they are read as they were typed.")
+    return shorter
 
 
 def _with_last_row_mended(lines: list[Line], note: Note) -> list[Line]:

@@ -12,7 +12,7 @@ from typing import Any
 from .....core import Line, Transcript, TranscriptReader, UserError, limits
 from ..speakers import named
 from ..times import in_seconds, scaled, seconds
-from ..words import attributed, joined
+from ..words import Word, attributed, joined
 
 # Keys are in lower case and without underscores, and the earlier of two is preferred.
 _WORDS = ("words", "items", "elements", "spans")
@@ -124,17 +124,15 @@ def _reading(place: Place, items: list[Item], turns: list[Line], transcript: Tra
         items = [item | {"speaker": f"Channel {item.get('channel')}", "words": []} for item in items]
     lines = [line for item in items for line in _lines(item) if line.text]
     if are_words := place[-1] in _WORDS or any(item.get("type") == "word" for item in items):
-        lines = _whole_words(lines)
+        lines = _whole_words([Word(line.start, line.end, line.speaker, line.text) for line in lines])
     elif not any("offsets" in item for item in items):
         lines = in_seconds(lines, transcript)
     # Google gives all the words again with their speakers, and Azure gives both channels of one sound.
-    lines = [
-        *{(own.start, own.end, own.text) if own.start != own.end else at: own for at, own in enumerate(lines)}.values()
-    ]
-    pairs = [(line, are_words) for line in (sorted(lines, key=lambda line: line.start or 0) if are_words else lines)]
-    return joined(
-        attributed(pairs, turns) if turns and pairs and not any(o.speaker for o in lines) else pairs
-    ), are_words
+    distinct = {(own.start, own.end, own.text) if own.start != own.end else at: own for at, own in enumerate(lines)}
+    lines = sorted(distinct.values(), key=lambda line: line.start or 0) if are_words else [*distinct.values()]
+    if turns and lines and not any(line.speaker for line in lines):
+        lines = attributed(lines, turns)
+    return joined(lines), are_words
 
 
 def _best(found: Sequence[tuple[list[Line], bool]]) -> list[Line]:

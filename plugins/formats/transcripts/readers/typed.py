@@ -79,11 +79,8 @@ def _with_leading_time(text: str) -> Line:
     if stamp := _IN_SECONDS.match(text) or _LEADING.match(text):
         rest = text[stamp.end() :]
         # A row of speech may start with `3:30 in the morning`.
-        is_marked = (
-            not re.fullmatch(r"\d+:\d\d(?: ?[-–] ?\d+:\d\d)?(?: ?[AP]M)?\W*", stamp[0])
-            or rest[:2] != f" {rest[1:2].strip()}"
-        )
-        if is_marked or ((own := label_of(rest)) and looks_like_name(own.label)):
+        is_bare = re.fullmatch(r"\d+:\d\d(?: ?[-–] ?\d+:\d\d)?(?: ?[AP]M)?\W*", stamp[0])
+        if not (is_bare and re.match(r" (?!\s)", rest)) or ((own := label_of(rest)) and looks_like_name(own.label)):
             return Line(*span_of(stamp), "", rest.strip())
     return Line(None, None, "", text)
 
@@ -101,11 +98,10 @@ def _with_times_after_names(lines: list[Line]) -> list[Line]:
     stamps = [_LEADING.match(line.text) if line.start is None and line.speaker else None for line in lines]
     if sum(map(bool, stamps)) < max(2, _turns(lines) / 2):
         return lines
-    timed = (
+    return [
         Line(*span_of(stamp), line.speaker, line.text[stamp.end() :].strip()) if stamp else line
         for line, stamp in zip(lines, stamps, strict=True)
-    )
-    return list(timed)
+    ]
 
 
 def _with_trailing_times(lines: list[Line]) -> list[Line]:
