@@ -19,7 +19,7 @@ from ..workspace import Workspace
 from .changes import Approve, RemovalError, changes_between, is_recoded
 from .readers import checked, choose_format, existing, latest_import, reader_for
 from .swapping import WAITING, forget_swaps_of_the_withdrawn, swapped, with_earlier_swaps
-from .withdrawal import options_to_remember, without_the_withdrawn
+from .withdrawal import without_the_withdrawn
 
 
 def import_corpus(
@@ -41,9 +41,10 @@ def import_corpus(
     intake = _intake(workspace, report)
     try:
         reader, options = reader_for(workspace, path, latest_import(workspace, name), format_name, options or {})
-        found = reader.within(intake).read(path)
-        options = options_to_remember(workspace, name, found, path, options)
-        corpus = checked(workspace, without_the_withdrawn(workspace, name, found), path)
+        found, traces = without_the_withdrawn(workspace, name, reader.within(intake).read(path))
+        # A script that imports again may still name the speakers and the files of the withdrawn.
+        options = traces.without_theirs(options, path) if traces else options
+        corpus = checked(workspace, found, path)
         people, problems = corpus.participants, corpus.problems
         if earlier := latest_import(workspace, name):
             before = load_people(workspace, earlier.id)

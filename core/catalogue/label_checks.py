@@ -50,10 +50,8 @@ def _with_totals(
 ) -> tuple[list[Participant], list[Problem]]:
     """A missing total is the sum of its items, where every one was answered and the instrument is a plain sum."""
     people, problems = list(people), []
-    for one in (one for one in instruments if one.items):
+    for one in (one for one in instruments if one.is_plain_sum):
         items, added = one.item_labels, 0
-        if one.range != tuple(len(items) * end for end in one.ranges[next(iter(items))]):
-            continue
         for at, person in enumerate(people):
             if one.name not in person.labels and person.labels.keys() >= items.keys():
                 check_ranges(f"Participant {person.id}", person.labels, [one])

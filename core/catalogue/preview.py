@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
-from ..data.corpus import Corpus, Participant, Problem, Recording
+from ..data.corpus import Corpus, Participant, Problem, Recording, features_of, tasks_of
+from ..data.languages import Languages
 from ..data.limits import Refusal
 from ..data.targets import label_names
 from ..data.visits import count_people, count_visits, in_order
@@ -20,13 +21,22 @@ from ..support.spreadsheets import squash
 from ..workspace import Workspace
 from . import load_people
 from .changes import Changes, changes_between, is_recoded
-from .contents import Contents, contents_of
 from .label_checks import HIDDEN_PROBLEM, quotes_label
 from .readers import checked, choose_format, existing, latest_import, reader_for
 from .swapping import with_earlier_swaps
 from .withdrawal import without_the_withdrawn
 
 _SAMPLES, _TURNS_OF_EACH, _MOST_SPEAKERS, _MOST_QUOTED_FILES = 3, 2, 30, 50
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a corpus holds besides its labels. `language` names those that were stated or found, if any."""
+
+    language: str = ""
+    tasks: list[str] = field(default_factory=list)
+    features: int = 0
+    has_words: bool = False
 
 
 @dataclass(frozen=True)
@@ -124,12 +134,10 @@ def look(
     found = Look(name, str(path), reader.name, columns=_columns(table), encodings=_encodings(table.used, folder))
     found = replace(found, given_encodings=options.get("encodings", {}))
     try:
-        read = without_the_withdrawn(workspace, name, reader.within(Glance(report)).read(path), remember=False)
-        found = replace(
-            found,
-            encodings=_encodings(read.used, folder),
-            unused=[{"file": _place(file, folder), "reason": read.unused[file]} for file in sorted(read.unused)],
-        )
+        read, traces = without_the_withdrawn(workspace, name, reader.within(Glance(report)).read(path), remember=False)
+        read = traces.without_their_files(read) if traces else read
+        unused = [{"file": _place(file, folder), "reason": read.unused[file]} for file in sorted(read.unused)]
+        found = replace(found, encodings=_encodings(read.used, folder), unused=unused)
         corpus = checked(workspace, read, path)
     except _PackedError as error:
         return replace(found, problems=[Problem(None, str(error))])
@@ -159,6 +167,11 @@ def look(
         openings=_openings(corpus.participants),
         problems=[replace(one, message=HIDDEN_PROBLEM) if quotes_label(one) else one for one in corpus.problems],
     )
+
+
+def contents_of(people: Sequence[Participant]) -> Contents:
+    has_words = any(turn.text for person in people for turn in person.turns)
+    return Contents(str(Languages(people)), tasks_of(people), len(features_of(people)), has_words)
 
 
 def _table(workspace: Workspace, reader: CorpusFormat, path: Path, options: Mapping[str, Any]) -> Preview:

@@ -1,13 +1,15 @@
 """Tells whether a speaker's name, a file or a remembered option belongs to people who withdraw, and to nobody else."""
 
+import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..data import limits
-from ..data.corpus import Participant
+from ..data.corpus import Corpus, Participant
 from ..data.matching import id_key
 from ..data.visits import person_of
 from ..support.decoding import decode
@@ -46,6 +48,14 @@ class Traces:
                 text = _words(decode(file.read_bytes(), file.name, encoding).text)
                 return any(own in text for own in self._turns) and not any(own in text for own in self._other_turns)
         return False
+
+    def without_their_files(self, corpus: Corpus) -> Corpus:
+        """A look before importing lists the files by name."""
+        files = [*corpus.used, *corpus.unused]
+        folder = Path(os.path.commonpath([f.parent for f in files]) if len({f.anchor for f in files}) == 1 else "")
+        theirs = {file for file in files if self.fits_file(file, folder, corpus.used.get(file))}
+        used = {file: encoding for file, encoding in corpus.used.items() if file not in theirs}
+        return replace(corpus, used=used, unused={f: why for f, why in corpus.unused.items() if f not in theirs})
 
     def without_theirs(self, options: Mapping[str, Any], path: Path) -> dict[str, Any]:
         """The options of an import from `path`, less the entries for their speakers and their files."""

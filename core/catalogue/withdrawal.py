@@ -1,11 +1,8 @@
 """Keeps people who were deleted out of later imports, by marks that hold neither their ID nor their words."""
 
-import os
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from ...storage.cache import fingerprint
 from ..data.corpus import Corpus, Participant, Problem, words_of
@@ -47,10 +44,14 @@ def is_about(problem: Problem, participant: str) -> bool:
     return person_of(problem.participant or "") == participant or bool(named and (in_lists or len(participant) > 2))
 
 
-def without_the_withdrawn(workspace: Workspace, name: str, corpus: Corpus, *, remember: bool = True) -> Corpus:
+def without_the_withdrawn(
+    workspace: Workspace, name: str, corpus: Corpus, *, remember: bool = True
+) -> tuple[Corpus, Traces | None]:
+    """If anyone is left out, their traces tell which of the files and options are theirs."""
     if not (gone := _withdrawn(workspace, name, corpus)):
-        return corpus
-    theirs, kept = _parted(corpus.participants, gone)
+        return corpus, None
+    theirs = [one for one in corpus.participants if person_of(one.id) in gone]
+    kept = [one for one in corpus.participants if person_of(one.id) not in gone]
     if remember:
         for person, marks in gone.items():
             own = digests_of(one for one in theirs if person_of(one.id) == person)
@@ -61,15 +62,7 @@ def without_the_withdrawn(workspace: Workspace, name: str, corpus: Corpus, *, re
     notice = f"People who were deleted from this workspace, and so are left out until they are readmitted: {len(gone)}."
     unopened = {person: count for person, count in corpus.unopened.items() if person_of(person) not in gone}
     corpus = replace(corpus, participants=kept, problems=[Problem(None, notice), *problems], unopened=unopened)
-    return corpus if remember else _without_files(corpus, Traces(gone, theirs, kept))
-
-
-def options_to_remember(
-    workspace: Workspace, name: str, corpus: Corpus, path: Path, options: Mapping[str, Any]
-) -> dict[str, Any]:
-    """A script that imports again may still name the speakers and the files of the withdrawn."""
-    gone = _withdrawn(workspace, name, corpus)
-    return Traces(gone, *_parted(corpus.participants, gone)).without_theirs(options, path) if gone else dict(options)
+    return corpus, Traces(gone, theirs, kept)
 
 
 def readmit(workspace: Workspace, corpus: str, participant: str) -> None:
@@ -101,16 +94,3 @@ def _spellings(participant: str) -> list[str]:
     number = id_key(participant)
     padded = (number.zfill(width) for width in range(len(number), _MOST_DIGITS + 1))
     return [participant, *([*padded, f"{number}.0"] if number.isdecimal() else [])]
-
-
-def _parted(people: Sequence[Participant], gone: Collection[str]) -> tuple[list[Participant], list[Participant]]:
-    return [p for p in people if person_of(p.id) in gone], [p for p in people if person_of(p.id) not in gone]
-
-
-def _without_files(corpus: Corpus, traces: Traces) -> Corpus:
-    """A look before importing lists the files by name."""
-    files = [*corpus.used, *corpus.unused]
-    folder = Path(os.path.commonpath([file.parent for file in files]) if len({f.anchor for f in files}) == 1 else "")
-    theirs = {file for file in files if traces.fits_file(file, folder, corpus.used.get(file))}
-    used = {file: encoding for file, encoding in corpus.used.items() if file not in theirs}
-    return replace(corpus, used=used, unused={file: why for file, why in corpus.unused.items() if file not in theirs})

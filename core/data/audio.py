@@ -49,8 +49,7 @@ class AudioFile:
         with _opened(path, member, name) as file:
             with _container(file, member or path.name) as container:
                 tracks, stated = tracks_of(container), (container.duration or 0) / 1e6
-                repairs = _about_tracks(len(tracks), len(container.streams.audio))
-                repairs += _about_surplus(container, stated)
+                repairs = _about_container(container, stated)
                 is_mono = all(track.channels == 1 for track in tracks)
                 promised = _promised_length(container)
                 is_whole = len(tracks) == 1 and _is_as_long_as_stated(container, stated)
@@ -147,19 +146,18 @@ def _length(container: "InputContainer", track: int, known: float, name: str, fa
     return seconds
 
 
-def _about_tracks(read: int, held: int) -> list[str]:
-    mixing = [f"has {read} sound tracks, which are heard together"] * (read > 1)
-    return mixing + ["has a sound track in an unknown coding, which is not read"] * (held > read)
-
-
-def _about_surplus(container: "InputContainer", stated: float) -> list[str]:
-    """A recorder that crashes may leave a WAV's header behind its samples. Only the user can tell those from tags."""
-    rate = sum(track.bit_rate or 0 for track in tracks_of(container)) / 8
-    if container.format.name != "wav" or not (rate and stated):
-        return []
-    surplus = (container.size or 0) / rate - stated
+def _about_container(container: "InputContainer", stated: float) -> list[str]:
+    tracks = tracks_of(container)
+    rate = sum(track.bit_rate or 0 for track in tracks) / 8
+    # A recorder that crashes may leave a WAV's header behind its samples. Only the user can tell those from tags.
+    surplus = (container.size or 0) / rate - stated if container.format.name == "wav" and rate and stated else 0
     remedy = "which are not read; if they are sound, mend the file in a sound editor"
-    return [f"has room for {surplus:.0f} s more than its header states, {remedy}"] * (surplus > _MOST_TAGS)
+    found = {
+        f"has {len(tracks)} sound tracks, which are heard together": len(tracks) > 1,
+        "has a sound track in an unknown coding, which is not read": len(container.streams.audio) > len(tracks),
+        f"has room for {surplus:.0f} s more than its header states, {remedy}": surplus > _MOST_TAGS,
+    }
+    return [sentence for sentence, applies in found.items() if applies]
 
 
 def _about_faults(name: str, faults: Faults, seconds: float, promised: float) -> list[str]:

@@ -112,6 +112,7 @@ def _packets(container: "InputContainer", track: "AudioStream") -> Iterator["Pac
 
 def _end_of_tag(packet: "Packet") -> int:
     """The place in the file at which an ID3 tag that starts in this packet ends. Joined files have one between them."""
+    # FFmpeg skips only the tags at a file's start, and takes the bytes of any other for damaged sound.
     if not (tag := re.search(rb"ID3[\2-\4]\0.([\0-\x7f]{4})", bytes(packet), re.DOTALL)):
         return 0
     return (packet.pos or 0) + tag.end() + sum(byte << 7 * place for place, byte in enumerate(reversed(tag[1])))

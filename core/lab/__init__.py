@@ -15,8 +15,7 @@ from ..analysis.review_changes import VERDICTS, Change
 from ..analysis.sample_size import Detectable
 from ..analysis.validity import Validity
 from ..catalogue.changes import Changes, RemovalError
-from ..catalogue.contents import Contents
-from ..catalogue.preview import Look
+from ..catalogue.preview import Contents, Look
 from ..contracts import Outcome
 from ..recipes.form import Form
 from ..runs.follow_ups import SHUFFLES, STEPS

@@ -9,9 +9,8 @@ from ...storage.records import Person, StoredCorpus
 from .. import catalogue
 from ..catalogue import downloading, withdrawal
 from ..catalogue.changes import Approve
-from ..catalogue.contents import Contents, contents_of
 from ..catalogue.label_checks import HIDDEN_PROBLEM, quotes_label
-from ..catalogue.preview import Look, look
+from ..catalogue.preview import Contents, Look, contents_of, look
 from ..data.corpus import Participant, Problem
 from ..data.targets import Target, label_names
 from ..data.visits import in_order

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..catalogue.changes import Changes
-from ..catalogue.contents import Contents
-from ..catalogue.preview import Column, Look, Speaker
+from ..catalogue.preview import Column, Contents, Look, Speaker
 from ..stages.kinds import OpenCorpus
 from ..support.decoding import ENCODINGS
 from ..support.errors import shortlist
