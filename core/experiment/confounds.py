@@ -68,9 +68,8 @@ def predicted_by(confound: Confound, plan: Plan, like: Predictions) -> Predictio
         asked = [examples[person] for person in fold.test if person in places]
         covariates = [Covariate.learn(str(number), known) for number in range(len(confound))]
         labels = np.array([plan.values[one.participant] for one in known])
-        none = np.zeros((len(known) + len(asked), plan.target.outputs, 0))
-        blend = fit_blend(columns_of(covariates, known), none[: len(known)], labels, plan.target, _PENALTY)
-        made = blend.outputs(columns_of(covariates, asked), none[len(known) :], plan.target)
+        blend = fit_blend(columns_of(covariates, known), labels, plan.target, _PENALTY)
+        made = blend.outputs(columns_of(covariates, asked), plan.target)
         outputs[fold.repeat, [places[one.participant] for one in asked]] = plan.target.on_scale(made)
     return replace(like, outputs=outputs, chances=None)
 

@@ -27,13 +27,13 @@ class ScoreLine:
     def learn(cls, people: Labelled, target: Target) -> Self:
         scores = _scores(people.examples)
         usual = float(np.nanmean(scores)) if np.isfinite(scores).any() else 0.0
-        columns, none = np.nan_to_num(scores - usual), np.zeros((len(scores), target.outputs, 0))
-        line = fit_blend(columns, none, people.labels, target, _PENALTY_FOR_CLASSES * bool(target.classes))
+        penalty = _PENALTY_FOR_CLASSES * bool(target.classes)
+        line = fit_blend(np.nan_to_num(scores - usual), people.labels, target, penalty)
         return cls(line.bias - usual * line.slopes[0], line.slopes[0], usual, target)
 
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
-        line, none = Blend(self.bias, self.slope[None], np.zeros(0)), np.zeros((len(examples), len(self.bias), 0))
-        return line.outputs(np.nan_to_num(_scores(examples), nan=self.usual), none, self.target)
+        line = Blend(self.bias, self.slope[None], np.zeros(0))
+        return line.outputs(np.nan_to_num(_scores(examples), nan=self.usual), self.target)
 
 
 def _scores(examples: Sequence[Example]) -> np.ndarray:

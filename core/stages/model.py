@@ -101,6 +101,17 @@ class FoldData:
     report: Callable[[float, str], None] = lambda share_done, detail: None
     everyone: Labelled | None = None
 
+    def without(self, unseen: Sequence[Example]) -> "FoldData":
+        """With none of these people's visits or copies."""
+        gone = {example.person for example in unseen}
+        train, validation, whole = (
+            side.take(row for row, example in enumerate(side.examples) if example.person not in gone)
+            for side in (self.train, self.validation, self.whole)
+        )
+        # In a very small corpus one side may be left with nobody.
+        train, validation = (side if side.examples else whole for side in (train, validation))
+        return replace(self, train=train, validation=validation, whole=whole)
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -163,13 +174,7 @@ def refittable(fit: Callable[[Any, FoldData], Fitted]) -> Callable[..., Fitted]:
     def wrapper(self: Any, data: FoldData) -> Fitted:
         def without(left_out: np.ndarray) -> np.ndarray:
             asked = data.whole.take(np.flatnonzero(left_out)).examples
-            gone = {example.participant for example in asked}
-            train, validation, whole = (
-                side.take(row for row, example in enumerate(side.examples) if example.participant not in gone)
-                for side in (data.train, data.validation, data.whole)
-            )
-            rest = replace(data, train=train, validation=validation, whole=whole, report=lambda *_: None)
-            return fit(self, rest).predict(asked)
+            return fit(self, replace(data.without(asked), report=lambda *_: None)).predict(asked)
 
         fitted = fit(self, data)
         fitted.without = without

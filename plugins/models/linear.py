@@ -1,9 +1,9 @@
 """Linear models on one vector for each person."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -35,26 +35,37 @@ STANDARDISING = (
     "Each was standardised by the training people's mean and deviation, and held within "
     f"{_MOST_DEVIATIONS} deviations. One that did not vary, or that almost nobody had, was dropped."
 )
-# From rows, their labels and the share of the penalty to apply, to the weights and the bias.
-Solver = Callable[[Any, np.ndarray, float], tuple[np.ndarray, np.ndarray]]
 
 
 class FittedLinear(Fitted):
+    """Another learner on the same rows replaces `_size`, `_outputs` and `_slopes`."""
+
     def __init__(self, model: "LinearModel", state: State, target: Target) -> None:
         self._model, self._state, self._target = model, state, target
-        self.parameters = state["weights"].size + state["bias"].size
+        self.parameters = self._size()
+
+    def _size(self) -> int | None:
+        return self._state["weights"].size + self._state["bias"].size
+
+    def _outputs(self, rows: Any) -> np.ndarray:
+        return _outputs(rows, self._state["weights"], self._state["bias"], self._target)
+
+    def _slopes(self, rows: Any) -> np.ndarray:
+        """How far each output moves with each column."""
+        return self._state["weights"]
 
     def _rows(self, examples: Sequence[Example]) -> Any:
         return self._model.matrix(examples, self._state["inputs"])
 
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
-        return _outputs(self._rows(examples), self._state["weights"], self._state["bias"], self._target)
+        return self._outputs(self._rows(examples))
 
     def terms(self, examples: Sequence[Example]) -> Sequence[Terms]:
-        return self._model.named_terms(examples, self._state["inputs"], self._slopes)
-
-    def _slopes(self, rows: Any) -> np.ndarray:
-        return self._state["weights"]
+        model, inputs = self._model, self._state["inputs"]
+        if not (named := {column: name for column, name in enumerate(model.names(inputs)) if name}):
+            return []
+        weights = self._slopes(rows := self._rows(examples)) * model.scales(inputs)[:, None]
+        return [Terms([*named.values()], weights[[*named]], rows[:, [*named]], bool(model.reads_words_of()))]
 
     def cannot_read(self, example: Example) -> str | None:
         if self._model.reads_words_of() and not abs(self._rows([example])).sum():
@@ -67,6 +78,8 @@ class FittedLinear(Fitted):
 
 class LinearModel(Model):
     """Ridge regression with its penalty chosen by cross-validation, or logistic regression with balanced classes."""
+
+    fitted_as: ClassVar[type[FittedLinear]] = FittedLinear
 
     @abstractmethod
     def learn_inputs(self, examples: Sequence[Example]) -> State:
@@ -87,33 +100,34 @@ class LinearModel(Model):
         """For each column of `matrix`, the unit in which its weight is given."""
         return np.ones(1)
 
-    def named_terms(
-        self, examples: Sequence[Example], inputs: State, slopes: Callable[[Any], np.ndarray]
-    ) -> list[Terms]:
-        """`slopes` gives, for rows of `matrix`, how far each output moves with each column."""
-        if not (named := {column: name for column, name in enumerate(self.names(inputs)) if name}):
-            return []
-        rows = self.matrix(examples, inputs)
-        weights = slopes(rows) * self.scales(inputs)[:, None]
-        return [Terms([*named.values()], weights[[*named]], rows[:, [*named]], bool(self.reads_words_of()))]
-
     def fit(self, data: FoldData) -> Fitted:
         inputs = self.inputs_from(data)
-        matrix, labels = self.matrix(data.whole.examples, inputs), data.whole.labels
-        choices = {} if data.target.classes else {"penalty": _ridge_penalty(matrix, labels, data.whole.examples)}
-        solve = _ridge_solver(**choices) if choices else _logistic_solver(data.target)
-        weights, bias = solve(matrix, labels, 1.0)
-        fitted = self.restore({"inputs": inputs, "weights": weights, "bias": bias}, data.target)
-        fitted.without, fitted.choices = partial(_without, solve, matrix, data), choices
+        return self.fit_rows(self.matrix(data.whole.examples, inputs), inputs, data)
+
+    def fit_rows(self, rows: Any, inputs: State, data: FoldData) -> Fitted:
+        """From the `matrix` of `data.whole`. Another learner replaces this, and names its own class in `fitted_as`."""
+        labels, target = data.whole.labels, data.target
+        penalty = 1.0 if target.classes else _ridge_penalty(rows, labels, data.whole.examples)
+        solve = partial(_logistic, target.outputs) if target.classes else _ridge
+
+        def without(left_out: np.ndarray) -> np.ndarray:
+            # The penalty shrinks with the rows, so that the outputs spread as widely as the whole model's do.
+            kept = np.flatnonzero(~left_out)
+            solved = solve(rows[kept], labels[kept], penalty * (len(kept) / len(left_out)))
+            return _outputs(rows[np.flatnonzero(left_out)], *solved, target)
+
+        weights, bias = solve(rows, labels, penalty)
+        fitted = self.restore({"inputs": inputs, "weights": weights, "bias": bias}, target)
+        fitted.without, fitted.choices = without, {} if target.classes else {"penalty": penalty}
         return fitted
 
     def restore(self, state: State, target: Target) -> Fitted:
-        return FittedLinear(self, state, target)
+        return self.fitted_as(self, state, target)
 
 
 def ridge(matrix: Any, labels: np.ndarray, examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
     """The weights and the bias. The penalty is chosen by leaving out one person at a time, or a fifth of very many."""
-    return _ridge_solver(_ridge_penalty(matrix, labels, examples))(matrix, labels, 1.0)
+    return _ridge(matrix, labels, _ridge_penalty(matrix, labels, examples))
 
 
 def describe_regression(target: Target) -> str:
@@ -146,14 +160,11 @@ def _ridge_penalty(matrix: Any, labels: np.ndarray, examples: Sequence[Example])
     return float(penalty)
 
 
-def _ridge_solver(penalty: float) -> Solver:
+def _ridge(matrix: Any, labels: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
     from sklearn.linear_model import Ridge
 
-    def solve(rows: Any, their_labels: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:
-        fitted = Ridge(penalty * share).fit(rows, their_labels)
-        return np.reshape(fitted.coef_, (-1, 1)), np.reshape(fitted.intercept_, 1)
-
-    return solve
+    fitted = Ridge(penalty).fit(matrix, labels)
+    return np.reshape(fitted.coef_, (-1, 1)), np.reshape(fitted.intercept_, 1)
 
 
 def penalty_by_parts(matrix: Any, labels: np.ndarray, people: Sequence[str]) -> float:
@@ -191,28 +202,18 @@ def errors_without_each_person(matrix: Any, labels: np.ndarray, people: Sequence
     return errors / len(labels)
 
 
-def _logistic_solver(target: Target) -> Solver:
+def _logistic(classes: int, matrix: Any, labels: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
     from sklearn.linear_model import LogisticRegression
 
-    def solve(matrix: Any, labels: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:
-        seen = np.unique(labels).astype(int)
-        weights, bias = np.zeros((matrix.shape[1], target.outputs)), np.full(target.outputs, -1e9)
-        bias[seen] = 0
-        if len(seen) > 1:
-            logistic = LogisticRegression(C=1 / share, class_weight="balanced", max_iter=2000).fit(matrix, labels)
-            # Two classes come as one column: the second's logit against the first's 0.
-            scored = seen[-len(logistic.coef_) :]
-            weights[:, scored], bias[scored] = logistic.coef_.T, logistic.intercept_
-        return weights, bias
-
-    return solve
-
-
-def _without(solve: Solver, matrix: Any, data: FoldData, left_out: np.ndarray) -> np.ndarray:
-    """The penalty shrinks with the rows, so that the outputs spread as widely as the whole model's do."""
-    kept = np.flatnonzero(~left_out)
-    weights, bias = solve(matrix[kept], data.whole.labels[kept], len(kept) / len(left_out))
-    return _outputs(matrix[np.flatnonzero(left_out)], weights, bias, data.target)
+    seen = np.unique(labels).astype(int)
+    weights, bias = np.zeros((matrix.shape[1], classes)), np.full(classes, -1e9)
+    bias[seen] = 0
+    if len(seen) > 1:
+        logistic = LogisticRegression(C=1 / penalty, class_weight="balanced", max_iter=2000).fit(matrix, labels)
+        # Two classes come as one column: the second's logit against the first's 0.
+        scored = seen[-len(logistic.coef_) :]
+        weights[:, scored], bias[scored] = logistic.coef_.T, logistic.intercept_
+    return weights, bias
 
 
 def _outputs(matrix: Any, weights: np.ndarray, bias: np.ndarray, target: Target) -> np.ndarray:
@@ -237,23 +238,6 @@ def standardised(rows: np.ndarray, statistics: State) -> np.ndarray:
     Every value is therefore held within a few.
     """
     return np.nan_to_num((rows - statistics["centre"]) * statistics["factor"]).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
-
-
-class VectorModel(LinearModel):
-    """A linear model on standardised numbers."""
-
-    @abstractmethod
-    def vector(self, example: Example) -> np.ndarray | Sequence[float]:
-        """A single NaN stands for a whole vector that is missing."""
-
-    def learn_inputs(self, examples: Sequence[Example]) -> State:
-        return column_statistics(self._rows(examples))
-
-    def matrix(self, examples: Sequence[Example], inputs: State) -> np.ndarray:
-        return standardised(self._rows(examples), inputs)
-
-    def _rows(self, examples: Sequence[Example]) -> np.ndarray:
-        return np.stack(np.broadcast_arrays(*map(self.vector, examples)))
 
 
 class Linear(LinearModel):
@@ -337,18 +321,13 @@ class Linear(LinearModel):
     def fit(self, data: FoldData) -> Fitted:
         if late := self._late():
             return late.fit(data)
-        # Thresholds need predictions for people who had no part in the choice of features either.
-        return refittable(type(self).fit_together)(self, data) if self.select else self.fit_together(data)
+        # Thresholds need predictions for people who had no part in the choice of features either, so only a plain
+        # linear fit can keep its inputs for them.
+        is_plain = not self.select and self.fitted_as is FittedLinear
+        return super().fit(data) if is_plain else refittable(LinearModel.fit)(self, data)
 
     def restore(self, state: State, target: Target) -> Fitted:
-        return late.restore(state, target) if (late := self._late()) else self.restore_together(state, target)
-
-    def fit_together(self, data: FoldData) -> Fitted:
-        """One model on all of `matrix`. A learner that replaces this and `restore_together` gains both fusions."""
-        return super().fit(data)
-
-    def restore_together(self, state: State, target: Target) -> Fitted:
-        return super().restore(state, target)
+        return late.restore(state, target) if (late := self._late()) else super().restore(state, target)
 
     def _late(self) -> Stacking | None:
         if self.fusion == "early" or len(encoders := self.encoders()) == 1:

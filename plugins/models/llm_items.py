@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core import Assessment, Example, Finding, Fitted, FoldData, State, Target, UserError, View, refittable
+from ...core import Assessment, Example, Finding, Fitted, FoldData, State, Target, View, refittable
 from .linear import FittedLinear, LinearModel, column_statistics, ridge, standardised
 
 # The score gets this much variance, and so does each other block of columns.
@@ -62,11 +62,6 @@ class LlmItems(LinearModel):
         weights, bias = np.vstack([own for own, _ in fits]) / len(fits), np.mean([own for _, own in fits], axis=0)
         weights = np.pad(weights, ((0, matrix.shape[1] - len(weights)), (0, 0)))
         return _Traced(self, {"inputs": inputs, "weights": weights, "bias": bias}, data.target, people.examples)
-
-    def restore(self, state: State, target: Target) -> Fitted:
-        if "items" not in state["inputs"]:
-            raise UserError("This model was fitted on an earlier release's item scores; launch its run again.")
-        return super().restore(state, target)
 
 
 class _Traced(FittedLinear):

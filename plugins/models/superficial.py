@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from ...core import Example, Listed, State, Target, text_of, words_in
-from .linear import STANDARDISING, LinearModel, VectorModel, column_statistics, describe_regression, standardised
+from .linear import STANDARDISING, LinearModel, column_statistics, describe_regression, standardised
 
 
 class Attributes(LinearModel):
@@ -47,7 +47,7 @@ class Attributes(LinearModel):
         return np.array(rows, dtype=float)
 
 
-class Length(VectorModel):
+class Length(LinearModel):
     """A linear model on the interview's duration, and on the participant's speaking time, words and turns."""
 
     name = "length"
@@ -60,10 +60,17 @@ class Length(VectorModel):
     def names(self, inputs: State) -> Sequence[str]:
         return ("duration", "speaking time", "words", "turns")
 
-    def vector(self, example: Example) -> Sequence[float]:
-        return [
-            sum(recording.audio.seconds for recording in example.recordings if recording.audio),
-            sum(end - start for recording in example.recordings for start, end in recording.speech_spans),
-            len(words_in(text_of(example.turns))),
-            sum(turn.role == "participant" for turn in example.turns),
-        ]
+    def learn_inputs(self, examples: Sequence[Example]) -> State:
+        return column_statistics(np.array([*map(_lengths, examples)]))
+
+    def matrix(self, examples: Sequence[Example], inputs: State) -> np.ndarray:
+        return standardised(np.array([*map(_lengths, examples)]), inputs)
+
+
+def _lengths(example: Example) -> list[float]:
+    return [
+        sum(recording.audio.seconds for recording in example.recordings if recording.audio),
+        sum(end - start for recording in example.recordings for start, end in recording.speech_spans),
+        len(words_in(text_of(example.turns))),
+        sum(turn.role == "participant" for turn in example.turns),
+    ]

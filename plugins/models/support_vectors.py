@@ -1,11 +1,9 @@
 """A support vector machine, kept as plain arrays."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from pydantic import Field
 
-from ...core import Encoders, Example, Fitted, FoldData, State, Target, refittable
+from ...core import Encoders, Fitted, FoldData, State, Target
 from ..encoders.egemaps import EGeMaps
 from .linear import FittedLinear, Linear
 
@@ -13,20 +11,20 @@ from .linear import FittedLinear, Linear
 class _FittedMachine(FittedLinear):
     """Linear in its likeness to each training person."""
 
-    def __init__(self, model: "SupportVectors", state: State, target: Target) -> None:
-        super().__init__(model, state, target)
-        self.parameters = int(np.count_nonzero(state["weights"])) + state["bias"].size
+    def _size(self) -> int:
+        return int(np.count_nonzero(self._state["weights"])) + self._state["bias"].size
 
-    def _rows(self, examples: Sequence[Example]) -> np.ndarray:
+    def _likeness(self, rows: np.ndarray) -> np.ndarray:
         from sklearn.metrics.pairwise import rbf_kernel
 
-        return rbf_kernel(super()._rows(examples), self._state["rows"])
+        return rbf_kernel(rows, self._state["rows"])
+
+    def _outputs(self, rows: np.ndarray) -> np.ndarray:
+        return super()._outputs(self._likeness(rows))
 
     def _slopes(self, rows: np.ndarray) -> np.ndarray:
         """The gradient of the machine's output, averaged over the rows."""
-        from sklearn.metrics.pairwise import rbf_kernel
-
-        likeness, known, weights = rbf_kernel(rows, self._state["rows"]), self._state["rows"], self._state["weights"]
+        likeness, known, weights = self._likeness(rows), self._state["rows"], self._state["weights"]
         towards = known * likeness.sum(axis=0)[:, None] - likeness.T @ rows
         return 2 * towards.T @ weights / rows.size
 
@@ -35,6 +33,7 @@ class SupportVectors(Linear):
     """An RBF support vector machine on an encoder's features. Its class probabilities are not calibrated."""
 
     name = "svm"
+    fitted_as = _FittedMachine
 
     encoder: Encoders = EGeMaps()
     """The features that it learns from: one encoder, or a list of them."""
@@ -50,12 +49,10 @@ class SupportVectors(Linear):
         kernel = f"It had an RBF kernel, a gamma of 1 over the number of features, and C = {self.cost:g}."
         return self.describe_around(f"They entered {machine}. {kernel}", target)
 
-    @refittable
-    def fit_together(self, data: FoldData) -> Fitted:
+    def fit_rows(self, rows: np.ndarray, inputs: State, data: FoldData) -> Fitted:
         from sklearn.svm import SVC, SVR
 
-        inputs, labels = self.inputs_from(data), data.whole.labels
-        rows = self.matrix(data.whole.examples, inputs)
+        labels = data.whole.labels
         weights, bias = np.zeros((len(rows), data.target.outputs)), np.zeros(data.target.outputs)
         for column in range(data.target.outputs):
             if not data.target.classes:
@@ -67,6 +64,3 @@ class SupportVectors(Linear):
                 continue
             weights[machine.support_, column], bias[column] = np.ravel(machine.dual_coef_), machine.intercept_[0]
         return self.restore({"inputs": inputs, "rows": rows, "weights": weights, "bias": bias}, data.target)
-
-    def restore_together(self, state: State, target: Target) -> Fitted:
-        return _FittedMachine(self, state, target)

@@ -14,11 +14,10 @@ from ...support.errors import UserError
 from ..model import Example, Fitted, FoldData, Labelled, Model, State, Terms, predict
 from ..schedule import Schedule
 from ..views import View
-from .blending import Blend, as_outputs, describe_blend, describe_regression, fit_blend, losses, row_weights
+from .blending import Blend, best_penalty, describe_blend, describe_regression, fit_blend
 from .covariates import Covariate, columns_of
 
 _FOLDS_FOR_A_NETWORK = 3
-_PENALTIES = (0.1, 3.0, 30.0, 1000.0)
 # A forest can give a class no chance at all, which has no logarithm.
 _LEAST_CHANCE = 1e-3
 _FEWEST_PEOPLE = 4
@@ -54,21 +53,20 @@ class Stacking:
 
     def describe(self, target: Target, *, alone: bool = False) -> str:
         """`alone` is for members that predict a constant, which leaves only the covariates."""
-        if alone:
-            return describe_regression(target, _PENALTIES)
-        return describe_blend(target, self.covariates, _PENALTIES, self.folds)
+        return describe_regression(target) if alone else describe_blend(target, self.covariates, self.folds)
 
     def fit(self, data: FoldData) -> Fitted:
         people, target = data.whole.originals(), data.target
         if (count := len({example.person for example in people.examples})) < _FEWEST_PEOPLE:
             raise UserError(f"{count} training people are too few to join covariates or inputs; use a larger corpus.")
         covariates = [Covariate.learn(name, people.examples) for name in self.covariates]
-        columns, penalty = columns_of(covariates, people.examples), _penalty(covariates, people, data)
+        columns, labels = columns_of(covariates, people.examples), people.labels
+        penalty = best_penalty(columns, labels, target, inner_folds(people, target, data.seed)) if covariates else 0.0
         signals = np.zeros((len(columns), target.outputs, len(self.members)))
         varies = np.zeros(len(self.members), dtype=bool)
         for step, held in enumerate(inner_folds(people, target, data.seed, self.folds)):
             unseen = people.take(np.flatnonzero(held)).examples
-            members, centre = self._fit_members(_without(data, unseen), covariates, penalty, step)
+            members, centre = self._fit_members(data.without(unseen), covariates, penalty, step)
             signals[held] = own = self.signals(members, centre, unseen, target)
             varies |= np.ptp(own, axis=0).any(axis=0) | (len(unseen) == 1)
         # What a constant model predicts differs between the folds, which says nothing about anyone.
@@ -79,10 +77,10 @@ class Stacking:
             # The inner folds' predictions are at hand, so only the blend is fitted again.
             rows = np.array([places[example.participant] for example in data.whole.examples])[left_out]
             kept = np.setdiff1d(np.arange(len(columns)), rows)
-            blend = fit_blend(columns[kept], signals[kept], people.labels[kept], target, penalty)
-            return blend.outputs(columns[rows], signals[rows], target)
+            blend = fit_blend(columns[kept], labels[kept], target, penalty, signals[kept])
+            return blend.outputs(columns[rows], target, signals[rows])
 
-        blend = fit_blend(columns, signals, people.labels, target, penalty)
+        blend = fit_blend(columns, labels, target, penalty, signals)
         fitted = _Stack(self, target, covariates, blend, *self._fit_members(data, covariates, penalty, self.folds))
         fitted.without = without
         fitted.choices = {**fitted.choices, **({"covariates' penalty": penalty} if covariates else {})}
@@ -122,24 +120,21 @@ class Stacking:
     ) -> tuple[dict[str, Fitted], float]:
         """For a number, the members learn what the covariates leave unexplained. Also gives the mean of that."""
         target, people = data.target, data.whole.originals()
-        slopes = None if target.classes else _alone(covariates, people, target, penalty).slopes[:, 0]
-
-        def adjusted(group: Labelled) -> np.ndarray:
-            if slopes is None:
-                return group.labels
-            return target.on_scale(group.labels - columns_of(covariates, group.examples) @ slopes)
+        sides = {side: group for side, group in vars(data).items() if isinstance(group, Labelled)}
+        labels, members = {side: group.labels for side, group in sides.items()}, {}
+        if not target.classes:
+            slopes = fit_blend(columns_of(covariates, people.examples), people.labels, target, penalty).slopes[:, 0]
+            for side, group in sides.items():
+                labels[side] = target.on_scale(group.labels - columns_of(covariates, group.examples) @ slopes)
 
         def report(share: float, detail: str) -> None:
             data.report((step + share) / (self.folds + 1), f"fit {step + 1} of {self.folds + 1}, {detail}")
 
-        sides = {side: group for side, group in vars(data).items() if isinstance(group, Labelled)}
-        labels, members = {side: adjusted(group) for side, group in sides.items()}, {}
         for name, model in self.members.items():
             own = {side: Labelled(self.seen_by(name, group.examples), labels[side]) for side, group in sides.items()}
-            members[name] = model.fit(
-                replace(data, **own, schedule=self.schedules.get(name, data.schedule), report=report)
-            )
-        return members, float(adjusted(people).mean())
+            schedule = self.schedules.get(name, data.schedule)
+            members[name] = model.fit(replace(data, **own, schedule=schedule, report=report))
+        return members, float(Labelled(data.whole.examples, labels["whole"]).originals().labels.mean())
 
 
 @dataclass
@@ -162,7 +157,7 @@ class _Stack(Fitted):
 
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
         signals = self.stacking.signals(self.members, self.centre, examples, self.target)
-        return self.blend.outputs(columns_of(self.covariates, examples), signals, self.target)
+        return self.blend.outputs(columns_of(self.covariates, examples), self.target, signals)
 
     def views(self, held_out: Sequence[Example]) -> Sequence[View]:
         kinds = [
@@ -202,40 +197,3 @@ class _Stack(Fitted):
         models = {name: member.state() for name, member in self.members.items()}
         own = {"covariates": [*map(asdict, self.covariates)], "blend": asdict(self.blend), "centre": self.centre}
         return None if None in models.values() else {"models": models, **own}
-
-
-def _alone(covariates: Sequence[Covariate], group: Labelled, target: Target, penalty: float) -> Blend:
-    return fit_blend(columns_of(covariates, group.examples), _no_signals(group, target), group.labels, target, penalty)
-
-
-def _no_signals(group: Labelled, target: Target) -> np.ndarray:
-    return np.zeros((len(group.labels), target.outputs, 0))
-
-
-def _penalty(covariates: Sequence[Covariate], people: Labelled, data: FoldData) -> float:
-    """Chosen for the covariates alone, so that it is the same whichever model joins them."""
-    target, labels = data.target, people.labels
-    if not covariates:
-        return 0.0
-    columns, none = columns_of(covariates, people.examples), _no_signals(people, target)
-    folds = inner_folds(people, target, data.seed)
-
-    def loss(penalty: float) -> float:
-        outputs = np.zeros((len(labels), target.outputs))
-        for held in folds:
-            blend = fit_blend(columns[~held], none[~held], labels[~held], target, penalty)
-            outputs[held] = blend.outputs(columns[held], none[held], target)
-        return float(row_weights(labels, target) @ losses(outputs, as_outputs(labels, target), target))
-
-    return min(_PENALTIES, key=loss)
-
-
-def _without(data: FoldData, unseen: Sequence[Example]) -> FoldData:
-    gone = {example.person for example in unseen}
-    train, validation, whole = (
-        group.take(index for index, example in enumerate(group.examples) if example.person not in gone)
-        for group in (data.train, data.validation, data.whole)
-    )
-    # In a very small corpus one side may be left with nobody.
-    sides = {"train": train if train.examples else whole, "validation": validation if validation.examples else whole}
-    return replace(data, whole=whole, **sides)

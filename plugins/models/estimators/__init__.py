@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from ....core import Example, Fitted, FoldData, State, Target, Task, Terms, UserError, inner_folds, refittable
-from ..linear import Linear
+from ....core import Example, Fitted, FoldData, State, Target, Task, UserError, inner_folds
+from ..linear import FittedLinear, Linear
 from .naming import build, tasks_of, typed
 
 _INNER_FOLDS = 5
@@ -18,23 +18,19 @@ _NUMBERS_AT_ONCE = 2_000_000
 _LEAST_CHANCE = 1e-3
 
 
-class _FittedEstimator(Fitted):
+class _FittedEstimator(FittedLinear):
     """`classes` are those that the training people had. With only one of them there is no estimator."""
 
-    def __init__(self, model: "ScikitLearn", state: State, target: Target) -> None:
-        self._model, self._state, self._target = model, state, target
+    _model: "ScikitLearn"
+
+    def _size(self) -> None:
+        return None
 
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
-        rows = self._model.matrix(examples, self._state["inputs"])
+        rows = self._rows(examples)
         # Nearest neighbours find out only now that they were given too few people.
         with _refusing(f"{self._model.estimator} could not predict"):
             return self._outputs(rows)
-
-    def terms(self, examples: Sequence[Example]) -> Sequence[Terms]:
-        return self._model.named_terms(examples, self._state["inputs"], self._slopes)
-
-    def state(self) -> State:
-        return self._state
 
     def _outputs(self, rows: np.ndarray) -> np.ndarray:
         estimator, classes = self._state["estimator"], self._state["classes"]
@@ -71,6 +67,7 @@ class ScikitLearn(Linear):
     """Any scikit-learn regressor or classifier, on the standardised features of one encoder or several."""
 
     name = "sklearn"
+    fitted_as = _FittedEstimator
 
     estimator: str = "RandomForest"
     """A class of scikit-learn's, such as `SVR`. Without `Regressor` or `Classifier` at its end, the target decides."""
@@ -99,24 +96,18 @@ class ScikitLearn(Linear):
     def check(self) -> None:
         self.possible_tasks()
 
-    @refittable
-    def fit_together(self, data: FoldData) -> Fitted:
-        inputs, labels = self.inputs_from(data), data.whole.labels
-        classes, estimator = [], build(self.estimator, self.parameters, data.target.task, data.seed)
-        if data.target.classes:
-            labels = labels.astype(int)
-            classes = np.unique(labels).tolist()
+    def fit_rows(self, rows: np.ndarray, inputs: State, data: FoldData) -> Fitted:
+        labels = data.whole.labels.astype(int) if data.target.classes else data.whole.labels
+        classes = np.unique(labels).tolist() if data.target.classes else []
+        estimator = build(self.estimator, self.parameters, data.target.task, data.seed)
         if "cv" in estimator.get_params(deep=False):
             # Its own folds would part a person's visits and copies.
             count = given if isinstance(given := self.parameters.get("cv"), int) else _INNER_FOLDS
             held = inner_folds(data.whole, data.target, data.seed, count)
             estimator.set_params(cv=[(np.flatnonzero(~own), np.flatnonzero(own)) for own in held])
         with _refusing(f"{self.estimator} could not be fitted"):
-            estimator = None if len(classes) == 1 else estimator.fit(self.matrix(data.whole.examples, inputs), labels)
+            estimator = None if len(classes) == 1 else estimator.fit(rows, labels)
         return self.restore({"inputs": inputs, "estimator": estimator, "classes": classes}, data.target)
-
-    def restore_together(self, state: State, target: Target) -> Fitted:
-        return _FittedEstimator(self, state, target)
 
 
 @contextmanager

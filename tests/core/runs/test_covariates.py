@@ -29,19 +29,19 @@ def imported(lab, rows):
 
 
 def test_the_blend_is_scikit_learns_regression_and_never_turns_a_model_around():
-    labels, none = 10 + COLUMNS @ [1, -2, 0] + 0.8 * SIGNAL + NOISE, np.zeros((90, 1, 0))
-    alone = fit_blend(COLUMNS, none, labels, NUMBER, 30)
+    labels = 10 + COLUMNS @ [1, -2, 0] + 0.8 * SIGNAL + NOISE
+    alone = fit_blend(COLUMNS, labels, NUMBER, 30)
     np.testing.assert_allclose(alone.slopes[:, 0], Ridge(30).fit(COLUMNS, labels).coef_, atol=1e-3)
-    both = fit_blend(COLUMNS, SIGNAL[:, None, None], labels, NUMBER, 0)
+    both = fit_blend(COLUMNS, labels, NUMBER, 0, SIGNAL[:, None, None])
     theirs = LinearRegression().fit(np.column_stack([COLUMNS, SIGNAL]), labels)
     np.testing.assert_allclose([*both.slopes[:, 0], *both.shares], theirs.coef_, atol=1e-3)
-    assert fit_blend(COLUMNS, -SIGNAL[:, None, None], labels, NUMBER, 0).shares == 0
+    assert fit_blend(COLUMNS, labels, NUMBER, 0, -SIGNAL[:, None, None]).shares == 0
 
 
 def test_the_blend_of_classes_is_scikit_learns_even_where_a_class_is_absent():
-    labels, none = np.array([0.0, 1, 3])[np.digitize(COLUMNS[:, 0] + NOISE, [-1, 1])], np.zeros((90, 4, 0))
+    labels = np.array([0.0, 1, 3])[np.digitize(COLUMNS[:, 0] + NOISE, [-1, 1])]
     theirs = LogisticRegression(C=1 / 3, class_weight="balanced", tol=1e-8).fit(COLUMNS, labels).predict_proba(COLUMNS)
-    ours = fit_blend(COLUMNS, none, labels, CLASSES, 3).outputs(COLUMNS, none, CLASSES)
+    ours = fit_blend(COLUMNS, labels, CLASSES, 3).outputs(COLUMNS, CLASSES)
     np.testing.assert_allclose(ours[:, [0, 1, 3]], theirs, atol=1e-3)
 
 
