@@ -1,7 +1,7 @@
 """A finished run, read as a screening test and as a measurement."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ from ..support.errors import UserError
 from ..workspace import Workspace
 from ..workspace.cases import Case, find_condition, meaning_of, offered_conditions
 from ..workspace.results import load_predictions
+
+_NO_CASE = "The names of the classes of {} do not say who is a case"
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class ClassRow:
     predicted: dict[str, float]
 
 
-@dataclass(frozen=True)
+@dataclass
 class ClinicalFigures:
     """`metrics` gathers every figure by which runs can be compared, and `guessing` what chance scores on each.
 
@@ -65,14 +67,14 @@ class ClinicalFigures:
     people: int
     rows: int
     conditions: dict[str, str]
-    metrics: dict[str, Estimate]
-    guessing: dict[str, Estimate]
-    screening: Screening | None
-    agreement: Agreement | None
-    points: list[tuple[float, float]]
-    subgroups: list[Breakdown]
-    notes: list[str]
-    classes: list[ClassRow]
+    metrics: dict[str, Estimate] = field(default_factory=dict)
+    guessing: dict[str, Estimate] = field(default_factory=dict)
+    screening: Screening | None = None
+    agreement: Agreement | None = None
+    points: list[tuple[float, float]] = field(default_factory=list)
+    subgroups: list[Breakdown] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    classes: list[ClassRow] = field(default_factory=list)
 
     def to_document(self) -> dict[str, Any]:
         """Without the points, from which people's labels could be worked out."""
@@ -117,15 +119,6 @@ class Screened:
         return said
 
 
-@dataclass(frozen=True)
-class Judged:
-    """A run with one clinical metric among its own, and the predictions that it reads, unless it lacks the metric."""
-
-    run: Run
-    predictions: Predictions | None
-    notes: list[str]
-
-
 def clinical_metrics(target: Target) -> list[str]:
     """The names of those that the target has."""
     return [*(SCREENING if conditions_of(target) else ()), *(() if target.classes else AGREEMENT)]
@@ -160,9 +153,8 @@ def _screen_together(scored: Predictions, folds: Sequence[FittedFold], condition
     applied = np.full_like(risks, condition.fixed_threshold) if raw else shares
     chosen = [float(shares[fold.repeat][scored.folds[fold.repeat] == fold.fold][:1].sum()) for fold in folds]
     outputs = np.stack([condition.output(scored.outputs), risks >= applied, risks], axis=-1)
-    return Screened(
-        condition, _as_a_test(scored, condition, outputs), [None if raw else own for own in chosen], applied, raw
-    )
+    thresholds = [None if raw else own for own in chosen]
+    return Screened(condition, _as_a_test(scored, condition, outputs), thresholds, applied, raw)
 
 
 def _as_a_test(scored: Predictions, condition: Condition, outputs: np.ndarray) -> Predictions:
@@ -171,7 +163,7 @@ def _as_a_test(scored: Predictions, condition: Condition, outputs: np.ndarray) -
     return replace(scored, target=target, truth=cases, outputs=outputs, chances=None)
 
 
-def confusion(workspace: Workspace, run: Run, scored: Predictions) -> list[ClassRow]:
+def _confusion(workspace: Workspace, run: Run, scored: Predictions) -> list[ClassRow]:
     """In the classes' own order. A number has none."""
     places = {name: scored.target.group_names.index(name) for name in meaning_of(workspace, run).order}
     decided, rows = scored.target.decide(scored.outputs), []
@@ -181,10 +173,6 @@ def confusion(workspace: Workspace, run: Run, scored: Predictions) -> list[Class
         counts = {other: float((decided[:, theirs] == at).sum(axis=1).mean()) for other, at in places.items()}
         rows.append(ClassRow(name, int(theirs.sum()), recall, counts))
     return rows
-
-
-def who_is_a_case(target: Target) -> str:
-    return f"The names of the classes of {target.name} do not say who is a case"
 
 
 def screening_records(predictions: Predictions, folds: Sequence[FittedFold]) -> list[dict[str, Any]]:
@@ -200,14 +188,16 @@ def screening_records(predictions: Predictions, folds: Sequence[FittedFold]) -> 
     return rows
 
 
-def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case: Case) -> Judged:
+def judge(
+    workspace: Workspace, run: Run, scored: Predictions, metric: str, case: Case
+) -> tuple[Run, Predictions | None, list[str]]:
+    """The run with this clinical metric among its own, the predictions as it reads them, and notes to go with it."""
     if metric not in clinical_metrics(scored.target):
-        return Judged(run, None, [])
+        return run, None, []
     if metric in SCREENING:
         if not (condition := find_condition(workspace, run, case)):
-            raise UserError(
-                f"{who_is_a_case(scored.target)}; say so in a run's clinical figures.", typed="--case CLASS"
-            )
+            cause = _NO_CASE.format(scored.target.name)
+            raise UserError(f"{cause}; say so in a run's clinical figures.", typed="--case CLASS")
         screened = screen(scored, workspace.runs.folds(run.id), condition)
         scored, guessed, notes = screened.predictions, screened.guessing(metric), screened.caveats([metric])
         notes = [f"Someone is a case when {condition.title}.", *(f"{run.name}: {note}" for note in notes)]
@@ -216,7 +206,7 @@ def judge(workspace: Workspace, run: Run, scored: Predictions, metric: str, case
     if metric in IDEALS:
         notes.append(f"{TITLES[metric]} is best at {IDEALS[metric]:g}, so differences are of the distance from that.")
     metrics = (run.metrics or {}) | {metric: clinical.measure(metric, scored.truth, scored.outputs, *_sample(scored))}
-    return Judged(replace(run, metrics=metrics, guessing=(run.guessing or {}) | {metric: guessed}), scored, notes)
+    return replace(run, metrics=metrics, guessing=(run.guessing or {}) | {metric: guessed}), scored, notes
 
 
 def clinical_figures(workspace: Workspace, run: Run, case: Case = None) -> ClinicalFigures:
@@ -225,52 +215,38 @@ def clinical_figures(workspace: Workspace, run: Run, case: Case = None) -> Clini
     scored = load_predictions(workspace, run).scored()
     target, condition = scored.target, find_condition(workspace, run, case)
     labels = {person.id: person.labels for person in workspace.corpora.people(run.scored_corpus_id)}
-    metrics, guessing, subgroups, notes, points = {}, {}, [], [], []
-    screening = agreement = None
+    found = ClinicalFigures(target.name, scored.person_count, len(scored.truth), offered_conditions(workspace, run))
+    found.classes, notes = _confusion(workspace, run, scored), found.notes
     if condition:
         screened = screen(scored, workspace.runs.folds(run.id), condition)
-        screening, notes = _screening(scored, screened), screened.caveats()
-        metrics = screening.at_threshold | {"average_precision": screening.precision_recall.average_precision}
-        if (line := screening.calibration) and screening.decision_curve:
-            metrics |= {"calibration_slope": line.slope, "calibration_intercept": line.intercept, "brier": line.brier}
-            metrics["net_benefit"] = screening.decision_curve.mean
-        guessing = {name: screened.guessing(name) for name in metrics}
+        found.screening = test = _screening(scored, screened)
+        found.metrics = test.at_threshold | {"average_precision": test.precision_recall.average_precision}
+        if (line := test.calibration) and (decisions := test.decision_curve):
+            found.metrics |= {"calibration_slope": line.slope, "calibration_intercept": line.intercept}
+            found.metrics |= {"brier": line.brier, "net_benefit": decisions.mean}
+        found.guessing = {name: screened.guessing(name) for name in found.metrics}
         others = {person: {key: own[key] for key in own if key != target.name} for person, own in labels.items()}
-        subgroups = break_down(screened.predictions, others, [*metrics])
-        if screening.cases in (0, len(scored.truth)):
-            who = "everyone" if screening.cases else "nobody"
+        found.subgroups = break_down(screened.predictions, others, [*found.metrics])
+        notes += screened.caveats()
+        if test.cases in (0, found.rows):
+            who = "everyone" if test.cases else "nobody"
             notes.append(f"Of the people who were scored, {who} is a case, so most figures are undefined.")
-        if len(target.classes) > 1 + len(condition.positions):
-            notes.append(
-                f"There are {len(target.classes)} classes, so {condition.name} is read against all the others."
-            )
+        if (classes := len(target.classes)) > 1 + len(condition.positions):
+            notes.append(f"There are {classes} classes, so {condition.name} is read against all the others.")
     elif target.classes:
-        notes.append(f"{who_is_a_case(target)}. Choose the case once, and it is kept with the corpus.")
+        notes.append(f"{_NO_CASE.format(target.name)}. Choose the case once, and it is kept with the corpus.")
     else:
         notes.append(f"{target.name} has no cut-off, so nobody is a case, and only agreement is measured.")
     if not target.classes:
-        agreement = clinical.agreement(scored.truth, scored.outputs[..., 0], *_sample(scored))
-        metrics |= {name: getattr(agreement, name) for name in AGREEMENT}
-        guessing |= {name: clinical.measure(name, scored.truth, scored.guesses, scored.people) for name in AGREEMENT}
-        subgroups += break_down(scored, labels, [*AGREEMENT])
+        found.agreement = clinical.agreement(scored.truth, scored.outputs[..., 0], *_sample(scored))
+        for name in AGREEMENT:
+            found.metrics[name] = getattr(found.agreement, name)
+            found.guessing[name] = clinical.measure(name, scored.truth, scored.guesses, scored.people)
+        found.subgroups += break_down(scored, labels, [*AGREEMENT])
         pairs = zip(scored.decisions().tolist(), scored.truth.tolist(), strict=True)
-        points = sorted(((predicted + truth) / 2, predicted - truth) for predicted, truth in pairs)
+        found.points = sorted(((predicted + truth) / 2, predicted - truth) for predicted, truth in pairs)
     notes += [f"Another tool made these predictions, and they are {UNCHECKED}."] * run.is_imported
-    conditions = offered_conditions(workspace, run)
-    counts = scored.person_count, len(scored.truth)
-    return ClinicalFigures(
-        target.name,
-        *counts,
-        conditions,
-        metrics,
-        guessing,
-        screening,
-        agreement,
-        points,
-        subgroups,
-        notes,
-        confusion(workspace, run, scored),
-    )
+    return found
 
 
 def _sample(scored: Predictions) -> tuple[list[str], bool]:

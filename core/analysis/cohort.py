@@ -11,14 +11,14 @@ from ...storage.records import SplitScoring, StoredCorpus
 from ..catalogue import load_people
 from ..data.corpus import Label, Participant
 from ..data.targets import Target
-from ..data.visits import count_people, count_visits, id_columns, person_of
+from ..data.visits import headcount_of, id_columns, person_of
 from ..experiment.extraction import Extraction
 from ..experiment.progress import Progress
 from ..runs.trained import Card, TrainedModel
 from ..statistics.predictions import Predictions
 from ..workspace import Workspace
 from .external import ExternalValidation, Shift, shifts, validate
-from .predicting import Prediction, Unscored, predict_people
+from .predicting import Prediction, predict_people
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,12 @@ class Cohort:
         return self.card.synthetic or self.corpus.synthetic
 
     def records(self, *, labels: bool = True) -> list[dict[str, Any]]:
+        classes = self.card.target.group_names if self.card.target.classes else []
         return [
             {
                 **names,
                 **{key: getattr(row, key) for key in ("prediction", "low", "high")},
-                **{f"probability_{name}": row.probabilities.get(name) for name in self._classes},
+                **{f"probability_{name}": row.probabilities.get(name) for name in classes},
                 **({"truth": row.truth} if labels else {}),
                 **{key: getattr(row, key) for key in ("in_training", "validated", "note")},
                 **({"synthetic": True} if self.synthetic else {}),
@@ -69,10 +70,6 @@ class Cohort:
         validation = asdict(self.validation or ExternalValidation())
         about = {"target": self.card.target.name, "shifts": [*map(asdict, self.shifts)], "notices": self.notices}
         return {"predictions": self.records(), **validation, **about}
-
-    @property
-    def _classes(self) -> list[str]:
-        return self.card.target.group_names if self.card.target.classes else []
 
 
 def predict_corpus(
@@ -86,18 +83,11 @@ def predict_corpus(
     judged = [row for row in rows if row.validated]
     if any(person.split == "test" and row.validated for person, row in zip(people, rows, strict=True)):
         workspace.runs.save(SplitScoring(corpus=corpus.name, run_id=_number_of(model, fold)))
-    new = [
-        person for person, row in zip(people, rows, strict=True) if row.prediction is not None and not row.in_training
-    ]
+    new = [one for one, row in zip(people, rows, strict=True) if row.prediction is not None and not row.in_training]
     bounds = np.array([(row.low, row.high) for row in judged], dtype=float)
-    return Cohort(
-        card,
-        corpus,
-        rows,
-        validate(_predictions(card.target, judged), bounds, card.training) if judged else None,
-        shifts(card.training, new) if card.training else [],
-        [*_left_out(rows, card.target), *notices, *model.revision_notices(workspace.registry)],
-    )
+    validation = validate(_predictions(card.target, judged), bounds, card.training) if judged else None
+    notices = [*_left_out(rows, card.target), *notices, *model.revision_notices(workspace.registry)]
+    return Cohort(card, corpus, rows, validation, shifts(card.training, new) if card.training else [], notices)
 
 
 def _number_of(model: TrainedModel, fold: int | None) -> int:
@@ -133,25 +123,15 @@ def _trained_on(
     return ids | same, notices
 
 
-def _row(person: Participant, made: Prediction | Unscored, target: Target, in_training: bool) -> Row:
+def _row(person: Participant, made: Prediction | str, target: Target, in_training: bool) -> Row:
     truth = person.labels.get(target.name)
-    if isinstance(made, Unscored):
-        return Row(person.id, truth=truth, in_training=in_training, note=made.reason)
+    if isinstance(made, str):
+        return Row(person.id, truth=truth, in_training=in_training, note=made)
     obstacle = "Was trained on." if in_training else _fault_in(truth, target)
     note = " ".join(filter(None, [obstacle, *made.notices]))
     validated = truth is not None and not obstacle
-    return Row(
-        person.id,
-        made.prediction,
-        made.low,
-        made.high,
-        made.probabilities,
-        truth,
-        in_training,
-        validated,
-        note,
-        made.scores,
-    )
+    figures = made.prediction, made.low, made.high, made.probabilities
+    return Row(person.id, *figures, truth, in_training, validated, note, made.scores)
 
 
 def _fault_in(truth: Label | None, target: Target) -> str | None:
@@ -180,11 +160,4 @@ def _left_out(rows: Sequence[Row], target: Target) -> list[str]:
         "Were trained on, and so are left out of the validation": [row for row in scored if row.in_training],
         f"Have no {target.name} to validate against": [row for row in new if not row.validated],
     }
-    return [f"{title}: {_counted([row.id for row in own])}." for title, own in groups.items() if own]
-
-
-def _counted(ids: Sequence[str]) -> str:
-    people, visits = count_people(ids), count_visits(ids)
-    return (
-        f"{visits} visit{'s' * (visits != 1)} of " if visits else ""
-    ) + f"{people} {'person' if people == 1 else 'people'}"
+    return [f"{title}: {headcount_of([row.id for row in own])}." for title, own in groups.items() if own]

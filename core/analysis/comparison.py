@@ -49,11 +49,8 @@ class Entry:
 
     def settings(self) -> dict[str, Any]:
         """The settings that decided the run's result."""
-        recipe, unused = (
-            self.run.recipe,
-            {"description", "role", "suggested", "execution", *division_of(self.run).unused},
-        )
-        found = dict(_flatten({key: value for key, value in recipe.items() if key not in unused}))
+        unused = {"description", "role", "suggested", "execution", *division_of(self.run).unused}
+        found = dict(_flatten({key: value for key, value in self.run.recipe.items() if key not in unused}))
         # A recipe may leave its target to the corpus.
         return found | {"target": self.run.target["name"]}
 
@@ -84,11 +81,11 @@ class Comparison:
     changes: Mapping[str, Any]
     absent: Mapping[str, str]
     withheld: str | None
+    clinical_notes: Sequence[str] = ()
     grid: Grid = field(default_factory=dict)
     effects: Sequence[Effect] = ()
     effects_withheld: str | None = None
     case: str | None = None
-    clinical_notes: Sequence[str] = ()
     # The classes or cut-offs to choose from, where the metric depends on one.
     cases: Mapping[str, str] = field(default_factory=dict)
 
@@ -173,10 +170,7 @@ def compare_runs(
         raise UserError("There is nothing to compare; choose a study, or some runs.")
     several = len({run.target["name"] for run in runs}) > 1
     names = [f"{run.name} for {run.target['name']}" if several else run.name for run in runs]
-    named = [
-        (f"{name} (run {run.id})" if names.count(name) > 1 else name, run)
-        for name, run in zip(names, runs, strict=True)
-    ]
+    named = [(name + f" (run {run.id})" * (names.count(name) > 1), run) for name, run in zip(names, runs, strict=True)]
     return _compare(workspace, named, metric, case)
 
 
@@ -237,11 +231,7 @@ def published_figures(workspace: Workspace, comparison: Comparison) -> list[dict
 
 
 def _compare(
-    workspace: Workspace,
-    runs: Sequence[tuple[str, Run]],
-    metric: str | None,
-    case: str | None,
-    study: Study | None = None,
+    workspace: Workspace, runs: list[tuple[str, Run]], metric: str | None, case: str | None, study: Study | None = None
 ) -> Comparison:
     known = {name for _, run in runs for name in (*(run.metrics or TITLES), *clinical_metrics(target_of(run)))}
     if (metric := metric or _usual_metric([target_of(run) for _, run in runs])) not in known:
@@ -258,11 +248,10 @@ def _compare(
     scored = {keys[run.id]: load_predictions(workspace, run).scored() for _, run in runs if run.metrics}
     judged: dict[int, Predictions | None] = {**scored}
     notes: list[str] = []
-    if metric in CLINICAL:
-        read = {run.id: judge(workspace, run, scored[keys[run.id]], metric, case) for _, run in runs if run.metrics}
-        runs = [(name, read[run.id].run if run.metrics else run) for name, run in runs]
-        judged = {keys[number]: one.predictions for number, one in read.items()}
-        notes = [*dict.fromkeys(note for one in read.values() for note in one.notes)]
+    for at, (name, run) in enumerate(runs):
+        if metric in CLINICAL and run.metrics:
+            measured, judged[keys[run.id]], own = judge(workspace, run, scored[keys[run.id]], metric, case)
+            runs[at], notes = (name, measured), [*dict.fromkeys(notes + own)]
     corpora = {keys[run.id]: corpus_by_id(workspace, run.scored_corpus_id).name for _, run in runs}
     tests = {
         key: _tested(judged[base], own, metric, corpora[key] == corpora[base])
@@ -281,9 +270,7 @@ def _compare(
         first.setdefault(key, name)
     synthetic = is_synthetic(workspace, *(run for _, run in runs))
     title, changes = (study.name, study.changes) if study else ("Comparison", {})
-    comparison = Comparison(
-        title, metric, entries, len(family), synthetic, changes, absent, withheld, clinical_notes=notes
-    )
+    comparison = Comparison(title, metric, entries, len(family), synthetic, changes, absent, withheld, notes)
     # A paper has clinical figures whatever the metric, so a case that is given is always kept.
     has_a_case = len(comparison.targets) == 1 and (case or metric in SCREENING)
     if has_a_case and (condition := find_condition(workspace, runs[0][1], case)):

@@ -65,10 +65,8 @@ def course_of(workspace: Workspace, corpus: StoredCorpus, visits: Sequence[Perso
     found = [(one, *pair) for one in ids for pair in workspace.runs.predictions_for(corpus.id, one, MOST_RUNS)]
     made, runs = {(run.id, one): decision(run, own) for one, run, own in found}, {run.id: run for _, run, _ in found}
     for number in sorted(runs, reverse=True)[:MOST_RUNS]:
-        predicted = [made.get((number, one)) for one in ids]
-        scored.append(
-            Series(f"{runs[number].name} (run {number})", "run", runs[number].target["name"], predicted, number)
-        )
+        run, predicted = runs[number], [made.get((number, one)) for one in ids]
+        scored.append(Series(f"{run.name} (run {number})", "run", run.target["name"], predicted, number))
     wanted, items = {*workspace.registry.instruments, *(one.of for one in scored)}, workspace.registry.item_labels()
     labels = []
     for name in label_names(visit.labels for visit in visits):

@@ -16,7 +16,7 @@ from ..statistics.resampling import Resamples
 _FEWEST_TO_CALIBRATE, _FEWEST_TO_COMPARE = 10, 2
 
 
-@dataclass(frozen=True)
+@dataclass
 class ExternalValidation:
     """`guessing` knows only the training people's labels. `coverage` is the share whose label lies in their interval.
 
@@ -52,14 +52,14 @@ def validate(scored: Predictions, bounds: np.ndarray, training: TrainingPeople |
     if training:
         guesses = np.broadcast_to(training.guess, scored.outputs.shape)
         medians = np.full_like(scored.outputs, training.median)
-        found = replace(found, guessing=guessing_metrics(replace(scored, guesses=guesses), medians))
+        found.guessing = guessing_metrics(replace(scored, guesses=guesses), medians)
     if scored.person_count >= _FEWEST_TO_CALIBRATE:
-        found = replace(found, calibration=_calibration(scored))
+        found.calibration = _calibration(scored)
     if np.isfinite(bounds).all():
         inside = (bounds[:, 0] <= scored.truth) & (scored.truth <= bounds[:, 1])
         # The share of everyone that is flagged, which has Wilson's interval and allows for visits.
-        coverage = clinical.accuracy(np.ones(len(inside)), inside, scored.people)["sensitivity"]
-        found = replace(found, coverage=coverage, width=float(np.diff(bounds).mean()))
+        found.coverage = clinical.accuracy(np.ones(len(inside)), inside, scored.people)["sensitivity"]
+        found.width = float(np.diff(bounds).mean())
     return found
 
 

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 
 from ...storage.cache import ReadOnlyCache
 from ..catalogue.readers import NobodyImportedError, checked, choose_format
-from ..data.corpus import Label, Participant, Recording, Turn, tasks_of, text_of
+from ..data.corpus import Label, Participant, Recording, tasks_of, text_of
 from ..data.languages import UnreadableError
 from ..data.matching import GIVEN_FEATURES
 from ..data.sound_kinds import Sound, has_speech, kind_of
@@ -39,7 +39,7 @@ _FAILURES_THAT_ARE_EVERYONES = 3
 
 @dataclass(frozen=True)
 class Prediction:
-    """`low` and `high` bound a 90% interval for a number.
+    """`low` and `high` bound a 90% interval for a number. `example` is what the model was given.
 
     For classes, the `prediction` has the highest of the model's `scores`, and `probabilities` are calibrated.
     """
@@ -48,18 +48,12 @@ class Prediction:
     low: float | None
     high: float | None
     probabilities: dict[str, float]
+    scores: list[float]
     assessment: Assessment | None
     reading: Reading | None
-    turns: Sequence[Turn]
+    example: Example = field(repr=False)
     notices: list[str]
     card: Card
-    recordings: Sequence[Recording]
-    scores: list[float]
-
-
-@dataclass(frozen=True)
-class Unscored:
-    reason: str
 
 
 def predict_files(
@@ -144,16 +138,19 @@ def predict_person(
     """Nothing that is made from the person is kept."""
     extraction = Extraction(ReadOnlyCache(workspace.cache.folder), Progress(lambda _: None))
     made = predict_people(workspace, model, [person], fold, extraction)[person.id]
-    if isinstance(made, Unscored):
-        raise UserError(made.reason)
+    if isinstance(made, str):
+        raise UserError(made)
     return replace(made, notices=[*notices, *model.revision_notices(workspace.registry), *made.notices])
 
 
 @giving_back_the_gpu()
 def predict_people(
     workspace: Workspace, model: TrainedModel, people: Sequence[Participant], fold: int | None, extraction: Extraction
-) -> dict[str, Prediction | Unscored]:
-    """The mean of every fold's model, or one fold's alone. Each is restored once, and only one is held at a time."""
+) -> dict[str, Prediction | str]:
+    """The mean of every fold's model, or one fold's alone. Each is restored once, and only one is held at a time.
+
+    Whoever cannot be scored has the reason instead.
+    """
     recipe, target = model.recipe(workspace.registry), model.card.target
     if fold is not None and fold not in range(len(model.files)):
         raise UserError(f"This model has folds 0 to {len(model.files) - 1}; choose one of them.")
@@ -176,8 +173,8 @@ def predict_people(
             break
         fitted, training = model.restore(number, workspace.registry)
         for example, output in zip(left, _outputs(fitted, left, target), strict=True):
-            if isinstance(output, Unscored):
-                refused[example.participant] = output.reason
+            if isinstance(output, str):
+                refused[example.participant] = output
                 continue
             outputs[one := example.participant][number] = output
             given = fitted.cautions(example)
@@ -188,12 +185,8 @@ def predict_people(
                 doubts.pop(one, None)
     for one, doubt in doubts.items():
         refused.setdefault(one, f"This cannot be scored, because {doubt}; use a model that was trained on its like.")
-    return {
-        one: Unscored(refused[one])
-        if one in refused
-        else _prediction(model, recipe, examples[one], outputs[one], cautions[one])
-        for one in (person.id for person in people)
-    }
+    scored = (one for one in examples if one not in refused)
+    return refused | {one: _prediction(model, recipe, examples[one], outputs[one], cautions[one]) for one in scored}
 
 
 def _lacking(recipe: Recipe, person: Participant) -> str | None:
@@ -257,13 +250,13 @@ def _unread(recipe: Recipe, example: Example) -> str | None:
     return None
 
 
-def _outputs(fitted: Fitted, examples: Sequence[Example], target: Target) -> list[np.ndarray | Unscored]:
-    """One person whom the model refuses does not stop the others."""
+def _outputs(fitted: Fitted, examples: Sequence[Example], target: Target) -> list[np.ndarray | str]:
+    """One person whom the model refuses has its reason, and does not stop the others."""
     try:
         return [*predict(fitted, examples, target)]
     except UserError as error:
         if len(examples) == 1:
-            return [Unscored(str(error))]
+            return [str(error)]
         return [output for example in examples for output in _outputs(fitted, [example], target)]
 
 
@@ -284,16 +277,4 @@ def _prediction(
     if recipe.llm and assessment:
         reading = Reading("The language model", recipe.llm.strategy.questionnaire, assessment, tuple(example.turns))
     decided = target.decode(float(target.decide(mean)))
-    return Prediction(
-        decided,
-        low,
-        high,
-        chances,
-        assessment,
-        reading,
-        example.turns,
-        notices,
-        model.card,
-        example.recordings,
-        mean.tolist(),
-    )
+    return Prediction(decided, low, high, chances, mean.tolist(), assessment, reading, example, notices, model.card)

@@ -90,18 +90,15 @@ def measure_raters(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer) -
 
     given = (own for own in _of_these(workspace.reviews.everyones(corpus.name, scorer=scorer.key), read) if own.verdict)
     late = Counter(own.reviewer for own in given if own.participant not in ratings.get(own.reviewer, ()))
-    return Raters(
-        scorer.title,
-        [
-            Pair(first, second, on_verdicts(ours, theirs), on_items(ours, theirs))
-            for (first, ours), (second, theirs) in combinations(ratings.items(), 2)
-        ],
-        [
-            WithModel(rater, (verdicts := on_verdicts(own, None)).people, verdicts.same, on_items(own, None))
-            for rater, own in ratings.items()
-        ],
-        {rater: count for rater, count in late.items() if rater != SETTLED},
-    )
+    pairs = [
+        Pair(first, second, on_verdicts(ours, theirs), on_items(ours, theirs))
+        for (first, ours), (second, theirs) in combinations(ratings.items(), 2)
+    ]
+    with_model = [
+        WithModel(rater, (verdicts := on_verdicts(own, None)).people, verdicts.same, on_items(own, None))
+        for rater, own in ratings.items()
+    ]
+    return Raters(scorer.title, pairs, with_model, {rater: count for rater, count in late.items() if rater != SETTLED})
 
 
 def disagreements(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer) -> list[Disagreement]:
@@ -166,9 +163,7 @@ def _independent_ratings(
     for change in reversed(_of_these(store.everyones_history(corpus.name, scorer=scorer.key), read)):
         if change.saved > seen.get(key := (change.reviewer, *_about(change)), np.inf):
             # A review that has since been cleared is no longer stored.
-            cleared = empty_review(
-                corpus.name, change.participant, scorer.key, change.reading, change.reviewer, change.blind
-            )
+            cleared = empty_review(change, change.blind)
             reviews[key] = with_value(reviews.get(key, cleared), change.field, change.before)
     ratings = defaultdict(dict)
     for (rater, unit, _), review in sorted(reviews.items()):

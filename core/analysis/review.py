@@ -82,10 +82,7 @@ FILTERS: dict[str, Rule] = {
     "unreviewed": ("Not yet reviewed", lambda entry: not entry.verdict),
     "reviewed": ("Reviewed", lambda entry: bool(entry.verdict)),
     "error": ("Wrong by {far:g} or more", lambda entry: entry.is_far_off),
-    "disagreement": (
-        "Samples spread by {wide:g} or more",
-        lambda e: (e.spread or 0) >= _wide_spread(e.instrument),
-    ),
+    "disagreement": ("Samples spread by {wide:g} or more", lambda e: (e.spread or 0) >= _wide_spread(e.instrument)),
     "invented": ("With invented quotations", lambda entry: entry.outline.invented),
     "failures": ("With failures", lambda entry: entry.outline.failures),
 }
@@ -160,21 +157,8 @@ def entries(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, *, blind
     return found
 
 
-def queue(
-    workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, order: str = "", only: str = "all", search: str = ""
-) -> Queue:
-    return _queue(workspace, corpus, scorer, order, only, search, None)[0]
-
-
 def place_in_queue(
-    workspace: Workspace,
-    corpus: StoredCorpus,
-    scorer: Scorer,
-    person: str,
-    order: str = "",
-    only: str = "all",
-    search: str = "",
-    since: float | None = None,
+    workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, person: str, since: float | None = None, **choices: str
 ) -> Place:
     """They keep their place although a verdict has taken them out of the unreviewed, as do all reviewed `since`.
 
@@ -183,22 +167,23 @@ def place_in_queue(
     if since is None:
         own = workspace.reviews.of(corpus.name, participant=person, scorer=scorer.key)
         since = max((review.saved for review in own), default=time.time())
-    found, people = _queue(workspace, corpus, scorer, order, only, search, person, since)
-    names, at = [None, *(entry.participant for entry in found.entries), None], people.index(person) + 1
-    return Place(at, len(people), names[at - 1], names[at + 1], since)
+    found = queue(workspace, corpus, scorer, **choices, kept=person, since=since)
+    names = [None, *(entry.participant for entry in found.entries), None]
+    at = names.index(person if person in names else alias_of(person))
+    return Place(at, len(found.entries), names[at - 1], names[at + 1], since)
 
 
-def _queue(
+def queue(
     workspace: Workspace,
     corpus: StoredCorpus,
     scorer: Scorer,
-    order: str,
-    only: str,
-    search: str,
-    kept: str | None,
+    order: str = "",
+    only: str = "all",
+    search: str = "",
+    kept: str | None = None,
     since: float = math.inf,
-) -> tuple[Queue, list[str]]:
-    """With its people's IDs. In a blind review nothing goes by error, which would betray the labels."""
+) -> Queue:
+    """In a blind review nothing goes by error, which would betray the labels."""
     for what, name, known in (("order", order or "id", ORDERS), ("filter", only, FILTERS)):
         if name not in known:
             raise unknown(what, name, known)
@@ -223,10 +208,8 @@ def _queue(
     people.sort(key=lambda person: (-ORDERS[order][1](everyone[person]), alias_of(person) if blind else person))
     counts = len(everyone), sum(bool(entry.verdict) for entry in everyone.values())
     unread = len(workspace.corpora.people(corpus.id)) - len(everyone)
-    has_visits = bool(count_visits(everyone))
-    return Queue(
-        scorer, instrument, [everyone[p] for p in people], order, only, orders, filters, *counts, unread, has_visits
-    ), people
+    listed, has_visits = [everyone[person] for person in people], bool(count_visits(everyone))
+    return Queue(scorer, instrument, listed, order, only, orders, filters, *counts, unread, has_visits)
 
 
 def choose_scorer(workspace: Workspace, corpus: StoredCorpus, key: str | None) -> Scorer:
@@ -291,31 +274,17 @@ def review_table(
     for review, name in zip(reviews, names, strict=True):
         instrument = instruments[review.scorer]
         records.append(
-            {
-                **name,
+            vars(review)
+            | name
+            | {label: review.items.get(item.key) for label, item in instrument.item_labels.items()}
+            | {
                 "scorer": scorers[review.scorer].title,
                 "llm_score": None if review.score is None else round(instrument.total(review.score), 2),
-                "verdict": review.verdict,
-                **dict.fromkeys(items),
-                **{label: review.items.get(item.key) for label, item in instrument.item_labels.items()},
-                "note": review.note,
-                "blind": review.blind,
                 "saved": datetime.fromtimestamp(review.saved, UTC).isoformat(timespec="seconds"),
                 "verdict_blind": blind_verdicts.get(whose(review), review.blind),
-                "reviewer": review.reviewer,
                 "current": whose(review)[:3] in latest,
             }
         )
-    return records, [
-        *(names[0] if names else ["participant"]),
-        "scorer",
-        "llm_score",
-        "verdict",
-        *items,
-        "note",
-        "blind",
-        "saved",
-        "verdict_blind",
-        "reviewer",
-        "current",
-    ]
+    who = names[0] if names else ["participant"]
+    circumstances = ("blind", "saved", "verdict_blind", "reviewer", "current")
+    return records, [*who, "scorer", "llm_score", "verdict", *items, "note", *circumstances]

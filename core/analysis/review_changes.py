@@ -1,9 +1,10 @@
 """Stores a review one change at a time, with a history. Reviews never reach a label or a metric."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
-from ...storage.records import Review, ReviewChange, Scorer, StoredCorpus
+from ...storage.records import OfAReview, Review, ReviewChange, Scorer, StoredCorpus
 from ..data.instrument import Instrument
 from ..support.errors import UserError, unknown
 from ..workspace import Workspace
@@ -41,25 +42,22 @@ def enter(workspace: Workspace, corpus: StoredCorpus, scorer: Scorer, participan
             raise UserError("A reply that had failed has just been given; read it, and then enter yours again.")
         store, whose = workspace.reviews, {"participant": participant, "scorer": scorer.key, "reading": read.reading}
         blind = bool(store.is_blind(corpus.name)) and participant not in store.revealed(corpus.name)
-        empty = empty_review(corpus.name, participant, scorer.key, read.reading, store.reviewer, blind)
+        empty = empty_review(OfAReview(corpus=corpus.name, reviewer=store.reviewer, **whose), blind)
         for change in changes:
             _check(change, instrument_of(scorer))
             (review,), history = store.of(corpus.name, **whose) or [empty], store.history(corpus.name, **whose)
             if made := _as_made(change, review, history, blind):
                 (store.save if made.id else store.numbered)(made)
-                store.put(
-                    replace(
-                        with_value(review, made.field, made.after),
-                        score=read.score,
-                        blind=review.blind and blind,
-                        saved=made.saved,
-                    )
-                )
+                changed = with_value(review, made.field, made.after)
+                store.put(replace(changed, score=read.score, blind=review.blind and blind, saved=made.saved))
 
 
-def empty_review(corpus: str, participant: str, scorer: str, reading: str, reviewer: str, blind: bool) -> Review:
-    whose = {"corpus": corpus, "participant": participant, "scorer": scorer, "reading": reading, "reviewer": reviewer}
-    return Review(**whose, verdict="", items={}, note="", score=None, blind=blind, saved=0)
+def _whose(entered: OfAReview) -> dict[str, Any]:
+    return {field.name: getattr(entered, field.name) for field in fields(OfAReview)}
+
+
+def empty_review(of: OfAReview, blind: bool) -> Review:
+    return Review(**_whose(of), verdict="", items={}, note="", score=None, blind=blind, saved=0)
 
 
 def _last_to_undo(history: list[ReviewChange]) -> ReviewChange | None:
@@ -92,7 +90,7 @@ def _as_made(change: Change, review: Review, history: list[ReviewChange], blind:
     if not undone and (field == "undo" or after == before):
         return None
     made = ReviewChange(
-        **{key: getattr(review, key) for key in ("corpus", "participant", "scorer", "reading", "reviewer")},
+        **_whose(review),
         field=field,
         before=before,
         after=after,

@@ -1,8 +1,8 @@
 """How far a language model's scores agree with people's own answers to an instrument."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from ..statistics.predictions import Predictions
 from ..statistics.psychometrics import FEWEST_PEOPLE
 from ..statistics.splits import Splitter
 from ..statistics.subgroups import Breakdown, break_down, thirds_of_length
+from ..support.grouping import grouped
 from ..workspace import Workspace
 from . import review
 
@@ -148,6 +149,7 @@ def _validity(workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer,
     corrected = np.array([totals.get(person, score) for person, (_, score) in points.items()])
     fitted = _calibrate(instrument, [entry for entry in entries if entry.participant in points])
     lengths = thirds_of_length({e.participant: e.outline.words for e in entries if e.outline.words is not None})
+    items = instrument.item_labels.items() if answers else ()
     return Validity(
         scorer=scorer.key,
         title=scorer.title,
@@ -166,13 +168,7 @@ def _validity(workspace: Workspace, corpus: StoredCorpus, scorer: review.Scorer,
         p=None if (r := metrics["r"]["value"]) is None else psychometrics.pearson_p(r, count_people(points)),
         others=_other_instruments(instrument, workspace.registry.instruments.values(), points, labels),
         alpha=_alpha(instrument, entries),
-        items={
-            item.key: _agreement(
-                {e.participant: (labels[e.participant].get(name), e.outline.answers.get(item.key)) for e in entries}
-            )
-            for name, item in instrument.item_labels.items()
-            if answers
-        },
+        items={item.key: _agreement(entries, labels, name, item.key) for name, item in items},
         coverage=_rate(sum(answer is not None for answer in answers), len(answers)),
         failure_rate=_rate(sum(one.failures for one in outlines), sum(one.samples for one in outlines)),
         invented_rate=_rate(sum(one.invented for one in outlines), sum(one.quotations for one in outlines)),
@@ -184,9 +180,7 @@ def _calibrate(instrument: Instrument, entries: Sequence[review.Entry]) -> Predi
     """Each person's score through a line that was fitted without them, or anyone who said the same."""
     people, target = [entry.participant for entry in entries], numeric_target(instrument.name, [instrument])
     truth, scores = np.array([(entry.truth, entry.score) for entry in entries], dtype=float).reshape(-1, 2).T
-    alike = defaultdict(list)
-    for entry in entries:
-        alike[entry.score, entry.outline.summary or entry.participant].append(entry.participant)
+    alike = grouped(((one.score, one.outline.summary or one.participant), one.participant) for one in entries)
     if len(inseparable(people, alike.values())) < _FOLDS:
         return None
     hands = Splitter(dict(zip(people, truth, strict=True)), target, 0, alike.values()).deal(people, _FOLDS, ())
@@ -215,18 +209,15 @@ def _other_instruments(
 
 def _alpha(instrument: Instrument, entries: Sequence[review.Entry]) -> Estimate:
     given = [entry.outline.ratings or entry.outline.estimates or entry.outline.answers for entry in entries]
-    rows = [
-        [
-            None if (answer := own.get(item.key)) is None else instrument.points(item, answer)
-            for item in instrument.items
-        ]
-        for own in given
-    ]
-    answers = np.array(rows, dtype=float).reshape(len(given), len(instrument.items))
+    answers = np.full((len(given), len(instrument.items)), np.nan)
+    for (row, own), (column, item) in product(enumerate(given), enumerate(instrument.items)):
+        if (answer := own.get(item.key)) is not None:
+            answers[row, column] = instrument.points(item, answer)
     return psychometrics.cronbach_alpha(answers, [entry.participant for entry in entries])
 
 
-def _agreement(pairs: Mapping[str, tuple[Label | None, int | None]]) -> ItemAgreement:
+def _agreement(entries: Sequence[review.Entry], labels: Labels, label: str, item: str) -> ItemAgreement:
+    pairs = {one.participant: (labels[one.participant].get(label), one.outline.answers.get(item)) for one in entries}
     both = {person: pair for person, pair in pairs.items() if all(isinstance(one, int | float) for one in pair)}
     own, given = np.array([*both.values()], dtype=float).reshape(-1, 2).T
     coverage = sum(answer is not None for _, answer in pairs.values()) / len(pairs)

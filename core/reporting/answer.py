@@ -17,6 +17,8 @@ from . import wording
 _CHANCE = {"r": 0, "auc": 0.5}
 _MUCH, _SOME = 1 / 3, 0.1
 _FEW_PEOPLE, _MOST_NAMED, _BAR_WIDTH = 50, 3, 30
+_COVARIATES = "covariates alone"
+_SUBJECTS = {"speech": "speech", "text": "the text", None: "the model"}
 Control = Mapping[str, Any]
 
 
@@ -72,17 +74,12 @@ def outcome(run: Run) -> str:
     return f"the {instrument.title}" if instrument else f"“{run.target['name']}”"
 
 
-def _subject(run: Run) -> str:
-    subjects = {"speech": "speech", "text": "the text", None: "the model"}
-    return "the other tool" if run.is_imported else subjects[account_of(run).reads]
-
-
 def _how_well(run: Run, adds: bool | None = None) -> tuple[str, str]:
     """How well against guessing, and then against the strongest confound. Whatever it does not beat comes first."""
     confound, covariates = _confound(run), run.recipe.get("covariates") or []
     figures = f"{_figure(run, run.metrics)}, against {_figure(run, run.guessing, short=True)} for guessing"
     joined = f" with {listed(covariates)}" if covariates and not _is_covariates(run) else ""
-    name, subject = outcome(run), _subject(run)
+    name, subject = outcome(run), "the other tool" if run.is_imported else _SUBJECTS[account_of(run).reads]
     opening = subject.capitalize()
     first = f"{opening}{joined} predicts {name} {figures}."
     if not _beats_guessing(run):
@@ -93,7 +90,8 @@ def _how_well(run: Run, adds: bool | None = None) -> tuple[str, str]:
     about, alone = confound["confound"], _figure(run, confound["metrics"])
     strongest = about["name"]
     if adds is None:
-        adds = about["adds"] and all(_verdict(one) == "better" for one in run.controls if _is_of_covariates(one))
+        of_covariates = (one for one in run.controls if one.get("role") == _COVARIATES)
+        adds = about["adds"] and all(_verdict(one) == "better" for one in of_covariates)
     if (_matters(run) or joined) and not adds and not _is_covariates(run):
         held = listed(dict.fromkeys([*[strongest] * _matters(run), *covariates]))
         source = "speech" if account_of(run).reads else subject
@@ -158,11 +156,8 @@ def _with_picture(sentences: Sequence[str], metric: str, runs: Mapping[str, Run]
     rows += [(one["name"].capitalize(), one["metrics"], COLOURS[1]) for one in filter(None, [_confound(about)])]
     rows.append(("Guessing", about.guessing, wording.GREY))
     dots = [(name, own[metric], colour) for name, own, colour in rows if own and metric in own]
-    best = (
-        f"best at {IDEALS[metric]:g}"
-        if metric in IDEALS
-        else f"{'lower' if metric in LOWER_IS_BETTER else 'higher'} is better"
-    )
+    better = "lower" if metric in LOWER_IS_BETTER else "higher"
+    best = f"best at {IDEALS[metric]:g}" if metric in IDEALS else f"{better} is better"
     axis = f"{TITLES[metric]} ({best}), 95% intervals"
     return Answer([*filter(None, sentences)], axis, [dot for dot in dots if dot[1]["low"] is not None])
 
@@ -207,8 +202,4 @@ def _beats_guessing(run: Run) -> bool:
 
 
 def _is_covariates(run: Run) -> bool:
-    return run.recipe.get("role") == "covariates alone"
-
-
-def _is_of_covariates(control: Control) -> bool:
-    return control.get("role") == "covariates alone"
+    return run.recipe.get("role") == _COVARIATES

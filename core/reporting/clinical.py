@@ -82,16 +82,14 @@ def detectable_cells(found: Detectable) -> list[list[str]]:
     rows = [["Against", f"As run: {first}", *others]]
     for rival in found.rivals:
         name = rival.name + (f" (likeness {rival.likeness:g})" if rival.likeness else "")
-        rows.append(
-            [
-                name,
-                *(
-                    "–" if own is None else f"{own:#.2g}".rstrip(".") if own < 10 else f"{own:.0f}"
-                    for own in rival.differences
-                ),
-            ]
-        )
+        rows.append([name, *map(_two_digits, rival.differences)])
     return rows
+
+
+def _two_digits(difference: float | None) -> str:
+    if difference is None:
+        return "–"
+    return f"{difference:#.2g}".rstrip(".") if difference < 10 else f"{difference:.0f}"
 
 
 def detectable_note(found: Detectable) -> str:

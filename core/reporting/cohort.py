@@ -1,14 +1,14 @@
 """A frozen model's predictions for a corpus in words and cells, for the command line and the dashboard alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..analysis.cohort import Cohort, Row
 from ..analysis.external import ExternalValidation, Shift
 from ..data.targets import show_label
 from ..runs.trained import COVERAGE
 from ..statistics.metrics import TITLES
-from .wording import figure, interval
+from .tables import Table
+from .wording import count, figure, interval
 
 _CALIBRATION = (
     "A perfect model has a slope of 1 and an intercept of 0. A slope under 1 means that its predictions are too "
@@ -18,15 +18,6 @@ _SHIFTS = (
     "The standardised difference is in standard deviations: about 0.2 is small, 0.5 is medium and 0.8 is large. "
     "Each person counts once."
 )
-
-
-@dataclass(frozen=True)
-class Section:
-    """`cells` start with the table's heading."""
-
-    title: str
-    cells: list[list[str]]
-    note: str
 
 
 def prediction_cells(cohort: Cohort, rows: Sequence[Row], *, labels: bool = True) -> list[list[str]]:
@@ -46,11 +37,11 @@ def prediction_cells(cohort: Cohort, rows: Sequence[Row], *, labels: bool = True
     return [["Participant", f"Predicted {target.name}", sureness, *["Label"] * labels, "Note"], *map(cells, rows)]
 
 
-def sections(cohort: Cohort) -> list[Section]:
+def sections(cohort: Cohort) -> list[Table]:
     found = _validation(cohort.validation) if cohort.validation else []
     if cohort.shifts:
         heading = ["", "Training people", "These people", "Difference", "Standardised"]
-        found.append(Section("How these people differ", [heading, *map(_shift, cohort.shifts)], _SHIFTS))
+        found.append(Table("How these people differ", [heading, *map(_shift, cohort.shifts)], _SHIFTS))
     return found
 
 
@@ -60,22 +51,21 @@ def notes(cohort: Cohort) -> list[str]:
     return [*cohort.notices, *[none] * (not cohort.validation), *[synthetic] * cohort.synthetic]
 
 
-def _validation(own: ExternalValidation) -> list[Section]:
+def _validation(own: ExternalValidation) -> list[Table]:
     rows = [
         [TITLES[name], interval(value), interval(own.guessing[name]) if own.guessing else "not known"]
         for name, value in own.metrics.items()
     ]
-    who = (
-        f"{own.visits} visits of " if own.visits else ""
-    ) + f"{own.people} new {'person' if own.people == 1 else 'people'}"
+    who = count(own.people, "new person", "new people")
+    who = f"{own.visits} visits of {who}" if own.visits else who
     note = "Nothing was fitted on them. Guessing knows only the training people's labels. The intervals are 95% ones."
-    found = [Section(f"External validation on {who}", [["", "Model", "Guessing"], *rows], note)]
+    found = [Table(f"External validation on {who}", [["", "Model", "Guessing"], *rows], note)]
     if own.calibration:
         rows = [[name, interval(line["slope"]), interval(line["intercept"])] for name, line in own.calibration.items()]
-        found.append(Section("Calibration", [["", "Slope", "Intercept"], *rows], _CALIBRATION))
+        found.append(Table("Calibration", [["", "Slope", "Intercept"], *rows], _CALIBRATION))
     if own.coverage:
         cells = [["Intended", "Found", "Mean width"], [figure(COVERAGE), interval(own.coverage), figure(own.width)]]
-        found.append(Section("Coverage", cells, "The share of labels that lie inside their prediction's interval."))
+        found.append(Table("Coverage", cells, "The share of labels that lie inside their prediction's interval."))
     return found
 
 

@@ -46,15 +46,11 @@ def scale(markers: Markers) -> str:
 
 def notes(markers: Markers) -> list[str]:
     """What must go wherever the figures go."""
-    kinds = {
-        name: wording.count(count, "category", "categories") if count else "a number"
+    kinds = ", ".join(
+        f"{name} ({wording.count(count, 'category', 'categories') if count else 'a number'})"
         for name, count in markers.covariates.items()
-    }
-    adjusted = (
-        "adjusted for " + ", ".join(f"{name} ({kind})" for name, kind in kinds.items())
-        if kinds
-        else "with no covariates"
     )
+    adjusted = f"adjusted for {kinds}" if kinds else "with no covariates"
     errors = "clustered by person" if count_visits(markers.used.ids) else "robust to unequal spread (HC3)"
     return [
         *[wording.SYNTHETIC] * markers.synthetic,
@@ -75,9 +71,8 @@ def cells(markers: Markers) -> list[list[str]]:
     rows = [["Marker", "People", change(markers), "Standardised", "p", "Verdict"]]
     for one in markers.associations:
         figures = [interval(vars(one.slope)), "" if one.p is None else wording.interval(one.standardised)]
-        rows.append(
-            [title(one, markers), str(one.people), *figures, wording.p_value(one.p), one.slope.reason or one.verdict]
-        )
+        verdict = one.slope.reason or one.verdict
+        rows.append([title(one, markers), str(one.people), *figures, wording.p_value(one.p), verdict])
     return rows
 
 
@@ -86,7 +81,6 @@ def standing_cells(standings: Sequence[Standing]) -> list[list[str]]:
     for one in standings:
         place = "" if one.percentile is None else f"{one.percentile:.0f}"
         usual = interval({"value": one.median, "low": one.low, "high": one.high})
-        rows.append(
-            [one.marker, "not measured" if one.value is None else number(one.value), place, usual, str(one.people)]
-        )
+        theirs = "not measured" if one.value is None else number(one.value)
+        rows.append([one.marker, theirs, place, usual, str(one.people)])
     return rows

@@ -1,6 +1,5 @@
 """A look before an import, in words."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ..catalogue.changes import Changes
@@ -8,6 +7,7 @@ from ..catalogue.preview import Column, Contents, Look, Speaker
 from ..stages.kinds import OpenCorpus
 from ..support.decoding import ENCODINGS
 from ..support.errors import shortlist
+from ..support.grouping import grouped
 from .wording import count, participants_in
 
 UNCHANGED = "The people, labels and recordings are the same as before."
@@ -15,11 +15,8 @@ _FEATURES_AT_EACH_END = 50
 
 
 def headline(look: Look) -> str:
-    if look.recordings is None:
-        return f"{look.name}, in the {look.format} format."
-    return (
-        f"{look.name}, in the {look.format} format: {participants_in(look.ids)}, {count(look.recordings, 'recording')}."
-    )
+    size = "" if look.recordings is None else f": {participants_in(look.ids)}, {count(look.recordings, 'recording')}"
+    return f"{look.name}, in the {look.format} format{size}."
 
 
 def terms(corpus: type[OpenCorpus]) -> list[str]:
@@ -61,10 +58,6 @@ def columns_not_shown(look: Look) -> list[str]:
     return [f"Not listed, from the middle of the table: {count(more, 'feature')}."] * bool(more)
 
 
-def meaning(column: Column) -> str:
-    return column.meaning or "another label"
-
-
 def roles(speaker: Speaker) -> str:
     return ", ".join(f"{role} in {count(times, 'recording')}" for role, times in speaker.roles.items()) or "not heard"
 
@@ -81,24 +74,16 @@ def encodings_to_choose(look: Look) -> dict[str, tuple[str, list[str]]]:
 
 def files_by_encoding(look: Look) -> dict[str, list[str]]:
     """Those that have no words to show."""
-    files = defaultdict(list)
-    for text in look.encodings:
-        files[encoding(text.encoding)] += [text.file] * (not text.words)
-    return {name: own for name, own in files.items() if own}
+    return grouped((encoding(text.encoding), text.file) for text in look.encodings if not text.words)
 
 
 def files_by_reason(look: Look) -> dict[str, list[str]]:
-    files = defaultdict(list)
-    for unused in look.unused:
-        files[unused["reason"]].append(unused["file"])
-    return files
+    return grouped((unused["reason"], unused["file"]) for unused in look.unused)
 
 
 def people_by_problem(look: Look) -> dict[str, list[str]]:
-    people = defaultdict(list)
-    for problem in look.problems:
-        people[problem.message] += filter(None, [problem.participant])
-    return people
+    people = grouped((problem.message, problem.participant) for problem in look.problems)
+    return {message: [*filter(None, who)] for message, who in people.items()}
 
 
 def lines(look: Look) -> Iterator[str]:
@@ -106,7 +91,8 @@ def lines(look: Look) -> Iterator[str]:
     if look.ids:
         yield from (f"People: {shortlist(look.ids)}", f"Labels: {', '.join(look.targets) or 'none'}")
         yield from contents(look.contents)
-    columns = [f"{c.name}: {meaning(c)}, {c.filled} filled ({c.holds or 'nothing'})" for c in columns_shown(look)]
+    shown = columns_shown(look)
+    columns = [f"{c.name}: {c.meaning or 'another label'}, {c.filled} filled ({c.holds or 'nothing'})" for c in shown]
     sections = {
         f"What it does to the corpus {look.name}": change_lines(look.changes),
         "Columns": columns + columns_not_shown(look),

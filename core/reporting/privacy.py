@@ -16,10 +16,6 @@ def is_prose(text: str) -> bool:
     return len(text.split() if text.isascii() else words_in(text)) > _MOST_WORDS
 
 
-def head_count(number: int) -> str:
-    return f"< {FEWEST_SHOWN}" if 0 < number < FEWEST_SHOWN else str(number)
-
-
 def shareable(value: Any, key: str = "") -> Any:
     """A setting. `exclude` names people, a prompt may quote them, and a path or an address may name anyone."""
     if isinstance(value, dict):

@@ -18,6 +18,7 @@ from ..stages.views import COLOURS
 from ..statistics.differences import Difference
 from ..statistics.metrics import LOWER_IS_BETTER, TITLES, Estimate, is_better
 from ..statistics.screening import IDEALS
+from ..support.grouping import grouped
 from ..workspace.results import Run, division_of, target_of
 from .privacy import shareable
 
@@ -61,9 +62,8 @@ def standing(comparison: Comparison, entry: Entry) -> str:
         return "no metrics" if entry.run.status == "finished" else entry.run.status
     if entry.same_as:
         return "duplicate"
-    return (
-        "reference" if entry is comparison.reference else verdict(entry.difference) if entry.difference else "withheld"
-    )
+    tested = verdict(entry.difference) if entry.difference else "withheld"
+    return "reference" if entry is comparison.reference else tested
 
 
 def drawable(text: str, is_drawable: Callable[[str], object]) -> str:
@@ -152,10 +152,8 @@ def marks(comparison: Comparison) -> list[str]:
 
 
 def imported(comparison: Comparison) -> list[str]:
-    names = [entry.name for entry in comparison.entries if entry.run.is_imported]
-    return [
-        f"Another tool made the predictions of {name}, and may have met these people in training." for name in names
-    ]
+    sentence = "Another tool made the predictions of {}, and may have met these people in training."
+    return [sentence.format(entry.name) for entry in comparison.entries if entry.run.is_imported]
 
 
 def notes(comparison: Comparison) -> list[str]:
@@ -194,10 +192,7 @@ def differing(comparison: Comparison, shown: Callable[[dict[str, Any]], dict[str
 
 def designs(comparison: Comparison) -> dict[tuple[str, str], list[Entry]]:
     """The runs, by their corpus and the way in which its people were divided."""
-    found: dict[tuple[str, str], list[Entry]] = {}
-    for entry in comparison.entries:
-        found.setdefault((entry.corpus, protocol(entry.run)), []).append(entry)
-    return found
+    return grouped(((entry.corpus, protocol(entry.run)), entry) for entry in comparison.entries)
 
 
 def test_scorings(corpus: str, times: int) -> str:
@@ -357,19 +352,11 @@ def control_correction(run: Run) -> str:
 def control_warnings(run: Run) -> list[str]:
     """Says plainly which controls a run does not beat, and which it beats by no more than chance could explain."""
     metric = target_of(run).primary_metric
-    gaps = {
-        control["name"]: control["difference"] for control in run.controls if control["difference"]["value"] is not None
-    }
+    gaps = {own["name"]: own["difference"] for own in run.controls if own["difference"]["value"] is not None}
     unbeaten = [name for name, gap in gaps.items() if not is_better(metric, gap["value"], 0)]
     unclear = [name for name, gap in gaps.items() if name not in unbeaten and gap["verdict"] != "better"]
-    return [
-        sentence.format(names=", ".join(names), metric=TITLES[metric])
-        for names, sentence in (
-            (unbeaten, "On {metric}, this run does not beat: {names}."),
-            (unclear, "Its lead on {metric} could be chance against: {names}."),
-        )
-        if names
-    ]
+    said = [f"On {TITLES[metric]}, this run does not beat: {', '.join(unbeaten)}."] * bool(unbeaten)
+    return said + [f"Its lead on {TITLES[metric]} could be chance against: {', '.join(unclear)}."] * bool(unclear)
 
 
 def activity(run: Run) -> str:

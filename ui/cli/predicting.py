@@ -72,7 +72,7 @@ def _predict_corpus(
     call.answer(
         made.to_document(),
         f"Wrote {table}." if table else columns(cohort.prediction_cells(made, made.rows)),
-        *(f"\n{own.title}\n{columns(own.cells)}\n{own.note}" for own in cohort.sections(made)),
+        *(f"\n{own.title}\n{columns(own.rows)}\n{own.note}" for own in cohort.sections(made)),
         "",
         *cohort.notes(made),
         "These are research estimates, and not a diagnosis of anyone.",

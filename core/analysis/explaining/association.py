@@ -41,20 +41,11 @@ def associations(
         return values.T @ (own / np.where(spread > 1e-9, spread, np.inf)) / lengths
 
     residuals, observed = unexplained(labels), correlations(labels)
-    batches = (
-        batch
-        for orders in _orders(owners, sizes)
-        for batch in np.array_split(orders, _parts(orders.shape[1], observed.size), axis=1)
-    )
-    by_chance = np.concatenate(
-        [
-            np.abs(correlations(residuals[batch].reshape(len(labels), -1)))
-            .max(axis=0)
-            .reshape(batch.shape[1], -1)
-            .max(1)
-            for batch in batches
-        ]
-    )
+    by_chance = []
+    for orders in _orders(owners, sizes):
+        for batch in np.array_split(orders, _parts(orders.shape[1], observed.size), axis=1):
+            shuffled = correlations(residuals[batch].reshape(len(labels), -1))
+            by_chance.extend(np.abs(shuffled).max(axis=0).reshape(batch.shape[1], -1).max(axis=1))
     smaller = np.searchsorted(np.sort(by_chance), np.abs(observed) - 1e-9)
     return observed, (1 + SHUFFLES - smaller) / (1 + SHUFFLES)
 

@@ -1,6 +1,5 @@
 """Permutation importance: how much worse held-out people are predicted when one input is someone else's."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,6 +13,7 @@ from ...recipes.recipe import Recipe
 from ...stages.model import Example, Fitted, predict
 from ...statistics.metrics import LOWER_IS_BETTER, estimate, weighted_metrics
 from ...statistics.predictions import Predictions
+from ...support.grouping import grouped
 
 _SHUFFLES, _SHUFFLES_FOR_A_NETWORK = 10, 3
 MOST_FEATURES = 100
@@ -73,10 +73,8 @@ def measure_importance(
 def _donors(people: Sequence[Example], folds: np.ndarray, shuffles: int) -> np.ndarray:
     """For each shuffle and row, a row of another person in the same fold, or in any if the fold has nobody else."""
     random, donors = np.random.default_rng(0), np.zeros((shuffles, len(people)), dtype=int)
-    everyone, rows_of = np.arange(len(people)), defaultdict(list)
+    everyone, rows_of = np.arange(len(people)), grouped((example.person, row) for row, example in enumerate(people))
     in_fold = {fold: np.flatnonzero(folds == fold) for fold in np.unique(folds)}
-    for row, example in enumerate(people):
-        rows_of[example.person].append(row)
     for row, (example, fold) in enumerate(zip(people, folds, strict=True)):
         own = np.array(rows_of[example.person])
         pools = (in_fold[fold], own[folds[own] == fold]), (everyone, own), (own, own[:0])
@@ -95,19 +93,15 @@ def _inputs(recipe: Recipe, people: Sequence[Example]) -> Iterator[tuple[str, st
         yield name, None, partial(_with_features, name, slice(None))
         if 1 < len(features := encoder.feature_names()) <= MOST_FEATURES:
             measured = np.isfinite(np.vstack([e.features[name] for e in people if name in e.features])).any(axis=0)
-            yield from (
-                (features[at], name, partial(_with_features, name, at)) for at in np.flatnonzero(measured).tolist()
-            )
+            for at in np.flatnonzero(measured).tolist():
+                yield features[at], name, partial(_with_features, name, at)
     if recipe.llm:
         yield "the language model's answers", None, lambda example, donor: replace(example, assessment=donor.assessment)
     # A model that declares no input can only be reading the recordings themselves.
     declares = encoders or recipe.llm or model.reads_attributes() or recipe.role == "covariates alone"
     if model.reads_words_of() or model.reads_audio() or not declares:
-        yield (
-            "the words" if model.reads_words_of() and not model.reads_audio() else "the recordings",
-            None,
-            _with_speech,
-        )
+        only_words = model.reads_words_of() and not model.reads_audio()
+        yield "the words" if only_words else "the recordings", None, _with_speech
     for name in recipe.attributes():
         yield name, None, partial(_with_attribute, name)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -87,25 +88,11 @@ def _weighed(by_fold: Sequence[Sequence[Terms]], group: Labelled, target: Target
     mean, lowest, highest = weights.mean(axis=0), weights.min(axis=0), weights.max(axis=0)
     agreeing = (weights * mean > 0).sum(axis=0)
     stable = (agreeing == len(by_fold)) & (p < STABLE_BELOW) & (r * mean > 0)
-    figures = {
-        "weight": mean,
-        "lowest": lowest,
-        "highest": highest,
-        "agreeing": agreeing,
-        "r": r,
-        "p": p,
-        "stable": stable,
-    }
-    rows = [
-        Weight(
-            names[term],
-            towards,
-            people=int(speakers[term]),
-            **{key: own[row, column].item() for key, own in figures.items()},
-        )
-        for row, term in enumerate(shown)
-        for column, towards in enumerate(classes)
-    ]
+    rows = []
+    for (row, term), (column, towards) in product(enumerate(shown), enumerate(classes)):
+        spread = (own[row, column].item() for own in (mean, lowest, highest, agreeing))
+        test = {key: own[row, column].item() for key, own in {"r": r, "p": p, "stable": stable}.items()}
+        rows.append(Weight(names[term], towards, *spread, people=int(speakers[term]), **test))
     rows.sort(key=lambda row: (not row.stable, -abs(row.weight)))
     return Weights(are_words, rows, len(names) - len(shown), headcount)
 

@@ -126,10 +126,8 @@ def associate(workspace: Workspace, run: Run, covariates: Sequence[str] = (), re
     roster = {person.id: person for person in workspace.corpora.people(run.corpus_id)}
     names = label_names(person.labels for person in roster.values())
     instruments = account_of(run).instruments
-    giveaways, items = (
-        giving_away(target.name, names, instruments),
-        {key for one in instruments for key in one.item_labels},
-    )
+    giveaways = giving_away(target.name, names, instruments)
+    items = {key for one in instruments for key in one.item_labels}
     for name in (covariates := list(dict.fromkeys(covariates))):
         if name not in names:
             raise unknown("label", name, names)
@@ -142,16 +140,11 @@ def associate(workspace: Workspace, run: Run, covariates: Sequence[str] = (), re
     truth = np.array([target.encode(own[target.name]) for own in labels])
     coded = {name: _coded([own[name] for own in labels], count_people(used.ids)) for name in covariates}
     design = np.column_stack([np.empty((len(kept), 0)), *(columns for columns, _ in coded.values())])
-    return Markers(
-        target,
-        _corrected(_associations(used, target, truth, design)),
-        {name: categories for name, (_, categories) in coded.items()},
-        [name for name in names if name not in giveaways and name not in items],
-        {why: count_people(one for one in reasons if reasons[one] == why) for why in filter(None, reasons.values())},
-        used,
-        truth,
-        is_synthetic(workspace, run),
-    )
+    associations = _corrected(_associations(used, target, truth, design))
+    kinds = {name: categories for name, (_, categories) in coded.items()}
+    choices = [name for name in names if name not in giveaways and name not in items]
+    left_out = {why: count_people(one for one in reasons if reasons[one] == why) for why in reasons.values() if why}
+    return Markers(target, associations, kinds, choices, left_out, used, truth, is_synthetic(workspace, run))
 
 
 def stand(workspace: Workspace, run: Run, participant: str) -> list[Standing]:
@@ -160,28 +153,23 @@ def stand(workspace: Workspace, run: Run, participant: str) -> list[Standing]:
     if participant not in measured.ids:
         raise UserError(f"Run {run.id} has no markers for this participant; choose a run that they took part in.")
     reserved = {person.id for person in workspace.corpora.people(run.corpus_id) if person.split == "test"}
-    others = [
-        at for at, one in enumerate(measured.ids) if one not in reserved and person_of(one) != person_of(participant)
-    ]
-    owners, own = _owners([measured.ids[at] for at in others]), measured.values[measured.ids.index(participant)]
-    standings = []
-    for (name, meaning), value, column in zip(
-        measured.meanings.items(), own.tolist(), measured.values[others].T, strict=True
-    ):
-        known = np.isfinite(column)
-        visits = np.bincount(owners[known])
-        standing = Standing(name, meaning, value if np.isfinite(value) else None, int(np.count_nonzero(visits)))
-        if standing.people >= FEWEST_PEOPLE:
-            column, weights = column[known], 1 / visits[owners[known]]
-            low, median, high = np.quantile(column, [0.05, 0.5, 0.95], weights=weights, method="inverted_cdf").tolist()
-            below = (
-                None
-                if standing.value is None
-                else float(np.average(50 + 50 * np.sign(value - column), weights=weights))
-            )
-            standing = replace(standing, percentile=below, low=low, median=median, high=high)
-        standings.append(standing)
-    return standings
+    ids, own = measured.ids, measured.values[measured.ids.index(participant)].tolist()
+    others = [at for at, one in enumerate(ids) if one not in reserved and person_of(one) != person_of(participant)]
+    owners = _owners([ids[at] for at in others])
+    markers = zip(measured.meanings.items(), own, measured.values[others].T, strict=True)
+    return [_standing(name, meaning, value, column, owners) for (name, meaning), value, column in markers]
+
+
+def _standing(marker: str, meaning: str, value: float, others: np.ndarray, owners: np.ndarray) -> Standing:
+    known, is_measured = np.isfinite(others), np.isfinite(value)
+    visits = np.bincount(owners[known])
+    standing = Standing(marker, meaning, value if is_measured else None, int(np.count_nonzero(visits)))
+    if standing.people < FEWEST_PEOPLE:
+        return standing
+    others, weights = others[known], 1 / visits[owners[known]]
+    low, median, high = np.quantile(others, [0.05, 0.5, 0.95], weights=weights, method="inverted_cdf").tolist()
+    below = float(np.average(50 + 50 * np.sign(value - others), weights=weights)) if is_measured else None
+    return replace(standing, percentile=below, low=low, median=median, high=high)
 
 
 def _why_left_out(person: Person, needed: Sequence[str]) -> str | None:

@@ -10,6 +10,7 @@ from ....storage.records import Person, Run
 from ...data.targets import show_label
 from ...data.visits import by_person
 from ...statistics.screening.thresholds import Condition, conditions_of
+from ...support.grouping import grouped
 from ...workspace import Workspace
 from ...workspace.cases import find_condition
 from ...workspace.results import target_of
@@ -45,20 +46,15 @@ class Census:
 
     def sides(self) -> Groups:
         """One group, unless some people were never tested."""
-        found = {
-            side: [one for one in self.people if (one.id in self.tested) == is_tested]
-            for side, is_tested in (("Test", True), ("Training", False))
-        }
-        return {side: own for side, own in found.items() if own}
+        found = grouped(("Test" if one.id in self.tested else "Training", one) for one in self.people)
+        return dict(sorted(found.items()))
 
     def grouped(self, categories: Categories, prefix: str) -> Groups:
         """The people of each category that may be counted, and then all the others together."""
         pooled = self.hidden(categories)
-        names = {
-            own: f"{prefix} {own}" if own else f"No {prefix}"
-            for own in sorted({*categories.values()} - pooled, key=str)
-        }
-        groups = {title: [one for one in self.people if categories[one.id] == own] for own, title in names.items()}
+        shown = sorted({*categories.values()} - pooled, key=str)
+        members = grouped((categories[one.id], one) for one in self.people)
+        groups = {f"{prefix} {own}" if own else f"No {prefix}": members[own] for own in shown}
         others = [one for one in self.people if categories[one.id] in pooled]
         return groups | ({"Others": others} if others else {})
 
@@ -82,15 +78,18 @@ class Census:
         return self.condition.name not in hidden if self.condition and is_one_class else not hidden
 
 
+def analysed_in(workspace: Workspace, run: Run) -> set[str]:
+    return {one for fold in workspace.runs.folds(run.id) for one in (*fold.train, *fold.validation, *fold.test)}
+
+
 def take_census(workspace: Workspace, run: Run, case: str | None) -> Census:
-    folds, corpora = workspace.runs.folds(run.id), dict.fromkeys((run.scored_corpus_id, run.corpus_id))
-    used = {one for fold in folds for one in (*fold.train, *fold.validation, *fold.test)}
+    used, corpora = analysed_in(workspace, run), dict.fromkeys((run.scored_corpus_id, run.corpus_id))
     # Someone who is in both corpora was trained on, so the training corpus describes them.
     found = {one.id: one for number in corpora for one in workspace.corpora.people(number) if one.id in used}
     people = [visits[0] for visits in by_person(found.values()).values()]
     # Where nobody has said who is a case, any class serves, since people are grouped by all of them.
     condition = find_condition(workspace, run, case) or next(iter(conditions_of(target_of(run))), None)
-    return Census(people, {one for fold in folds for one in fold.test}, condition)
+    return Census(people, {one for fold in workspace.runs.folds(run.id) for one in fold.test}, condition)
 
 
 def _is_small(counts: np.ndarray) -> bool:

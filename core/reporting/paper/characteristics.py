@@ -66,10 +66,8 @@ def _of_numbers(title: str, name: str, census: Census, groups: Groups) -> Rows:
     # The other groups' means would give away that of a group in which few have a value.
     shown = len(values) if all(len(own) >= FEWEST_SHOWN or not len(own) for own in values) else 1
     for kind, summary in (("mean (SD)", _mean), ("median (IQR)", _median)):
-        yield [
-            f"{title}, {kind}",
-            *(summary(own) if at < shown and len(own) else _HIDDEN for at, own in enumerate(values)),
-        ]
+        figures = (summary(own) if at < shown and len(own) else _HIDDEN for at, own in enumerate(values))
+        yield [f"{title}, {kind}", *figures]
     if missing := len(census.people) - len(values[0]):
         cells = [str(len(people) - len(own)) for people, own in zip(columns, values, strict=True)]
         if census.hidden(has_it, groups):
@@ -87,12 +85,9 @@ def _of_categories(title: str, categories: Categories, census: Census, groups: G
         return
 
     def cells(names: Collection[str | None], is_split: bool) -> list[str]:
-        sizes = [
-            (sum(categories[one.id] in names for one in own), len(own)) for own in (census.people, *groups.values())
-        ]
-        return [
-            f"{some} ({some / all_:.0%})" if is_split or not at else _HIDDEN for at, (some, all_) in enumerate(sizes)
-        ]
+        columns = (census.people, *groups.values()) if is_split else [census.people]
+        sizes = ((sum(categories[one.id] in names for one in own), len(own)) for own in columns)
+        return [f"{some} ({some / all_:.0%})" for some, all_ in sizes] + [_HIDDEN] * (0 if is_split else len(groups))
 
     for name in common:
         yield [f"{title}: {name}" if name else f"{title}, missing", *cells([name], name not in hidden)]

@@ -12,6 +12,7 @@ from ...catalogue import corpus_by_id
 from ...statistics.metrics import TITLES
 from ...statistics.screening import AGREEMENT
 from ...support.errors import UserError
+from ...support.grouping import grouped
 from ...workspace import Workspace
 from .. import clinical, figures, wording
 from ..plots.clinical import clinical_plots
@@ -48,15 +49,8 @@ def add_clinical_figures(document: Document, workspace: Workspace, comparison: C
     names = dict.fromkeys(name for own in found.values() for name in own.metrics)
     meanings = [f"{TITLES[name]}: {clinical.MEANINGS[name]}" for name in names]
     document.paragraph([*meanings, _INTERVALS * bool(meanings)], "Measures")
-    alike: dict[str, dict[str, ClinicalFigures]] = defaultdict(dict)
-    for name, own in found.items():
-        alike[
-            f"As a screening test, where a case means that {own.screening.title}"
-            if own.screening
-            else f"Agreement with {own.target}"
-        ][name] = own
-    for title, runs in alike.items():
-        document.table(_table(title, runs), "performance", "output")
+    for title, runs in grouped((_title(own), (name, own)) for name, own in found.items()).items():
+        document.table(_table(title, dict(runs)), "performance", "output")
     subgroups = ((one, [own for own in found[one.name].subgroups if own.metric in _BY_SUBGROUP]) for one in entries)
     add_subgroups(document, workspace, comparison, subgroups, of_cases=True)
     drawn = [entry for entry in entries if entry.predictions and not entry.predictions.only_guesses()]
@@ -84,6 +78,11 @@ def _add_sample_size(document: Document, workspace: Workspace, entry: Entry) -> 
     if (curve := workspace.runs.latest_about(entry.run.id, "learning curve")) and curve.status == "finished":
         rows, notes = clinical.curve_cells(curve.findings), clinical.curve_notes(curve.findings)
         document.table(Table(f"“{entry.name}” with fewer training people", rows, " ".join(notes)), "sample size")
+
+
+def _title(own: ClinicalFigures) -> str:
+    test = own.screening
+    return f"As a screening test, where a case means that {test.title}" if test else f"Agreement with {own.target}"
 
 
 def _table(title: str, runs: Mapping[str, ClinicalFigures]) -> Table:

@@ -1,6 +1,5 @@
 """The methods, from each run's own account. Each fact is told once, of the runs that it is true of."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from statistics import median
@@ -11,6 +10,7 @@ from ...data.visits import count_people, count_visits, headcount
 from ...statistics.differences import judging
 from ...statistics.metrics import TITLES
 from ...support.errors import listed
+from ...support.grouping import grouped
 from ...workspace import Workspace
 from ...workspace.account import NEVER_STORED, StageAccount, account_of
 from ...workspace.results import Run, division_of, target_of
@@ -36,15 +36,13 @@ def add_methods(document: Document, workspace: Workspace, comparison: Comparison
         document.paragraph(sentences, f"The {stage.kind} {stage.name}", "stages", *of_classes * (stage.kind == "model"))
     fitting = [*_whose(comparison, lambda run: account_of(run).fitting), *told(partial(_choices, workspace))]
     document.paragraph(fitting, "Fitting", "stages", *of_classes)
-    divisions = _whose(comparison, lambda run: [division_of(run).method()])
-    document.paragraph(
-        [*told(partial(_evaluation, workspace)), *divisions, *_safeguards(workspace, runs)], "Evaluation"
-    )
+    evaluation = [*told(partial(_evaluation, workspace)), *_whose(comparison, lambda run: [division_of(run).method()])]
+    document.paragraph([*evaluation, *_safeguards(workspace, runs)], "Evaluation")
     left_out = ["Whoever lacked the outcome, or the input that a run needs, was left out of that run."] * bool(ours)
     document.paragraph([*left_out, *_whose(comparison, lambda run: account_of(run).filled_in)], "Missing data")
     document.paragraph(_controls(runs), "Controls")
     document.paragraph(_analysis(comparison), "Statistical analysis")
-    document.paragraph(told(_software, ours), "Software")
+    document.paragraph(told(_software), "Software")
 
 
 def add_further_methods(document: Document, workspace: Workspace, comparison: Comparison) -> None:
@@ -56,29 +54,26 @@ def add_further_methods(document: Document, workspace: Workspace, comparison: Co
     document.paragraph(dict.fromkeys(methods), "Confounds")
 
 
+def runs_named(comparison: Comparison, names: Sequence[str]) -> str:
+    return "Every run" if len(names) == len(comparison.entries) > 1 else listed(names)
+
+
 def _holders(comparison: Comparison, facts: Callable[[Run], Facts]) -> dict[str, list[str]]:
     """Each fact, with the names of the runs that it is true of."""
-    names = defaultdict(list)
-    for entry in comparison.scored:
-        for fact in filter(None, facts(entry.run)):
-            names[fact].append(f"“{entry.name}”")
-    return names
+    return grouped((fact, f"“{entry.name}”") for entry in comparison.scored for fact in facts(entry.run) if fact)
 
 
-def _told(comparison: Comparison, facts: Callable[[Run], Facts], runs: Sequence[Run] | None = None) -> Iterator[str]:
+def _told(comparison: Comparison, facts: Callable[[Run], Facts]) -> Iterator[str]:
     """The facts follow a subject."""
-    said = defaultdict(list)
-    for fact, who in _holders(comparison, lambda run: facts(run) if runs is None or run in runs else ()).items():
-        said["Every run" if len(who) == len(comparison.entries) > 1 else listed(who)].append(fact)
-    return (f"{who} {listed(own)}." for who, own in said.items())
+    for who, own in grouped((tuple(who), fact) for fact, who in _holders(comparison, facts).items()).items():
+        yield f"{runs_named(comparison, who)} {listed(own)}."
 
 
-def _whose(comparison: Comparison, sentences: Callable[[Run], Facts]) -> Iterator[str]:
+def _whose(comparison: Comparison, sentences: Callable[[Run], Facts]) -> list[str]:
     """Whole sentences. Those that are not true of every run come last, after the names of theirs."""
-    said = defaultdict(list, {"": []})
-    for sentence, who in _holders(comparison, sentences).items():
-        said["" if len(who) == len(comparison.scored) else f"In {listed(who)}: "].append(sentence)
-    return (who + " ".join(own) for who, own in said.items())
+    said = grouped((tuple(who), sentence) for sentence, who in _holders(comparison, sentences).items())
+    common = said.pop(tuple(f"“{entry.name}”" for entry in comparison.scored), [])
+    return [" ".join(common), *(f"In {listed(who)}: {' '.join(own)}" for who, own in said.items())]
 
 
 def _data(workspace: Workspace, runs: Sequence[Run]) -> Iterator[str]:
@@ -136,11 +131,8 @@ def _stages(runs: Sequence[Run]) -> list[StageAccount]:
 
 
 def _choices(workspace: Workspace, run: Run) -> Facts:
-    values, said = defaultdict(list), []
-    for fold in workspace.runs.folds(run.id):
-        for name, value in shareable(fold.chosen).items():
-            values[name].append(value)
-    for name, own in values.items():
+    chosen, said = (shareable(fold.chosen) for fold in workspace.runs.folds(run.id)), []
+    for name, own in grouped(choice for fold in chosen for choice in fold.items()).items():
         if len({*map(str, own)}) > 1 and all(isinstance(value, int | float) for value in own):
             said.append(f"{name} {_short(min(own))} to {_short(max(own))} (median {_short(median(own))})")
         else:
@@ -205,19 +197,17 @@ def _analysis(comparison: Comparison) -> Iterator[str]:
             return [f"Differences in {TITLES[own]} from guessing and the controls were tested with {test}."]
         return [f"Differences in {TITLES[own]} were tested from guessing with {first}, and from controls with {test}."]
 
-    said = [*_whose(comparison, against_controls)]
+    said = _whose(comparison, against_controls)
     yield from said
     # Sites are the same folds whatever the target.
     by_site = bool(division_of(first.run).column)
-    shares_folds = {
-        entry.name: by_site or entry.run.target["name"] == comparison.targets[0] for entry, _ in comparison.tested
-    }
-    pairs = ([first.predictions, entry.predictions] for entry, _ in comparison.tested if shares_folds[entry.name])
+    same_folds = [one for one, _ in comparison.tested if by_site or one.run.target["name"] == comparison.targets[0]]
+    pairs = ([first.predictions, entry.predictions] for entry in same_folds)
     tests = (judging([*filter(None, pair)]).test_name(comparison.metric, first.run.people or 1) for pair in pairs)
     for test in dict.fromkeys(tests):
         named = "the same test" if test in said[0] else test
         yield f"Differences in {metric} from “{first.name}” were tested with {named}, whose t intervals they have."
-    if False in shares_folds.values():
+    if len(same_folds) < len(comparison.tested):
         yield (
             "Runs with different targets were compared by a t-test whose standard error is that of a paired bootstrap "
             "over people, with its variance enlarged by an allowance under cross-validation."
@@ -232,8 +222,8 @@ def _analysis(comparison: Comparison) -> Iterator[str]:
 
 
 def _software(run: Run) -> Facts:
-    packages = run.provenance["packages"]
-    used = [
-        name for name in _MAIN_PACKAGES if name != "torch" or account_of(run).is_network or run.provenance["models"]
-    ]
+    if run.is_imported:
+        return []
+    packages, has_torch = run.provenance["packages"], account_of(run).is_network or run.provenance["models"]
+    used = [name for name in _MAIN_PACKAGES if name != "torch" or has_torch]
     return ["ran on " + listed(f"{name} {packages[name]}" for name in used)]

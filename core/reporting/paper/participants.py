@@ -5,20 +5,21 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 
-from ....storage.records import FittedFold
 from ...analysis.comparison import Comparison, Entry
 from ...data.visits import count_people, headcount, person_of
 from ...experiment.plan import IN_BOTH_CORPORA
 from ...support.errors import listed
+from ...support.grouping import grouped
 from ...workspace import Workspace
 from ...workspace.account import account_of
 from ...workspace.results import Run, division_of
 from ..privacy import FEWEST_SHOWN
 from ..tables import Table
 from . import drawings
-from .census import Census, Groups, take_census
+from .census import Census, Groups, analysed_in, take_census
 from .characteristics import MOST_CATEGORIES, characteristics
 from .document import Document
+from .methods import runs_named
 
 _LEFT_OUT = "Left out: "
 
@@ -69,13 +70,11 @@ def add_flow(document: Document, workspace: Workspace, comparison: Comparison) -
     census, site = take_census(workspace, run, comparison.case), division_of(run).column or "site"
     about = (account_of(run), run.target["name"], site)
     if len(sides := census.sides()) > 1 and min(map(len, sides.values())) >= FEWEST_SHOWN:
-        document.table(
-            characteristics("The participants on each side", census, sides, *about), "characteristics", "sides"
-        )
+        table = characteristics("The participants on each side", census, sides, *about)
+        document.table(table, "characteristics", "sides")
     elif sites := _sites(census, site):
-        document.table(
-            characteristics(f"The participants, by {site}", census, sites, *about, [site]), "characteristics"
-        )
+        table = characteristics(f"The participants, by {site}", census, sites, *about, [site])
+        document.table(table, "characteristics")
     # The smallest fold would be the size of a site that is too small to count.
     if not (division_of(run).column and census.hidden(census.by_label(site))):
         document.table(_sizes_of_folds(workspace, comparison), "folds")
@@ -88,10 +87,7 @@ def _sites(census: Census, site: str) -> Groups:
 
 
 def _flows(workspace: Workspace, comparison: Comparison) -> dict[tuple[Step, ...], list[Entry]]:
-    flows = defaultdict(list)
-    for entry in comparison.scored:
-        flows[_flow(workspace, entry)].append(entry)
-    return flows
+    return grouped((_flow(workspace, entry), entry) for entry in comparison.scored)
 
 
 def _whose(flows: Sized, entries: Sequence[Entry]) -> str:
@@ -102,13 +98,9 @@ def _counted(step: Step, run: Run) -> str:
     return headcount(step.people, step.rows if run.visits else None)
 
 
-def _in(fold: FittedFold) -> list[str]:
-    return [*fold.train, *fold.validation, *fold.test]
-
-
 def _flow(workspace: Workspace, entry: Entry) -> tuple[Step, ...]:
     run, scored = entry.run, entry.predictions.people if entry.predictions else []
-    used = {one for fold in workspace.runs.folds(run.id) for one in _in(fold)} | {*scored}
+    used = {*scored, *analysed_in(workspace, run)}
     stay = {*map(person_of, used)}
     reasons, gone = Counter(), {}
     for one, reason in run.excluded.items():
@@ -121,12 +113,9 @@ def _flow(workspace: Workspace, entry: Entry) -> tuple[Step, ...]:
         Step(f"{_LEFT_OUT}{reason[0].lower()}{reason[1:].rstrip('.')}", [*gone.values()].count(reason), rows, True)
         for reason, rows in reasons.most_common()
     ]
+    source = "In the corpora, counted in each" if run.test_corpus_id else "In the corpus"
     return (
-        Step(
-            "In the corpora, counted in each" if run.test_corpus_id else "In the corpus",
-            len(stay) + len(gone),
-            len(used) + len(run.excluded),
-        ),
+        Step(source, len(stay) + len(gone), len(used) + len(run.excluded)),
         *left,
         Step("Analysed", len(stay), len(used)),
         Step("Scored" if run.is_imported else "Tested while held out, and scored", count_people(scored), len(scored)),
@@ -141,8 +130,6 @@ def _sizes_of_folds(workspace: Workspace, comparison: Comparison) -> Table:
             sizes = zip(*((fold.train, fold.validation, fold.test) for fold in folds), strict=True)
             spans = (dict.fromkeys(str(end(map(count_people, side))) for end in (min, max)) for side in sizes)
             names[str(len(folds)), *map(" to ".join, spans)].append(entry.name)
-    rows = [
-        ["Every run" if len(own) == len(comparison.entries) > 1 else listed(own), *row] for row, own in names.items()
-    ]
+    rows = [[runs_named(comparison, own), *row] for row, own in names.items()]
     note = "A model that needs no validation people trains on them too, except under a holdout or with a dev split."
     return Table("The people in each fold", [["Runs", "Folds", "Training", "Validation", "Test"], *rows], note)

@@ -12,6 +12,7 @@ from ...statistics.metrics import TITLES
 from ...statistics.screening import CLINICAL
 from ...statistics.subgroups import Breakdown, break_down, grouping_by
 from ...support.errors import listed
+from ...support.grouping import grouped
 from ...workspace import Workspace
 from ...workspace.results import division_of, target_of
 from .. import answer, figures, tables, visits, wording
@@ -56,11 +57,8 @@ def _stated(workspace: Workspace, comparison: Comparison) -> Iterator[str]:
 
 def _stands(gap: Mapping[str, Any], other: str) -> str:
     p = "" if gap["p"] is None else f" (p {'= ' * (gap['p'] >= 0.001)}{wording.p_value(gap['p'])})"
-    return (
-        f"could not be told from {other}{p}"
-        if gap["verdict"] == "cannot tell"
-        else f"was {gap['verdict']} than {other}{p}"
-    )
+    stands = "could not be told from" if gap["verdict"] == "cannot tell" else f"was {gap['verdict']} than"
+    return f"{stands} {other}{p}"
 
 
 def add_further_results(document: Document, workspace: Workspace, comparison: Comparison) -> None:
@@ -107,17 +105,13 @@ def add_subgroups(
     census = take_census(workspace, first, comparison.case)
     corpora = dict.fromkeys((first.corpus_id, first.scored_corpus_id))
     labels = {one.id: one.labels for number in corpora for one in workspace.corpora.people(number)}
-    parts, outcomes = defaultdict(list), census.by_outcome()
-    for one in census.people:
-        parts[f"{one.id in census.tested} {of_cases and outcomes[one.id]}"].append(one)
+    outcomes = census.by_outcome()
+    parts = grouped((f"{one.id in census.tested} {of_cases and outcomes[one.id]}", one) for one in census.people)
     for entry, own in breakdowns:
-        is_alike = (
-            entry.predictions and census.tested >= {*entry.predictions.people} and entry.run.people == first.people
-        )
-        for one in own if is_alike else ():
-            groups = {
-                person: name for name, members in grouping_by(one.attribute, labels).items() for person in members
-            }
+        if not entry.predictions or {*entry.predictions.people} - census.tested or entry.run.people != first.people:
+            continue
+        for one in own:
+            groups = {person: name for name, its in grouping_by(one.attribute, labels).items() for person in its}
             hidden = census.hidden({person.id: groups.get(person.id) for person in census.people}, parts)
             shown = {group: size for group, size in one.people.items() if group not in hidden and size >= FEWEST_SHOWN}
             header = (*(f"{group} ({size})" for group, size in shown.items()), "Gap")
