@@ -6,6 +6,7 @@ large channel over its neighbours, and leaves their product as it was.
 """
 
 import math
+import os
 from collections.abc import Callable
 from functools import cache
 from itertools import count
@@ -25,6 +26,8 @@ _LARGEST_WEIGHT = 63
 # Rows of weights that are widened at once, which then stay in the processor's cache.
 _ROWS_AT_ONCE = 256
 _LAYERS_BETWEEN_SWEEPS = 20
+# The stride, padding, dilation and groups of a convolution that is a plain product, and the form of its result.
+_POINTWISE, _AS_FLOATS = ([1, 1], [0, 0], [1, 1], 1), (1.0, 0, torch.float32, "none", [], "")
 
 
 @cache
@@ -49,16 +52,27 @@ def _widened_product(x: torch.Tensor, weight: torch.Tensor, scale: torch.Tensor)
     return torch.cat([x @ rows.float().T for rows in blocks], dim=1).mul_(scale)
 
 
-def _packed(weight: torch.Tensor) -> torch.Tensor:
+@cache
+def _is_ordinary() -> bool:
+    """Whether oneDNN has only AVX2. Its product then rearranges the weights at each call, unlike its convolution."""
+    own = torch.cpu.get_capabilities()
+    return os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2" or not (own.get("avx_vnni") or own.get("avx512_f"))
+
+
+def _packed(weight: torch.Tensor, scale: torch.Tensor) -> torch.Tensor:
+    if _is_ordinary():
+        return torch.ops.onednn.qconv_prepack(weight[:, :, None, None], scale, 1.0, 128, *_POINTWISE, None)
     return torch.ops.onednn.qlinear_prepack(weight, None)
 
 
 def _integer_product(x: torch.Tensor, packed: torch.Tensor, scale: torch.Tensor) -> torch.Tensor:
     # Unsigned, since oneDNN has only a reference loop for signed activations against weights in this layout.
-    unsigned, centres = x.view(torch.uint8) ^ 128, torch.zeros(len(scale), dtype=torch.long)
-    return torch.ops.onednn.qlinear_pointwise(
-        unsigned, 1.0, 128, packed, scale, centres, None, 1.0, 0, torch.float32, "none", [], ""
-    )
+    unsigned = x.view(torch.uint8) ^ 128
+    operands = 1.0, 128, packed, scale, torch.zeros(len(scale), dtype=torch.long), None
+    if _is_ordinary():
+        picture = unsigned[None, None].permute(0, 3, 1, 2)
+        return torch.ops.onednn.qconv_pointwise(picture, *operands, *_POINTWISE, *_AS_FLOATS)[0, :, 0].T
+    return torch.ops.onednn.qlinear_pointwise(unsigned, *operands, *_AS_FLOATS)
 
 
 @cache
@@ -67,7 +81,7 @@ def _has_integer_product(place: torch.device) -> bool:
         return False
     x, weight = torch.randint(-127, 128, (2, 24, 64), dtype=torch.int8, generator=torch.Generator().manual_seed(0))
     weight, scale = weight.clamp(-_LARGEST_WEIGHT, _LARGEST_WEIGHT), torch.ones(len(weight))
-    return may_use(lambda: _integer_product(x, _packed(weight), scale), _widened_product(x, weight, scale))
+    return may_use(lambda: _integer_product(x, _packed(weight, scale), scale), _widened_product(x, weight, scale))
 
 
 class Rounder:
@@ -91,7 +105,7 @@ class EightBitLinear(nn.Module):
             whole[rows], scale[rows, None] = _rounded(weight[rows], _LARGEST_WEIGHT)
         fast = _has_integer_product(place)
         self._product = _integer_product if fast else _widened_product
-        self._weight, self._scale = _packed(whole) if fast else whole.to(place), scale.to(place)
+        self._weight, self._scale = _packed(whole, scale) if fast else whole.to(place), scale.to(place)
         self.bias = bias
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:

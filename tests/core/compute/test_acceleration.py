@@ -52,7 +52,7 @@ def test_with_avx2_alone_the_integer_kernel_is_used_and_the_largest_values_do_no
 import torch
 from ablatory.core.compute import eight_bits as own, narrowest_fast_type
 x, ones = torch.full((64, 256), 127, dtype=torch.int8), torch.ones(64)
-product = own._integer_product(x, own._packed(torch.full_like(x, own._LARGEST_WEIGHT)), ones)
+product = own._integer_product(x, own._packed(torch.full_like(x, own._LARGEST_WEIGHT), ones), ones)
 print(own._has_integer_product(x.device), narrowest_fast_type(), int(product.min()) / own._LARGEST_WEIGHT)
 """
     limits = {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
