@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 
 from ...storage.cache import ReadOnlyCache
 from ..catalogue.readers import NobodyImportedError, checked, choose_format
-from ..data.corpus import Label, Participant, Recording, tasks_of, text_of
+from ..data.corpus import Label, Participant, Recording, Turn, tasks_of, text_of
 from ..data.languages import UnreadableError
 from ..data.matching import GIVEN_FEATURES
 from ..data.sound_kinds import Sound, has_speech, kind_of
@@ -39,7 +39,7 @@ _FAILURES_THAT_ARE_EVERYONES = 3
 
 @dataclass(frozen=True)
 class Prediction:
-    """`low` and `high` bound a 90% interval for a number. `example` is what the model was given.
+    """`low` and `high` bound a 90% interval for a number.
 
     For classes, the `prediction` has the highest of the model's `scores`, and `probabilities` are calibrated.
     """
@@ -51,7 +51,8 @@ class Prediction:
     scores: list[float]
     assessment: Assessment | None
     reading: Reading | None
-    example: Example = field(repr=False)
+    turns: Sequence[Turn]
+    recordings: Sequence[Recording]
     notices: list[str]
     card: Card
 
@@ -277,4 +278,5 @@ def _prediction(
     if recipe.llm and assessment:
         reading = Reading("The language model", recipe.llm.strategy.questionnaire, assessment, tuple(example.turns))
     decided = target.decode(float(target.decide(mean)))
-    return Prediction(decided, low, high, chances, mean.tolist(), assessment, reading, example, notices, model.card)
+    figures = decided, low, high, chances, mean.tolist()
+    return Prediction(*figures, assessment, reading, example.turns, example.recordings, notices, model.card)

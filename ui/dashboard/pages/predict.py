@@ -91,7 +91,7 @@ def build(lab: Lab) -> None:
                 Path(own).name if own != recorded else "what you recorded" for own in (audio, lines, features) if own
             ]
             names += ["the written answer"] * bool(text.strip() and not lines)
-            html = render("prediction", made=made, run=chosen, names=names, excerpts=excerpts(made.example.recordings))
+            html = render("prediction", made=made, run=chosen, names=names, excerpts=excerpts(made.recordings))
         except Exception as error:
             html = render("problem", message=reported(error))
         return {"asked": note, "html": html}
