@@ -80,7 +80,7 @@ def test_leave_a_site_out_and_follow_one_person_over_time(lab, workspace, dashbo
         page.get_by_role("button", name="Launch", exact=True).click()
         expect(page.get_by_role("heading", name="By site")).to_be_visible(timeout=180_000)
         change = wording.interval(lab.result(2).within_people["metrics"]["r"])
-        expect(page.locator("#between-and-within tr", has_text="Change within a person")).to_contain_text(change)
+        expect(page.locator(".between-and-within tr", has_text="Change within a person")).to_contain_text(change)
         expect(page.get_by_text("Control: same as last visit")).to_be_visible()
         screenshot(page, "visits-run")
         page.evaluate("location.hash = '#participant?corpus=1&id=s004+%40+baseline'")

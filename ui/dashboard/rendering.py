@@ -1,10 +1,12 @@
 """HTML from templates. Everything is escaped unless a template says otherwise, so users' text stays text."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
+from markupsafe import Markup, escape
 
 from ...core.data.targets import show_label
 from ...core.data.visits import count_people, count_visits, headcount_of, person_of
@@ -25,6 +27,11 @@ def clock(seconds: float) -> str:
     return f"{int(seconds // 60)}:{int(seconds % 60):02}"
 
 
+def prose(text: str | None) -> Markup:
+    """What stands between backticks is shown as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text or "")))
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -38,6 +45,7 @@ _SHARED: dict[str, Any] = {
     "term": term,
     "explained": explained,
     "zip": zip,
+    "map": map,
     "person_of": person_of,
     "count_people": count_people,
     "count_visits": count_visits,
@@ -49,6 +57,9 @@ _SHARED: dict[str, Any] = {
     "styled_json": plots.styled_json,
 }
 _TEMPLATES.globals.update(_SHARED)
+_TEMPLATES.filters["prose"] = prose
+for _name, _file in (("parts", "parts.html"), ("reading_parts", "reading.html")):
+    _TEMPLATES.globals[_name] = _TEMPLATES.get_template(_file).module
 
 
 def render(template: str, /, **values: Any) -> str:

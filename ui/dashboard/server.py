@@ -113,7 +113,7 @@ def _application(lab: Lab, host: str) -> FastAPI:
     application.get("/plotly.js")(lambda: FileResponse(str(files("plotly") / "package_data" / "plotly.min.js")))
     application.get("/withdrawals")(lambda: lab.withdrawals())
     styles = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.glob("*.css")))
-    scripts = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.glob("*.js")))
+    scripts = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.rglob("*.js")))
     return gr.mount_gradio_app(
         application,
         build_app(lab),

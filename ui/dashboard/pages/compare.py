@@ -1,5 +1,6 @@
 """A study, or any runs, side by side."""
 
+from collections import defaultdict
 from urllib.parse import urlencode
 
 from ....core.lab import Comparison, Lab
@@ -28,13 +29,15 @@ def build(lab: Lab) -> None:
         corpus = lab.corpus_numbered(comparison.entries[0].run.scored_corpus_id)
         # The page refreshes every second while arms are running, and must not take the processor from them.
         settled = [] if any(entry.run.is_active for entry in comparison.entries) else comparison.scored
-        breakdowns = {
-            entry.name: {b.attribute: b for b in lab.subgroups(entry.run, entry.judged, [comparison.metric])}
-            for entry in settled
-            if entry.judged
-            and comparison.metric in (entry.run.metrics or {})
-            and entry.run.scored_corpus_id == corpus.id
-        }
+        breakdowns = defaultdict(dict)
+        for entry in settled:
+            if (
+                entry.judged
+                and comparison.metric in (entry.run.metrics or {})
+                and entry.run.scored_corpus_id == corpus.id
+            ):
+                for own in lab.subgroups(entry.run, entry.judged, [comparison.metric]):
+                    breakdowns[own.attribute][entry.name] = own
         figures = {
             "Paired differences": comparison.tested and forest(comparison),
             "Each fold and repeat": plots.fold_points(comparison),

@@ -3,15 +3,20 @@
 window.drafts = (() => {
   const read = (page) => JSON.parse(sessionStorage.getItem(`draft-${page}`) ?? "{}");
   const write = (page, draft) => sessionStorage.setItem(`draft-${page}`, JSON.stringify(draft));
-  const note = (page, values) => write(page, { ...read(page), ...values });
   // A control that a change has outdated is disabled until the form has been drawn again.
   const controlsOf = (root) => [...root.querySelectorAll("[data-value]:enabled")];
 
   // A name that ends in a colon stands for all that start with it.
-  function forget(page, root, name) {
+  function forget(page, name) {
     const matches = (key) => (name.endsWith(":") ? key.startsWith(name) : key === name);
     write(page, Object.fromEntries(Object.entries(read(page)).filter(([key]) => !matches(key))));
-    controlsOf(root).forEach((control) => (control.disabled ||= matches(control.name)));
+    controlsOf(document.getElementById(`page-${page}`)).forEach((control) => (control.disabled ||= matches(control.name)));
+  }
+
+  // A target is a label of the corpus for which it was chosen.
+  function note(page, values) {
+    if (values.corpus && values.corpus !== read(page).corpus) forget(page, "target");
+    write(page, { ...read(page), ...values });
   }
 
   function valueOf(control) {

@@ -173,7 +173,7 @@ window.ablatory = (() => {
       // The second click of a double click would act again, or on the page that the first one led to.
       if (!button || detail > 1 || drawnFor !== location.hash) return;
       if (button.dataset.forget) {
-        drafts.forget(page(), element, button.dataset.forget);
+        drafts.forget(page(), button.dataset.forget);
         edited();
       } else if (!button.dataset.confirm || confirm(button.dataset.confirm)) act(button);
     });

@@ -24,10 +24,8 @@ _TABS = [
 def build(lab: Lab) -> None:
     def show(query: Query) -> str:
         run = lab.result(query.get("run", ""))
-        if run.kind == "leak audit":
-            return render("audit", run=run, audit=run, published=lab.published_protocol(run))
-        if run.kind == "learning curve":
-            return render("run/learning", run=run, phrasing=phrasing)
+        if run.about_id:
+            return render("run/follow_up", run=run, published=lab.published_protocol(run), phrasing=phrasing)
         tabs = {tab.__name__.rpartition(".")[2]: tab for tab in _TABS if tab.applies(lab, run)}
         chosen = query["tab"] if query.get("tab") in tabs else next(iter(tabs))
         try:
