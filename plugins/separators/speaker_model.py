@@ -8,6 +8,7 @@ import tempfile
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 import pooch
@@ -79,7 +80,7 @@ def _weights() -> dict[str, torch.Tensor]:
     pooch.get_logger().setLevel("WARNING")
     folder = user_cache_path("ablatory", appauthor=False, ensure_exists=True)
     try:
-        package = pooch.retrieve(_PACKAGE, _SHA256, "resemblyzer.whl", folder, downloader=_download)
+        package = pooch.retrieve(_PACKAGE, _SHA256, "resemblyzer.whl", folder, downloader=cast(Any, _download))
     except (subprocess.SubprocessError, OSError, ValueError) as error:
         cause = "HF_HUB_OFFLINE is set" if is_offline_mode() else f"pip could not get the published {_PACKAGE}"
         raise Refusal(
