@@ -267,11 +267,11 @@ class FittedFold(OfAFold):
     train: list[Any]
     validation: list[Any]
     test: list[Any]
-    copies: Document
-    chosen: Document
-    curve: list[Any]
-    parameters: int | None
-    seconds: float
+    copies: Document = field(default_factory=dict)
+    chosen: Document = field(default_factory=dict)
+    curve: list[Any] = field(default_factory=list)
+    parameters: int | None = None
+    seconds: float = 0.0
     rules: Document = field(default_factory=dict)
     # Whether a model that needs no validation people could train on them.
     inner_validation: bool = True

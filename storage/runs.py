@@ -20,16 +20,6 @@ class RunStore(Store):
         with self.database.writing():
             return [self.numbered(replace(run, queued=time.time())) for run in new]
 
-    def add_finished(
-        self, run: Run, fitted: Sequence[FittedFold], outputs: Sequence[Output], test_split_of: str | None
-    ) -> Run:
-        """All or none. `test_split_of` names the corpus whose official test split it scored, if it did."""
-        with self.database.writing():
-            run = self.numbered(run)
-            self.save(*(replace(row, run_id=run.id) for row in (*fitted, *outputs)))
-            self.save(*(SplitScoring(corpus=name, run_id=run.id) for name in filter(None, [test_split_of])))
-        return run
-
     def get(self, run_id: int) -> Run | None:
         return self.one(Run, id=run_id)
 

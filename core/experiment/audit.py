@@ -11,6 +11,7 @@ from ..data.visits import by_person
 from ..recipes.registry import Registry
 from ..stages.model import FoldData, Paper
 from ..statistics.metrics import point_metrics
+from ..statistics.splits import Fold
 from .examples import Examples
 from .fitting import fit, fit_fold, labelled, predict, rows_of
 from .plan import Plan, most_of
@@ -47,18 +48,16 @@ class Audit:
         return figures
 
     def _in_folds(self, plan: Plan, examples: Examples, *, leaky: bool = False) -> Figures:
-        repeats: dict[int, dict[str, np.ndarray]] = {}
         everyone = labelled(plan, examples, sorted(plan.values), {}) if leaky else None
-        for index, fold in enumerate(plan.folds):
-            self._progress.report(index / len(plan.folds), "chosen on everyone" if leaky else "on shuffled labels")
-            outputs = fit_fold(plan, fold, examples, self._registry, lambda *_: None, everyone).outputs
-            repeats.setdefault(fold.repeat, {}).update(zip(fold.test, outputs, strict=True))
+
+        def outputs(fold: Fold) -> np.ndarray:
+            done = plan.folds.index(fold) / len(plan.folds)
+            self._progress.report(done, "chosen on everyone" if leaky else "on shuffled labels")
+            return fit_fold(plan, fold, examples, self._registry, lambda *_: None, everyone).outputs
+
+        made = plan.blank().refitted(plan.folds, outputs)
         self._progress.advance()
-        people = [person for person in repeats[0] if person in plan.values]
-        outputs = np.array([[repeat[person] for person in people] for repeat in repeats.values()])
-        numbers = {(fold.repeat, person): fold.number for fold in plan.folds for person in fold.test}
-        folds = np.array([[numbers[repeat, person] for person in people] for repeat in repeats])
-        return _mean([point_metrics(plan.target, np.array([plan.values[person] for person in people]), outputs, folds)])
+        return _mean([point_metrics(plan.target, made.truth, made.outputs, made.folds)])
 
     def _as_published(self, paper: Paper, plan: Plan, examples: Examples) -> Figures:
         everyone = labelled(plan, examples, sorted(plan.values), plan.copies(sorted(plan.values)))

@@ -18,7 +18,9 @@ from ..stages.stacking.covariates import Covariate, columns_of
 from ..statistics.intervals import FOR_FITTING
 from ..statistics.metrics import person_numbers, point_metrics
 from ..statistics.predictions import Predictions
-from .plan import Plan, giving_away
+from ..statistics.splits import Fold
+from .giveaways import giving_away
+from .plan import Plan
 
 # No value tells a site from a diagnosis, so a corpus's own columns are known by a word of their names.
 _NAMES = re.compile(
@@ -62,16 +64,15 @@ def confounds_of(plan: Plan, registry: Registry) -> dict[str, Confound]:
 def predicted_by(confound: Confound, plan: Plan, like: Predictions) -> Predictions:
     """On the plan's folds, in as many repeats as `like` has."""
     examples = dict(zip(plan.places, _examples(confound, [*plan.places]), strict=True))
-    outputs, places = np.zeros_like(like.outputs), {person: at for at, person in enumerate(like.people)}
-    for fold in (fold for fold in plan.folds if fold.repeat < len(outputs)):
-        known = [examples[person] for person in fold.train + fold.validation * fold.inner_validation]
-        asked = [examples[person] for person in fold.test if person in places]
+
+    def outputs(fold: Fold) -> np.ndarray:
+        known, asked = ([examples[person] for person in side] for side in (fold.learners, fold.test))
         covariates = [Covariate.learn(str(number), known) for number in range(len(confound))]
-        labels = np.array([plan.values[one.participant] for one in known])
+        labels = np.array([plan.values[person] for person in fold.learners])
         blend = fit_blend(columns_of(covariates, known), labels, plan.target, _PENALTY)
-        made = blend.outputs(columns_of(covariates, asked), plan.target)
-        outputs[fold.repeat, [places[one.participant] for one in asked]] = plan.target.on_scale(made)
-    return replace(like, outputs=outputs, chances=None)
+        return plan.target.on_scale(blend.outputs(columns_of(covariates, asked), plan.target))
+
+    return like.refitted(plan.folds, outputs)
 
 
 def strongest_first(confounds: Mapping[str, Confound], plan: Plan, like: Predictions) -> dict[str, Predictions]:

@@ -8,9 +8,8 @@ import numpy as np
 from ..data.corpus import Participant
 from ..recipes.recipe import Recipe
 from ..stages.assessment import Assessment
-from ..stages.kinds import ImageEncoder, PersonEncoder, TextEncoder
 from ..stages.model import Example
-from .extraction import Extraction, Pieces
+from .extraction import Extraction, Pieces, Unheard
 
 # Each person's original, and then their augmented copies.
 Examples = Mapping[str, Sequence[Example]]
@@ -50,10 +49,8 @@ def make_examples(
     for name, encoder in recipe.encoders_for(people).items():
         if not encoder.computes:
             unheard[name] = {person: [array] for person, array in extraction.fetch(name, encoder, blind).items()}
-        elif isinstance(encoder, TextEncoder | ImageEncoder):
+        elif isinstance(encoder, Unheard):
             unheard[name] = extraction.encode(name, encoder, blind, assessments)
-        elif isinstance(encoder, PersonEncoder):
-            unheard[name] = extraction.encode_people(name, encoder, blind)
     heard = {}
     if encoders := recipe.audio_encoders():
         heard = extraction.encode_audio(encoders, recipe.augment.methods if recipe.augment else (), blind, copies)

@@ -34,6 +34,8 @@ from .progress import Progress
 
 # One encoder's features for each of a person's recordings. None means that there was nothing to encode.
 Pieces = list[np.ndarray | None]
+# These are given no samples, and so no augmented ones.
+Unheard = TextEncoder | ImageEncoder | PersonEncoder
 # In the cache: a recording's digest, and a key.
 _Place = tuple[str, str]
 # Marks a cached assessment that someone has reviewed, and that therefore stays as it is.
@@ -152,13 +154,9 @@ class Extraction:
             return {person.id: stage.fetch(person) for person in people}
 
     def encode(
-        self,
-        name: str,
-        encoder: TextEncoder | ImageEncoder,
-        people: Sequence[Participant],
-        assessments: Mapping[str, Assessment],
+        self, name: str, encoder: Unheard, people: Sequence[Participant], assessments: Mapping[str, Assessment]
     ) -> dict[str, Pieces]:
-        """Text or pictures. A summary is of the whole person, so it gives one piece."""
+        """What is of the whole person, as a summary is, gives one piece."""
         step, identity = self._step(name), encoder.identity()
         places: dict[str, list[_Place | None]] = {}
         arrays: dict[_Place | None, np.ndarray | None] = {None: None}
@@ -178,28 +176,13 @@ class Extraction:
             self._progress.begin(f"Encoding ({name})", len(missing))
             # Texts of like lengths fill a batch with little padding.
             order = sorted(missing, key=lambda place: len(str(missing[place])), reverse=True)
+            each = partial(map, encoder.encode) if isinstance(encoder, PersonEncoder) else encoder.encode_each
             with encoder.placed():
-                for place, array in zip(order, encoder.encode_each([missing[place] for place in order]), strict=True):
+                for place, array in zip(order, each([missing[place] for place in order]), strict=True):
                     arrays[place] = self._kept(place, encoder, array)
                     self._progress.advance()
         encoder.release()
         return {person: [arrays[place] for place in own] for person, own in places.items()}
-
-    def encode_people(self, name: str, encoder: PersonEncoder, people: Sequence[Participant]) -> dict[str, Pieces]:
-        step, identity, features = self._step(name), encoder.identity(), {}
-        self._progress.begin(f"Measuring ({name})", len(people))
-        for person in people:
-            recordings = person.recordings
-            key = fingerprint(
-                identity, [[own.digest, pack_turns(own.turns), own.language, *own.repairs] for own in recordings]
-            )
-            with step.timed():
-                array, cached = self._array(recordings[0], key, encoder, lambda own=recordings: own)
-            features[person.id] = [array]
-            step.count(len(recordings), cached=cached)
-            self._progress.advance(skipped=cached)
-        encoder.release()
-        return features
 
     def encode_audio(
         self,
@@ -225,7 +208,11 @@ class Extraction:
                 key = fingerprint(identities[name], recording.speech_spans, change, *recording.repairs)
                 augmenting_before = augmenting.seconds
                 with steps[name].timed():
-                    arrays[name], cached = self._array(recording, key, encoder, partial(_as_taken_by, encoder, samples))
+                    arrays[name] = self._cache.read_array(recording.digest, key)
+                    if not (cached := arrays[name] is not None):
+                        with encoder.placed():
+                            encoded = encoder.encode(_as_taken_by(encoder, samples))
+                            arrays[name] = self._kept((recording.digest, key), encoder, encoded)
                 steps[name].seconds -= augmenting.seconds - augmenting_before
                 steps[name].count(not copy, cached=cached)
             return arrays
@@ -250,14 +237,6 @@ class Extraction:
     def _step(self, name: str) -> Step:
         self.steps.append(Step(name))
         return self.steps[-1]
-
-    def _array(
-        self, recording: Recording, key: str, encoder: AudioEncoder | PersonEncoder, source: Callable[[], Any]
-    ) -> tuple[np.ndarray, bool]:
-        if (array := self._cache.read_array(recording.digest, key)) is not None:
-            return array, True
-        with encoder.placed():
-            return self._kept((recording.digest, key), encoder, encoder.encode(source())), False
 
     def _kept(self, place: _Place, encoder: Encoder, features: Any) -> np.ndarray:
         array = np.asarray(features)
@@ -311,9 +290,9 @@ def as_shown(llm: LanguageModel, turns: Sequence[Turn]) -> Sequence[Turn]:
     return [turn if llm.strategy.speakers in (turn.role, "both") else replace(turn, text="") for turn in turns]
 
 
-def _sources(
-    encoder: TextEncoder | ImageEncoder, person: Participant, assessments: Mapping[str, Assessment]
-) -> list[str | Path | None]:
+def _sources(encoder: Unheard, person: Participant, assessments: Mapping[str, Assessment]) -> list[Any]:
+    if isinstance(encoder, PersonEncoder):
+        return [person.recordings]
     if isinstance(encoder, ImageEncoder):
         return [Path(recording.image) if recording.image else None for recording in person.recordings]
     if encoder.reads == "summary":
@@ -321,8 +300,12 @@ def _sources(
     return [text_of(recording.turns, encoder.reads) or None for recording in person.recordings]
 
 
-def _content(source: str | Path) -> str:
-    return hashlib.sha256(source.read_bytes()).hexdigest() if isinstance(source, Path) else source
+def _content(source: str | Path | Sequence[Recording]) -> Any:
+    if isinstance(source, Path):
+        return hashlib.sha256(source.read_bytes()).hexdigest()
+    if isinstance(source, str):
+        return source
+    return [[own.digest, pack_turns(own.turns), own.language, *own.repairs] for own in source]
 
 
 def _as_taken_by(stage: AudioEncoder | Transcriber, samples: Callable[[], Samples]) -> Any:

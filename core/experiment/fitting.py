@@ -28,8 +28,6 @@ class FoldResult:
     fitted: Fitted
     chosen: dict[str, Any]
     outputs: np.ndarray
-    guess: np.ndarray
-    seconds: float
     data: FoldData
 
 
@@ -46,7 +44,6 @@ def rows_of(plan: Plan, fold: Fold, examples: Examples) -> RowSplit:
 def fit_fold(
     plan: Plan, fold: Fold, examples: Examples, registry: Registry, report: Report, everyone: Labelled | None = None
 ) -> FoldResult:
-    began = time.perf_counter()
     rows = rows_of(plan, fold, examples)
     # Seeded by the fold alone, so that a resumed run gives the uninterrupted result.
     seed = int(np.random.SeedSequence([plan.recipe.seed, fold.repeat, fold.number]).generate_state(1)[0] >> 1)
@@ -54,25 +51,26 @@ def fit_fold(
     data = FoldData(rows.train, rows.validation, whole, plan.target, plan.recipe.train, seed, report, everyone)
     fitted, chosen = fit(plan.recipe, data, registry)
     outputs = predict(fitted, [examples[person][0] for person in fold.test], plan.target)
-    guess = plan.target.guess(whole.originals().labels)
-    return FoldResult(fitted, chosen, outputs, guess, time.perf_counter() - began, data)
+    return FoldResult(fitted, chosen, outputs, data)
 
 
 def fold_record(plan: Plan, fold: Fold, examples: Examples, registry: Registry, report: Report) -> dict[str, Any]:
     """Fit a fold, and give what is kept of it as plain data. Only first-repeat models are saved and explained."""
-    result = fit_fold(plan, fold, examples, registry, report)
-    fitted, held_out = result.fitted, [examples[person][0] for person in fold.test]
-    views = {"": fitted.views(held_out)} | {e.participant: fitted.explain(e) for e in held_out if fold.repeat == 0}
+    began, result = time.perf_counter(), fit_fold(plan, fold, examples, registry, report)
+    seconds, fitted, is_first = time.perf_counter() - began, result.fitted, fold.repeat == 0
+    held_out = [examples[person][0] for person in fold.test]
+    views = {"": fitted.views(held_out)} | {e.participant: fitted.explain(e) for e in held_out if is_first}
     return {
-        **{key: getattr(result, key) for key in ("chosen", "outputs", "guess", "seconds")},
+        "chosen": result.chosen,
+        "outputs": result.outputs,
+        "guess": plan.target.guess(result.data.whole.originals().labels),
+        "seconds": seconds,
         "choices": dict(fitted.choices),
         "curve": list(fitted.curve),
         "parameters": fitted.parameters,
         "views": {person: [view.to_document() for view in own] for person, own in views.items() if own},
-        "training": describe_training([examples[p][0] for p in fold.train + fold.validation])
-        if fold.repeat == 0
-        else {},
-        "state": fitted.state() if fold.repeat == 0 else None,
+        "training": describe_training([examples[p][0] for p in fold.train + fold.validation]) if is_first else {},
+        "state": fitted.state() if is_first else None,
         "rules": choose_rules(plan, fold, change(plan.recipe, result.chosen, registry).learner(), fitted, result.data),
     }
 

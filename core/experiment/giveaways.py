@@ -1,38 +1,52 @@
-"""Refuses a covariate that holds the target in another form, whatever it is called, or that cannot be learned."""
+"""Refuses a covariate or a supplied feature that holds the target in another form, whatever it is called."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
 
 from ..data.corpus import Label, Participant
+from ..data.instrument import Instrument
 from ..data.targets import Target, show_label
 from ..data.visits import count_people
+from ..stages.kinds import Encoder
 from ..stages.stacking.covariates import are_categories
 from ..support.errors import UserError, shortlist
+from ..support.spreadsheets import squash
 
 # Among fewer people, a column can match the target by chance.
-_FEWEST_PEOPLE = 20
-_MOST_EXPLAINED = 0.98
+_FEWEST_FOR_A_COPY, _FEWEST_PEOPLE = 8, 20
 _PEOPLE_A_CATEGORY = 3
+_MOST_EXPLAINED = 0.98
+# Correlations. A copy may have been rescaled and rounded.
+_OF_A_COPY, _SUSPICIOUS = 0.999, 0.95
+
+
+def giving_away(target: str, names: Collection[str], instruments: Iterable[Instrument]) -> set[str]:
+    """The target, and the labels that follow from it or make it up."""
+    families = [instrument.family for instrument in instruments]
+    families += [{name, f"{name}_severity"} for name in names]
+    return {target}.union(*(family for family in families if target in family))
 
 
 def check_covariates(
     names: Sequence[str], target: Target, people: Sequence[Participant], values: Mapping[str, float]
 ) -> None:
+    """Also refuses one that cannot be learned."""
     columns = {name: {p.id: p.labels[name] for p in people if name in p.labels and p.id in values} for name in names}
     for name, column in columns.items():
-        distinct, having = sorted(set(map(show_label, column.values()))), count_people(column)
-        if are_categories([*column.values()], having) and len(distinct) > max(2, having // 2):
+        own, labels, having = [*column.values()], [values[person] for person in column], count_people(column)
+        if are_categories(own, having) and len(distinct := sorted(set(map(show_label, own)))) > max(2, having // 2):
             raise UserError(
                 f"The covariate '{name}' has {len(distinct)} different values ({shortlist(distinct, 4)}), too many to "
                 "be categories; leave it out, or correct the entries that are not numbers."
             )
-    numbers = {name: own for name, own in columns.items() if not any(isinstance(v, str) for v in own.values())}
-    for name, column in columns.items():
-        if count_people(column) >= _FEWEST_PEOPLE and _decides(column, values, target, is_number=name in numbers):
+        if _recodes(labels, own, having, any_grouping=bool(target.classes)) or (
+            not target.classes and _recodes(own, labels, having)
+        ):
             raise UserError(f"The covariate '{name}' gives the target '{target.name}' away; leave it out.")
+    numbers = {name: own for name, own in columns.items() if not _has_text(own.values())}
     for group in (*([name] for name in numbers), list(numbers)) if numbers and not target.classes else ():
         if _add_up([numbers[name] for name in group], values):
             raise UserError(
@@ -40,33 +54,66 @@ def check_covariates(
             )
 
 
-def _decides(column: Mapping[str, Label], values: Mapping[str, float], target: Target, *, is_number: bool) -> bool:
-    """Whether the column is bands of the target, the target is bands of the column, or one renames the other."""
-    own, labels = [*column.values()], [values[person] for person in column]
-    if len(set(labels)) < 2 or len(set(own)) < 2:
+def check_features(
+    encoder: Encoder,
+    people: Sequence[Participant],
+    target: str,
+    giveaways: Collection[str],
+    known: Collection[Instrument],
+) -> list[str]:
+    """Features that the user supplied were not made blind to the labels. Gives warnings of near copies."""
+    names, remedy = encoder.feature_names(), "take it out of the table, or have the encoder ignore it"
+    stems = {*giveaways, *(name for one in known if one.name in giveaways for name in (one.title, *one.columns))}
+    spellings = {squash(stem + ending) for stem in stems for ending in ("", "score", "total", "binary")}
+    if named := [name for name in names if squash(name) in spellings]:
+        raise UserError(f"The feature '{named[0]}' would give the target '{target}' away; {remedy}.")
+    features, warnings = np.array([encoder.fetch(person).mean(axis=0) for person in people]), []
+    for label in sorted(giveaways, key=lambda name: (name != target, name)):
+        having = {person.id: person.labels[label] for person in people if label in person.labels}
+        if (count := count_people(having)) < _FEWEST_FOR_A_COPY:
+            continue
+        columns, values = features[[person.id in having for person in people]].T, np.array([*having.values()])
+        likeness = np.array([_likeness(column, values, count) for column in columns])
+        if likeness.max() >= _OF_A_COPY:
+            what = f"the target '{target}'" if label == target else f"'{label}', which gives '{target}' away"
+            raise UserError(f"The feature '{names[int(likeness.argmax())]}' is a copy of {what}; {remedy}.")
+        if label == target and (near := [names[at] for at in np.flatnonzero(likeness >= _SUSPICIOUS).tolist()]):
+            warnings.append(f"These features follow {target} so closely that they may come from it: {shortlist(near)}.")
+    return warnings
+
+
+def _likeness(feature: np.ndarray, label: np.ndarray, people: int) -> float:
+    """The size of their correlation, or 1 where the feature recodes the label."""
+    feature, label = feature[np.isfinite(feature)], label[np.isfinite(feature)]
+    numbers = np.unique(label, return_inverse=True)[1] if label.dtype.kind == "U" else label.astype(float)
+    if len(label) < _FEWEST_FOR_A_COPY or not np.ptp(feature) or not np.ptp(numbers):
+        return 0.0
+    # Among many features, some set three people apart by chance.
+    if _recodes(feature.tolist(), label.tolist(), min(people, len(label)), fewest_apart=4):
+        return 1.0
+    return abs(float(np.corrcoef(feature, numbers)[0, 1]))
+
+
+def _recodes(
+    column: Sequence[Label], source: Sequence[Label], people: int, *, any_grouping: bool = False, fewest_apart: int = 3
+) -> bool:
+    """Whether the column renames the source's values or cuts them into bands, or with `any_grouping` groups them."""
+    pairs, sizes, few = set(zip(source, column, strict=True)), Counter(column), people / _PEOPLE_A_CATEGORY
+    if people < _FEWEST_PEOPLE or len(sizes) < 2 or len(pairs) > len(set(source)):
         return False
-    if is_number and _are_bands(labels, [*map(float, own)]):
+    if len(pairs) <= few and (any_grouping or len(pairs) == len(sizes)):
         return True
-    few = len(set(own)) <= count_people(column) / _PEOPLE_A_CATEGORY
-    if target.classes:
-        return few and len(set(zip(own, labels, strict=True))) == len(set(own))
-    return few and _are_bands(own, labels)
-
-
-def _are_bands(groups: Sequence[Label], numbers: Sequence[float]) -> bool:
-    """Whether the groups' ranges never overlap."""
-    members = defaultdict(list)
-    for group, number in zip(groups, numbers, strict=True):
-        members[group].append(number)
-    ranges = sorted(((min(own), max(own), group) for group, own in members.items()), key=lambda band: band[:2])
     # One or two people can lie beyond all others by chance.
-    if len(groups) - max(map(len, members.values())) < _PEOPLE_A_CATEGORY:
+    if _has_text(source) or len(column) - max(sizes.values()) < fewest_apart:
         return False
-    if not all(below[1] < above[0] for below, above in pairwise(ranges)):
-        return False
-    # Groups of one person never overlap, so they count only in their order.
-    order = [group for *_, group in ranges]
-    return len(order) <= len(groups) / _PEOPLE_A_CATEGORY or order in (sorted(order), sorted(order, reverse=True))
+    bands = [value for value, _ in groupby(value for _, value in sorted(pairs))]
+    # Bands of one person never overlap, so they count only in their order.
+    in_order = not _has_text(bands) and bands in (sorted(bands), sorted(bands, reverse=True))
+    return len(bands) == len(sizes) and (len(bands) <= few or in_order)
+
+
+def _has_text(values: Iterable[Label]) -> bool:
+    return any(isinstance(value, str) for value in values)
 
 
 def _add_up(columns: Sequence[Mapping[str, Label]], values: Mapping[str, float]) -> bool:

@@ -1,7 +1,7 @@
 """Settles who takes part in a run and on which side of each split, before anything is computed."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...storage.cache import fingerprint
 from ..data.corpus import Participant, Role, Split, features_of, tasks_of
-from ..data.instrument import Instrument, instrument_for
+from ..data.instrument import instrument_for
 from ..data.matching import column_named
 from ..data.targets import Target, choose_target, label_names
 from ..data.twins import find_twins
@@ -22,21 +22,14 @@ from ..stages.assessment import Assessment
 from ..stages.language import LanguageModel
 from ..stages.stacking import Stacking
 from ..statistics.divisions import Division, GivenFolds
-from ..statistics.splits import Fold, Splitter, tied_to
+from ..statistics.predictions import Predictions
+from ..statistics.splits import Fold, Splitter, people_in, tied_to
 from ..support.errors import UserError, shortlist, unknown
-from .giveaways import check_covariates
+from .giveaways import check_covariates, check_features, giving_away
 from .given_folds import read_folds
-from .supplied import search_for_target
 
 IN_BOTH_CORPORA = "In both corpora, so trained on and not tested."
-
-
-class MissingInputError(UserError):
-    """Nobody in the corpus has what the recipe needs."""
-
-    def __init__(self, lack: str, remedy: str = "choose another recipe or corpus") -> None:
-        super().__init__(f"This recipe needs {lack}, and the corpus has none; {remedy}.")
-        self.lack = lack
+DEFAULT_RECIPE = "auto"
 
 
 @dataclass(frozen=True)
@@ -58,12 +51,13 @@ class Plan:
     given: GivenFolds | None = None
     stored: Sequence[Fold] = ()
 
+    @property
+    def splitter(self) -> Splitter:
+        return Splitter(self.values, self.target, self.recipe.seed, self.twins)
+
     @cached_property
     def folds(self) -> list[Fold]:
-        if self.stored:
-            return list(self.stored)
-        splitter = Splitter(self.values, self.target, self.recipe.seed, self.twins)
-        return (self.given or self.recipe.division()).draw(splitter, self.people, self.sides)
+        return list(self.stored) or (self.given or self.recipe.division()).draw(self.splitter, self.people, self.sides)
 
     @property
     def division(self) -> Division:
@@ -77,6 +71,14 @@ class Plan:
     def fits(self) -> int:
         inner = learner.folds if isinstance(learner := self.recipe.learner(), Stacking) else 0
         return len(self.folds) * (1 + (self.recipe.search.trials if self.recipe.search else 0)) * (1 + inner)
+
+    def blank(self) -> Predictions:
+        """Of the labelled people who are tested, with no outputs yet."""
+        numbers = {(fold.repeat, person): fold.number for fold in self.folds for person in fold.test}
+        people = [person for repeat, person in numbers if not repeat and person in self.values]
+        folds = np.array([[numbers[repeat, one] for one in people] for repeat in range(self.folds[-1].repeat + 1)])
+        truth, nothing = np.array([self.values[one] for one in people]), np.zeros((*folds.shape, self.target.outputs))
+        return Predictions(self.target, people, truth, folds, nothing, nothing, self.division)
 
     def given_digest(self) -> list[str]:
         """What a file of folds adds to a run's identity. Drawn folds follow from the recipe, and add nothing."""
@@ -163,11 +165,10 @@ def make_plan(
     _check_inputs(plan, registry)
     for encoder in recipe.encoders().values():
         if not encoder.computes and encoder.feature_names():
-            remarks += search_for_target(encoder, kept, target.name, giveaways, registry.instruments.values())
-    plan = replace(plan, remarks=remarks)
-    return _without_unused_people(
-        _with_given_folds(plan, Path(file), registry) if (file := recipe.folds_file) else plan
-    )
+            remarks += check_features(encoder, kept, target.name, giveaways, registry.instruments.values())
+    if recipe.folds_file:
+        plan = _with_given_folds(plan, Path(recipe.folds_file), registry)
+    return _without_unused_people(replace(plan, remarks=remarks))
 
 
 def introduce(recipe: Recipe, people: Sequence[Participant]) -> list[Participant]:
@@ -236,7 +237,8 @@ def _left_out(
 ) -> dict[str, str]:
     lacking = {person.id: lack for person in people if (lack := lack_of(recipe, person))}
     if len(lacking) == len(people):
-        raise MissingInputError(lacking[people[0].id])
+        remedy = f"use {DEFAULT_RECIPE}, which fits what it has"
+        raise UserError(f"This recipe needs {lacking[people[0].id]}, and the corpus has none; {remedy}.")
     reserved = set() if recipe.division().scores_test_split else {one for one in sides if sides[one] == "test"}
     reserved = tied_to(reserved, sides, twins)
     reasons = {}
@@ -253,7 +255,7 @@ def _left_out(
 
 
 def _without_unused_people(plan: Plan) -> Plan:
-    used = {person for fold in plan.folds for person in (*fold.train, *fold.validation, *fold.test)}
+    used = people_in(plan.folds)
     unused = {
         person: "Has the same audio or text as someone in a later split." if side else "In no split."
         for person, side in plan.sides.items()
@@ -299,13 +301,6 @@ def _check_recipe(recipe: Recipe) -> None:
         raise UserError(f"The model {recipe.model.name} has nothing to read without a language model; switch llm on.")
     if recipe.task not in ("auto", *recipe.model.possible_tasks()):
         raise UserError(f"The model {recipe.model.name} cannot do {recipe.task}; set task to auto.")
-
-
-def giving_away(target: str, names: Collection[str], instruments: Iterable[Instrument]) -> set[str]:
-    """The target, and the labels that follow from it or make it up."""
-    families = [instrument.family for instrument in instruments]
-    families += [{name, f"{name}_severity"} for name in names]
-    return {target}.union(*(family for family in families if target in family))
 
 
 def _check_inputs(plan: Plan, registry: Registry) -> None:

@@ -46,17 +46,11 @@ def version_of(record: str) -> str:
     return record.rpartition(", stage version ")[2]
 
 
-def changed_plugins(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    """The stages whose version or code differs. Another release of the package that holds one is no change to it.
-
-    Transcribers and augmenters do not count, since a model is given the same kind of input by any of them.
-    """
-    compared = (name for name in now if name in before and not name.startswith((Transcriber.kind, Augmenter.kind)))
-    return [name for name in compared if version_of(before[name]) != version_of(now[name])]
-
-
 def changes_since(before: Mapping[str, str], recipe: Recipe, registry: Registry) -> dict[str, str]:
-    """Each of the recipe's stages whose version or code differs, with a clause that says how."""
+    """Each of the recipe's stages whose version or code differs, with a clause that says how.
+
+    Another release of the package that holds a stage is no change to it.
+    """
     changes = {}
     for name, record in plugin_versions(recipe, registry).items():
         then, now = version_of(before.get(name, record)), version_of(record)
@@ -69,11 +63,16 @@ def changes_since(before: Mapping[str, str], recipe: Recipe, registry: Registry)
 
 
 def unable_to_restore(before: Mapping[str, str], recipe: Recipe, registry: Registry) -> list[str]:
-    """How the stages have changed that would now give a trained model other inputs than it learned from."""
+    """How the stages have changed that would now give a trained model other inputs than it learned from.
+
+    Transcribers and augmenters do not count, since a model is given the same kind of input by any of them.
+    """
     read = {(f"{stage.kind} {stage.name}", str(version)) for stage in recipe.stages() for version in stage.restores}
-    changes = changes_since(before, recipe, registry)
-    changed = changed_plugins(before, plugin_versions(recipe, registry))
-    return [changes[name] for name in changed if (name, version_of(before[name])) not in read]
+    return [
+        change
+        for name, change in changes_since(before, recipe, registry).items()
+        if not name.startswith((Transcriber.kind, Augmenter.kind)) and (name, version_of(before[name])) not in read
+    ]
 
 
 def packages_that_mattered(made_with: Mapping[str, Any]) -> dict[str, str]:
@@ -146,13 +145,9 @@ def _own_options(stage: Stage) -> dict[str, Any]:
     """A stage among them is only named, since it has an account of its own."""
 
     def plain(value: Any) -> Any:
-        return (
-            value.name
-            if isinstance(value, Stage)
-            else [*map(plain, value)]
-            if isinstance(value, tuple)
-            else to_plain(value)
-        )
+        if isinstance(value, tuple):
+            return [*map(plain, value)]
+        return value.name if isinstance(value, Stage) else to_plain(value)
 
     used = stage.settings().keys() - set(stage.incidental)
     return {key: plain(value) for key, value in stage.options().items() if key in used and not _holds_stages(value)}

@@ -12,7 +12,7 @@ import numpy as np
 from ..stages.model import Fitted, FoldData, Model
 from ..stages.stacking import Stacking
 from ..statistics.screening.thresholds import conditions_of
-from ..statistics.splits import Fold, Splitter
+from ..statistics.splits import Fold
 from ..support.errors import UserError
 from .plan import Plan
 
@@ -41,13 +41,12 @@ def _held_back(
         return [(data.validation.labels, np.asarray(fitted.predict(data.validation.examples), dtype=float))]
     if not fitted.without:
         return []
-    splitter = Splitter(plan.values, plan.target, plan.recipe.seed, plan.twins)
-    hands = splitter.deal(fold.train + fold.validation, _INNER_FOLDS, (fold.repeat, fold.number, 3))
-    if min(map(len, hands)) < _FEWEST_IN_EACH:
-        return []
+    rows = [example.participant for example in data.whole.examples]
     parts, originals = [], np.array([example.copy == 0 for example in data.whole.examples])
-    for hand in map(set, hands):
-        left_out = np.array([example.participant in hand for example in data.whole.examples])
+    inner = plan.splitter.inner_folds(rows, _INNER_FOLDS, (fold.repeat, fold.number, 3))
+    if len(inner) < _INNER_FOLDS or min(originals[left_out].sum() for left_out in inner) < _FEWEST_IN_EACH:
+        return []
+    for left_out in inner:
         outputs = np.asarray(fitted.without(left_out), dtype=float)
         parts.append((data.whole.labels[left_out & originals], outputs[originals[left_out]]))
         if sum(len(labels) for labels, _ in parts) >= _ENOUGH_ROWS:

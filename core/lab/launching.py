@@ -10,7 +10,7 @@ from ...storage.records import Study as StoredStudy
 from ..analysis.comparison import find_study
 from ..catalogue import load_people
 from ..experiment.members import gather
-from ..experiment.plan import lack_of
+from ..experiment.plan import DEFAULT_RECIPE, lack_of
 from ..experiment.preflight import Preflight, models_of
 from ..recipes import settings, study_design
 from ..recipes.form import Field, Form
@@ -25,7 +25,7 @@ Changes = Mapping[str, Any] | None
 
 
 class Launching(Runs):
-    default_recipe = launching.DEFAULT_RECIPE
+    default_recipe = DEFAULT_RECIPE
 
     def recipe(self, recipe: str | Path, changes: Changes = None) -> Recipe:
         """A registered recipe, or a YAML file."""

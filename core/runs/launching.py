@@ -15,9 +15,9 @@ from ..catalogue import StoredCorpus, find_corpus, import_corpus, load_people, r
 from ..data.corpus import Participant, tasks_of
 from ..data.visits import count_people, count_visits, headcount_of
 from ..experiment.members import gather
-from ..experiment.plan import IN_BOTH_CORPORA, MissingInputError, Plan, lack_of, make_plan
+from ..experiment.plan import IN_BOTH_CORPORA, Plan, lack_of, make_plan
 from ..experiment.preflight import Preflight, models_needed, preflight
-from ..experiment.provenance import changed_plugins, plugin_versions
+from ..experiment.provenance import changes_since, plugin_versions
 from ..recipes.recipe import Recipe
 from ..recipes.registry import Registry
 from ..recipes.settings import change, difference, load_recipe
@@ -27,7 +27,7 @@ from ..workspace import Workspace
 from ..workspace.consent import require_consent
 from ..workspace.results import Run
 
-DEMO, DEFAULT_RECIPE = "demo", "auto"
+DEMO = "demo"
 _INCIDENTAL = ("description", "suggested", "target", "task", "execution", "folds_file")
 
 
@@ -129,7 +129,7 @@ def prepare(
             found = gather(recipe, workspace.registry, people, test_people)
             plan = make_plan(found.recipe.for_people([*people, *test_people]), workspace.registry, people, test_people)
         except UserError as error:
-            launch.refused[name] = str(_with_a_recipe_that_fits(error))
+            launch.refused[name] = str(error)
             continue
         plan = launch.plans[name] = replace(plan, remarks=[*found.notices, *plan.remarks])
         launch.outlook += [sentence for sentence in found.outlook if sentence not in launch.outlook]
@@ -192,11 +192,6 @@ def demo_preflight(workspace: Workspace) -> Preflight:
     return preflight(plans, queued=bool(workspace.runs.queue()))
 
 
-def _with_a_recipe_that_fits(error: UserError) -> UserError:
-    is_missing = isinstance(error, MissingInputError)
-    return MissingInputError(error.lack, f"use {DEFAULT_RECIPE}, which fits what it has") if is_missing else error
-
-
 def _with_origin(workspace: Workspace, run: Run, recipe: Recipe, bases: Mapping[str, str | None]) -> Run:
     # A run that is launched again may have outlived its recipe's file.
     with suppress(UserError):
@@ -230,7 +225,7 @@ def _identical_run(workspace: Workspace, run: Run, plan: Plan) -> Run | None:
         if earlier.status == "finished":
             revisions = {model.name: model.revision() for model in models_needed(plan) if model.is_downloaded()}
             # A plugin may have been edited while that run was waiting for its turn.
-            edited = changed_plugins(earlier.provenance["plugins"], plugin_versions(plan.recipe, workspace.registry))
+            edited = changes_since(earlier.provenance["plugins"], plan.recipe, workspace.registry)
             if revisions.items() <= earlier.provenance["models"].items() and not edited:
                 return earlier
     return None

@@ -10,24 +10,24 @@ from typing import Any
 from ...storage.cache import fingerprint
 from ...storage.records import SplitScoring
 from ..catalogue import corpus_by_id, load_people
+from ..experiment.audit import Audit
 from ..experiment.examples import Examples, make_examples
 from ..experiment.extraction import Extraction
 from ..experiment.fitting import fold_record
+from ..experiment.learning_curve import measure_curve
 from ..experiment.members import fetched
 from ..experiment.plan import Plan, make_plan
 from ..experiment.preflight import models_needed
 from ..experiment.progress import Progress
 from ..experiment.provenance import account_of_fitting, device_used, provenance
 from ..recipes.recipe import Recipe
-from ..statistics.change import between_people, within_people
 from ..support.errors import UserError, shortlist
 from ..workspace import Workspace
 from ..workspace.account import account_of_data
 from ..workspace.consent import require_consent
 from ..workspace.results import Run, find_run, load_predictions, recipe_of
-from .controls import measure_controls
+from .controls import score_beside_controls
 from .dispatch import Dispatcher
-from .follow_ups import FOLLOW_UPS
 from .recorder import Recorder
 from .replanning import plan_to_fit_again
 
@@ -56,8 +56,8 @@ class Pipeline:
         made_with = provenance(plan.recipe, registry, self._fetch_models()) | self._account({})
         if not run.provenance:
             self._store(provenance=made_with)
-        follow_up = FOLLOW_UPS[run.kind](self._workspace, run, plan, self._progress) if run.about_id else None
-        copies = follow_up.copies() if follow_up else plan.copies_needed()
+        audit = Audit(plan, run.findings["shuffles"], registry, self._progress) if run.kind == "leak audit" else None
+        copies = audit.copies() if audit else plan.copies_needed()
         steps_elsewhere = self._dispatcher and self._dispatcher.extract(copies, retry=self._retry)
         recorder = Recorder(self._workspace, run, plan)
         self._store(transcriber=recorder.transcriber, scorer=recorder.scorer)
@@ -68,16 +68,16 @@ class Pipeline:
         self._store(excluded=plan.excluded)
         self._forget_stale_folds(made_with, recorder)
         results: dict[str, Any]
-        if follow_up:
-            results = {"findings": run.findings | follow_up.find(examples)}
+        if audit:
+            results = {"findings": run.findings | audit.measure(examples)}
+        elif run.about_id:
+            whole = load_predictions(self._workspace, find_run(self._workspace, run.about_id)).scored()
+            results = {
+                "findings": measure_curve(plan, whole, run.findings["steps"], examples, registry, self._progress)
+            }
         else:
-            recorder.measured(examples)
             results = self._fit(recorder, examples)
-        if any(
-            person.split == "test" and plan.sides[person.id] == "test"
-            for person in plan.people
-            if person.id in plan.values
-        ):
+        if any(one.split == plan.sides[one.id] == "test" for one in plan.people if one.id in plan.values):
             corpus = corpus_by_id(self._workspace, run.scored_corpus_id)
             self._workspace.runs.save(SplitScoring(corpus=corpus.name, run_id=run.id))
         if recorder.could_do_better():
@@ -132,13 +132,8 @@ class Pipeline:
         found, run = fetched(recipe, self._progress), self._run
         if found.notices:
             # A later launch may reach the model, so this run must not answer for it.
-            changes = {
-                "recipe": found.recipe.settings(),
-                "notices": [*found.notices, *run.notices],
-                "fingerprint": None,
-            }
-            self._store(**changes)
-            self._run = replace(run, **changes)
+            self._store(recipe=found.recipe.settings(), notices=[*found.notices, *run.notices], fingerprint=None)
+            self._run = find_run(self._workspace, run.id)
         return found.recipe
 
     def _fetch_models(self) -> dict[str, str]:
@@ -151,6 +146,7 @@ class Pipeline:
 
     def _fit(self, recorder: Recorder, examples: Examples) -> dict[str, Any]:
         plan, workspace = self._plan, self._workspace
+        recorder.measured(examples)
         finished = {(fold.repeat, fold.fold) for fold in workspace.runs.folds(self._run.id)}
         self._progress.begin("Fitting", len(plan.folds))
         left = [index for index, fold in enumerate(plan.folds) if (fold.repeat, fold.number) not in finished]
@@ -163,20 +159,10 @@ class Pipeline:
             recorder.fitted(plan.folds[index], record)
             self._progress.advance()
         plan.recipe.model.release()
-        predictions = load_predictions(workspace, self._run)
-        scored = predictions.scored()
-        results: dict[str, Any] = {
-            "people": scored.person_count,
-            "visits": scored.visit_count,
-            "measures": self._measures(),
-        }
-        if scored.people:
+        results: dict[str, Any] = {"people": 0, "measures": self._measures()}
+        if (scored := load_predictions(workspace, self._run).scored()).people:
             self._progress.begin("Fitting the controls", 0)
-            guessing, *_ = results["controls"] = measure_controls(workspace, self._run.id, plan, examples, predictions)
-            results |= {"metrics": scored.metrics(), "guessing": guessing["metrics"]}
-        if scored.visit_count:
-            results["between_people"] = between_people(scored, plan.places)
-            results["within_people"] = within_people(scored, plan.places)
+            results |= score_beside_controls(workspace, self._run.id, plan, examples, scored)
         return results
 
     def _measures(self) -> dict[str, float]:

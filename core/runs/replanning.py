@@ -6,7 +6,7 @@ from ..data.instrument import Instrument
 from ..data.twins import find_twins
 from ..experiment.plan import Plan, introduce
 from ..experiment.provenance import changes_since
-from ..statistics.splits import Fold
+from ..statistics.splits import Fold, people_in
 from ..support.errors import UserError
 from ..workspace import Workspace
 from ..workspace.results import Run, made_here, recipe_of, target_of
@@ -19,7 +19,7 @@ def folds_of(workspace: Workspace, run: Run) -> list[Fold]:
         for own in workspace.runs.folds(made_here(run, "fitted again").id)
     ]
     left = {one.id for number in {run.corpus_id, run.scored_corpus_id} for one in workspace.corpora.people(number)}
-    if _people_in(folds) - left:
+    if people_in(folds) - left:
         raise UserError(f"Since run {run.id} ({run.name}), someone in its folds has been deleted; launch it again.")
     return folds
 
@@ -35,7 +35,7 @@ def plan_of(workspace: Workspace, run: Run) -> Plan:
         others = [person for person in load_people(workspace, run.test_corpus_id) if person.id not in sides]
         everyone = [*everyone, *others]
         sides.update((person.id, "test") for person in others)
-    used = _people_in(folds)
+    used = people_in(folds)
     people = [person for person in introduce(recipe, everyone) if person.id in used]
     values = {one.id: target.encode(one.labels[target.name]) for one in people if target.name in one.labels}
     sides = {person.id: sides[person.id] for person in people}
@@ -53,7 +53,3 @@ def plan_to_fit_again(workspace: Workspace, run: Run) -> Plan:
             "launch it again, and use the new run."
         )
     return plan
-
-
-def _people_in(folds: list[Fold]) -> set[str]:
-    return {person for fold in folds for person in (*fold.train, *fold.validation, *fold.test)}

@@ -6,7 +6,7 @@
 import json
 import signal
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +29,7 @@ BRIEF = "brief.json"
 
 def person_document(person: Participant) -> dict[str, Any]:
     recordings = [recording.to_document() for recording in person.recordings]
-    return {
-        "id": person.id,
-        "recordings": recordings,
-        "labels": person.labels,
-        "split": person.split,
-        "place": person.place,
-    }
+    return {own.name: getattr(person, own.name) for own in fields(person)} | {"recordings": recordings}
 
 
 def result_file(folder: Path, name: str) -> Path:

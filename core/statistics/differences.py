@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .divisions import Division, Imported
-from .divisions.evidence import ALPHA, Evidence
+from .divisions.evidence import ALPHA, Evidence, Gap
 from .metrics import LOWER_IS_BETTER, possible_gap, weighted_metrics
 from .predictions import Predictions
 from .resampling import Weights
@@ -89,11 +89,26 @@ def paired_test(terms: Terms, metric: str, *, of_guessing: bool = False) -> Diff
     """Of runs that have the same people and folds."""
     # Another tool's predictions are judged on the folds of a run that was made here.
     terms = sorted(terms, key=lambda term: not term[1].division.knows_training)
-    gap, division = _Gap(terms, metric), judging([run for _, run in terms])
-    if not np.isfinite(value := gap.estimates[0]):
+    first, division = terms[0][1], judging([run for _, run in terms])
+
+    def weighted(weights: Weights, *, pooled: bool = False) -> np.ndarray:
+        figures = [
+            share * judged_figures(run, metric, weights, run.outputs, None if pooled else run.kept_apart)
+            for share, run in terms
+        ]
+        return np.sum(figures, axis=0)
+
+    def by_fold() -> np.ndarray:
+        return np.sum([share * fold_figures(run, metric, first.folds) for share, run in terms], axis=0)
+
+    everyone = np.ones((1, len(first.truth)))
+    if not first.people or not np.isfinite(value := _unless_rounding(weighted(everyone)[0])):
         return Difference(metric, reason="The metric is undefined for one of them.")
-    if gap.people < FEWEST_PEOPLE:
+    if first.person_count < FEWEST_PEOPLE:
         return Difference(metric, value, reason=f"Fewer than {FEWEST_PEOPLE} people cannot show a difference.")
+    pooled = _unless_rounding(weighted(everyone, pooled=True)[0])
+    estimates = value, pooled if np.isfinite(pooled) else value
+    gap = Gap(metric, first.person_count, estimates, lambda: weighted(first.weights())[1:], by_fold)
     if not (evidence := division.test(gap, of_guessing=of_guessing)):
         where = f"within almost every {division.column}" if division.column else "in most folds; use fewer folds"
         return Difference(metric, value, reason=f"The metric is undefined {where}.")
@@ -109,29 +124,6 @@ def judging(runs: Sequence[Predictions]) -> Division:
 def _unless_rounding(gap: float) -> float:
     """A network that only repeats its input still differs from it, by the rounding of 32-bit numbers."""
     return 0.0 if abs(gap) < 1e-6 else round(float(gap), 12)
-
-
-class _Gap:
-    def __init__(self, terms: Terms, metric: str) -> None:
-        self._terms, self._first = terms, terms[0][1]
-        self.metric, self.people = metric, self._first.person_count
-        self.estimates: Sequence[float] = [np.nan]
-        if self.people:
-            value, pooled = (self._sum(np.ones((1, len(self._first.truth))), one)[0] for one in (False, True))
-            self.estimates = [_unless_rounding(one) for one in (value, pooled if np.isfinite(pooled) else value)]
-
-    def by_fold(self) -> np.ndarray:
-        return np.sum([share * fold_figures(run, self.metric, self._first.folds) for share, run in self._terms], axis=0)
-
-    def resampled(self) -> np.ndarray:
-        return self._sum(self._first.weights(), pooled=False)[1:]
-
-    def _sum(self, weights: Weights, pooled: bool) -> np.ndarray:
-        figures = [
-            share * judged_figures(run, self.metric, weights, run.outputs, None if pooled else run.kept_apart)
-            for share, run in self._terms
-        ]
-        return np.sum(figures, axis=0)
 
 
 def holm(differences: Sequence[Difference]) -> list[Difference]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .metrics import Estimate
+from .metrics import METRICS, Estimate
 from .predictions import Predictions
 
 
@@ -14,20 +14,16 @@ def guess(own: Predictions, medians: np.ndarray, metric: str) -> Predictions:
     A fold's constant leans away from its own test people, which would put r and AUC below chance. Such metrics are
     therefore given one constant for everyone.
     """
-    if metric == "mae":
-        return replace(own, outputs=medians)
-    if metric in ("rmse", "r2"):
-        return replace(own, outputs=own.guesses)
-    return replace(own, outputs=np.broadcast_to(own.guesses.mean(axis=(0, 1)), own.guesses.shape))
+    one = np.broadcast_to(own.guesses.mean(axis=(0, 1)), own.guesses.shape)
+    return replace(own, outputs={"median": medians, "mean": own.guesses, "one": one}[METRICS[metric].guess])
 
 
 def guessing_metrics(own: Predictions, medians: np.ndarray) -> dict[str, Estimate]:
     """`own` holds only labelled people."""
-    kinds = ("uar",) if own.target.classes else ("ccc", "rmse", "mae")
-    by_kind = {kind: guess(own, medians, kind).metrics() for kind in kinds}
-    figures = by_kind[kinds[0]]
+    figures = guess(own, medians, own.target.association_metric).metrics()
     if own.target.classes:
         return figures
+    by_guess = {METRICS[name].guess: guess(own, medians, name).metrics() for name in ("mae", "rmse")} | {"one": figures}
     # A constant has no correlation, and 0 is what any guess that ignores the person comes to.
     chance = Estimate(value=0.0, low=0.0, high=0.0)
-    return figures | {key: by_kind["rmse"][key] for key in ("rmse", "r2")} | {"mae": by_kind["mae"]["mae"], "r": chance}
+    return {name: by_guess[METRICS[name].guess][name] for name in figures} | {"r": chance}

@@ -6,8 +6,11 @@ import numpy as np
 
 from ..data.targets import Target
 from .metrics import (
+    CORRELATION,
+    EXPLAINED,
+    METRICS,
     NORMAL,
-    TITLES,
+    SHARE,
     UNDEFINED,
     Estimate,
     estimate,
@@ -27,12 +30,12 @@ FOR_FITTING = 2
 _FOR_FEW_PEOPLE = 14
 # The variance of each error's logarithm, times the people, is at least that of normal errors. A single large error
 # moves the RMSE most, so its least is higher where there are few people.
-_LEAST_VARIANCE, _FOR_UNSEEN_TAILS = {"mae": np.pi / 2 - 1, "rmse": 0.5, "r2": 0.0}, 20
+_LEAST_VARIANCE, _FOR_UNSEEN_TAILS = {"mae": np.pi / 2 - 1, "rmse": 0.5}, 20
 _LARGEST_CORRELATION = 1 - 1e-12
 
 
 class _Sample(NamedTuple):
-    """`rarest` counts the people of the smallest class."""
+    """`rarest` counts the people of the smallest class, or everyone where the target is a number."""
 
     people: int
     folds: int
@@ -62,15 +65,16 @@ def resample(
         for at in range(len(outputs))
     ]
     figures = {name: np.mean([own[name] for own in repeats], axis=0) for name in repeats[0]}
+    classes = [truth == one for one in np.unique(truth)] if target.classes else [slice(None)]
     sample = _Sample(
         people=len(set(persons.tolist())),
         folds=max(1, len(rows_by_fold(None if folds is None else folds[0]))),
-        rarest=min(len(set(persons[truth == one].tolist())) for one in np.unique(truth)) if target.classes else 0,
+        rarest=min(len(set(persons[rows].tolist())) for rows in classes),
         is_constant=not np.ptp(outputs, axis=1).any(),
         takes_turns=takes_turns,
     )
     found = {}
-    for name in [name for name in figures if name in TITLES]:
+    for name in [name for name in figures if name in METRICS]:
         values, also = figures[name], figures["ccc_in_folds" if name == "ccc" else name][0]
         of_fitting = np.mean([_variance(own[name]) for own in repeats]) * (1 - values[0] ** 2 if name == "r" else 1)
         variance = _variance(values) + (float(of_fitting) if takes_turns else 0)
@@ -91,21 +95,21 @@ def _interval(metric: str, value: float, also: float, variance: float, sample: _
         return UNDEFINED
     if sample.people < 2 or (sample.is_constant and variance < 1e-20):
         return estimate(np.array([value, value]))
-    quantile = stdtrit(sample.people - 1, 0.975)
-    if sample.rarest:
+    quantile, scale = stdtrit(sample.people - 1, 0.975), METRICS[metric].range
+    if scale == SHARE:
         # Wilson's, for the count that the variance amounts to. Resamples that all agree leave one person's doubt.
         doubt = 1 / (sample.rarest + 2)
         count = (value * (1 - value) + doubt) / (variance + doubt / sample.rarest)
         return wilson(value, count * (NORMAL / quantile) ** 2)
     quantile *= np.sqrt(1 + _FOR_FEW_PEOPLE / sample.people)
-    if metric in _LEAST_VARIANCE:
-        size = max(1 - value if metric == "r2" else value, 1e-12)
-        least = _LEAST_VARIANCE[metric] / sample.people
+    if scale != CORRELATION:
+        size = max(1 - value if scale == EXPLAINED else value, 1e-12)
+        least = _LEAST_VARIANCE.get(metric, 0) / sample.people
         if metric == "rmse":
             least *= (1 + _FOR_UNSEEN_TAILS / sample.people) * (FOR_FITTING if sample.takes_turns else 1)
         error = np.sqrt(max(variance / size**2, least))
         low, high = size * np.exp(np.array([-1, 1]) * min(quantile * error, 10))
-        low, high = (1 - high, 1 - low) if metric == "r2" else (low, high)
+        low, high = (1 - high, 1 - low) if scale == EXPLAINED else (low, high)
     else:
         error = np.sqrt(variance) / (1 - value**2) if abs(value) < 1 - 1e-9 else 0
         if metric == "r" and error:

@@ -1,12 +1,12 @@
 """Metrics, for everyone and for each resample of people.
 
 A resample is a row of weights that counts how often each person was drawn, so a thousand resamples
-cost a few matrix products.
+cost a few matrix products. A new metric is a row of `METRICS`, and a formula in `_regression` or `_classification`.
 """
 
 import warnings
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -15,24 +15,36 @@ from ..data.visits import person_of
 from .resampling import Resamples, Weights, blocks_of, resampling_weights
 from .screening import CLINICAL, IDEALS, SHARES
 
-TITLES = {
-    "mae": "MAE",
-    "rmse": "RMSE",
-    "ccc": "CCC",
-    "r": "r",
-    "r2": "R²",
-    "accuracy": "Accuracy",
-    "uar": "UAR",
-    "f1_macro": "Macro F1",
-    "auc": "AUC",
-    **CLINICAL,
+# What a metric can come to. That also decides the scale on which it gets its interval.
+SHARE, CORRELATION, ERROR, EXPLAINED = (0.0, 1.0), (-1.0, 1.0), (0.0, np.inf), (-np.inf, 1.0)
+
+
+class Metric(NamedTuple):
+    """`guess` is the constant that scores best on it: each fold's training median or mean, or one for everyone."""
+
+    title: str
+    range: tuple[float, float]
+    guess: Literal["median", "mean", "one"] = "one"
+
+
+METRICS = {
+    "mae": Metric("MAE", ERROR, "median"),
+    "rmse": Metric("RMSE", ERROR, "mean"),
+    "ccc": Metric("CCC", CORRELATION),
+    "r": Metric("r", CORRELATION),
+    "r2": Metric("R²", EXPLAINED, "mean"),
+    "accuracy": Metric("Accuracy", SHARE),
+    "uar": Metric("UAR", SHARE),
+    "f1_macro": Metric("Macro F1", SHARE),
+    "auc": Metric("AUC", SHARE),
 }
-LOWER_IS_BETTER = ("mae", "rmse", "brier", "limits_width", *IDEALS)
+TITLES = {name: own.title for name, own in METRICS.items()} | CLINICAL
 RANGES = {
-    **dict.fromkeys(("accuracy", "uar", "f1_macro", "auc", *SHARES, "average_precision", "brier"), (0.0, 1.0)),
-    **dict.fromkeys(("r", "ccc", "youden", "net_benefit"), (-1.0, 1.0)),
-    "limits_width": (0.0, np.inf),
+    **{name: own.range for name, own in METRICS.items()},
+    **dict.fromkeys((*SHARES, "average_precision", "brier"), SHARE),
+    **{"youden": CORRELATION, "net_benefit": CORRELATION, "limits_width": ERROR},
 }
+LOWER_IS_BETTER = (*(name for name in RANGES if RANGES[name] == ERROR), "brier", *IDEALS)
 
 
 class Estimate(TypedDict):
@@ -49,12 +61,16 @@ NORMAL = 1.959963984540054
 _FEWEST_IN_A_FOLD = 4
 
 
+def is_of_errors(metric: str) -> bool:
+    return metric in METRICS and METRICS[metric].range in (ERROR, EXPLAINED)
+
+
 def point_metrics(
     target: Target, truth: np.ndarray, outputs: np.ndarray, folds: np.ndarray | None = None
 ) -> dict[str, float]:
     """Without intervals. An undefined metric is NaN."""
     figures = weighted_metrics(target, truth, outputs, np.ones((1, len(truth))), folds)
-    return {name: float(values[0]) for name, values in figures.items() if name in TITLES}
+    return {name: float(values[0]) for name, values in figures.items() if name in METRICS}
 
 
 def person_numbers(identifiers: Sequence[str]) -> np.ndarray:

@@ -1,5 +1,6 @@
 """What a run predicted for each person, in each repeat."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from .divisions import Division
 from .intervals import resample
 from .metrics import Estimate, person_numbers, weights_for
 from .resampling import Resamples
+from .splits import Fold
 
 # A division of no particular kind is whatever the folds show.
 _AS_THE_FOLDS_SHOW = Division()
@@ -80,6 +82,14 @@ class Predictions:
         arrays = {name: getattr(self, name)[:, kept] for name in ("folds", "outputs", "guesses")}
         chances = None if self.chances is None else self.chances[:, kept]
         return replace(self, people=people, truth=self.truth[kept], chances=chances, **arrays)
+
+    def refitted(self, folds: Iterable[Fold], predict: Callable[[Fold], np.ndarray]) -> "Predictions":
+        """Another model's, of the same rows and repeats. `predict` gives a row for each of a fold's test people."""
+        outputs, rows = np.zeros_like(self.outputs), {person: row for row, person in enumerate(self.people)}
+        for fold in (fold for fold in folds if fold.repeat < len(outputs)):
+            wanted = [person in rows for person in fold.test]
+            outputs[fold.repeat, [rows[person] for person in fold.test if person in rows]] = predict(fold)[wanted]
+        return replace(self, outputs=outputs, chances=None)
 
     def one_visit_each(self) -> "Predictions":
         """A visit of each person, drawn by chance, for whatever needs rows that are independent."""

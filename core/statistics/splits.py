@@ -1,6 +1,6 @@
 """Folds of people. They depend on the people, the target and the seed alone, so that runs can be paired."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
@@ -30,6 +30,11 @@ class Fold:
     def of(cls, repeat: int, number: int, *sides: Collection[str], inner_validation: bool = True) -> "Fold":
         train, validation, test = (tuple(sorted(side)) for side in sides)
         return cls(repeat, number, train, validation, test, inner_validation)
+
+    @property
+    def learners(self) -> tuple[str, ...]:
+        """Those whom a model learns from if it needs no validation people."""
+        return self.train + self.validation * self.inner_validation
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,10 @@ class Splitter:
         seats = random.permutation(hands)
         return [[person for index in order[seat::hands] for person in units[index]] for seat in seats]
 
+    def inner_folds(self, rows: Sequence[str], count: int, draw: tuple[int, ...]) -> list[np.ndarray]:
+        """For each fold that gets anyone, which rows are held out. A row is an ID, which its copies repeat."""
+        return [np.isin(rows, hand) for hand in self.deal(set(rows), count, draw) if hand]
+
     def full_hands(self, people: Collection[str], folds: int, repeat: int) -> list[list[str]]:
         if folds > len(people) or not all(hands := self.deal(people, folds, (repeat,))):
             raise UserError(f"{count_people(people)} labelled people cannot fill {folds} folds; use fewer folds.")
@@ -69,6 +78,10 @@ class Splitter:
     def _strata(self, values: np.ndarray) -> np.ndarray:
         groups = self.target.groups(values)
         return groups if groups is not None else np.searchsorted(np.quantile(values, [0.25, 0.5, 0.75]), values)
+
+
+def people_in(folds: Iterable[Fold]) -> set[str]:
+    return {person for fold in folds for person in (*fold.train, *fold.validation, *fold.test)}
 
 
 def tied_to(some: set[str], everyone: Collection[str], twins: Collection[Collection[str]]) -> set[str]:

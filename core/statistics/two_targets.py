@@ -7,14 +7,14 @@ import numpy as np
 
 from ..data.targets import Target
 from .differences import FEWEST_PEOPLE, Difference, paired_test
-from .divisions.evidence import ALPHA, Evidence
-from .metrics import TITLES, Estimate, weighted_metrics
+from .divisions.evidence import ALPHA, Evidence, over_people
+from .intervals import FOR_FITTING
+from .metrics import TITLES, UNDEFINED, Estimate, weighted_metrics
 from .predictions import Predictions
 
-# Folds follow the target, so these runs share none, and only people can be resampled. That misses how each person's
-# label also trains the models that predict the others, which can double the variance, and more for few people.
-# Both allowances were set in benchmarks/two_targets.py.
-_FOR_CROSS_VALIDATION, _FOR_FEW_PEOPLE = 2, 12
+# Folds follow the target, so these runs share none, and only people can be resampled. That misses the fitting, and
+# more so for few people. This was set in benchmarks/two_targets.py.
+_FOR_FEW_PEOPLE = 12
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Specificity:
 
 def scale_free_metric(*targets: Target) -> str | None:
     """What means the same for all of them. A number and a class have nothing of the kind."""
-    tasks = {target.task for target in targets}
-    return None if len(tasks) > 1 else "r" if "regression" in tasks else "auc"
+    metrics = {target.association_metric for target in targets}
+    return metrics.pop() if len(metrics) == 1 else None
 
 
 def in_common(first: Predictions, other: Predictions) -> tuple[Predictions, Predictions]:
@@ -89,7 +89,7 @@ def specificity(own: Predictions, other: Predictions) -> Specificity:
 def _widened(correlations: np.ndarray, run: Predictions) -> Estimate:
     """A partial correlation is read for whether it excludes 0, so it gets the test's allowance, on Fisher's scale."""
     if not (evidence := _evidence(np.arctanh(correlations.clip(-1 + 1e-12, 1 - 1e-12)), run)):
-        return Estimate(value=None, low=None, high=None)
+        return UNDEFINED
     low, high = np.tanh(evidence.interval(ALPHA)).tolist()
     return Estimate(value=float(correlations[0]), low=low, high=high)
 
@@ -99,5 +99,4 @@ def _evidence(values: np.ndarray, *runs: Predictions) -> Evidence | None:
     if not np.isfinite(value := float(values[0])):
         return None
     people, takes_turns = runs[0].person_count, any(run.division.takes_turns for run in runs)
-    allowance = _FOR_CROSS_VALIDATION * (1 + _FOR_FEW_PEOPLE / people) if takes_turns else 1
-    return Evidence(value, value, float(np.sqrt(allowance * np.nanvar(values[1:]) * people / (people - 1))), people - 1)
+    return over_people([value], values[1:], people, FOR_FITTING * (1 + _FOR_FEW_PEOPLE / people) if takes_turns else 1)

@@ -10,7 +10,7 @@ from ....storage.records import Person, Run
 from ...data.corpus import Label
 from ...data.targets import Target, label_names, show_label
 from ...data.visits import count_people, count_visits, person_of
-from ...experiment.plan import giving_away
+from ...experiment.giveaways import giving_away
 from ...stages.stacking.covariates import are_categories
 from ...statistics.differences import Difference, holm
 from ...statistics.divisions.evidence import ALPHA

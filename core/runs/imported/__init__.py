@@ -2,29 +2,28 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ....storage.records import UNCHECKED, FittedFold, Output, Run, StoredCorpus
+from ....storage.records import UNCHECKED, FittedFold, Output, Run, SplitScoring, StoredCorpus
 from ...catalogue import load_people
 from ...data.corpus import Participant
 from ...data.matching import RowIndex
 from ...data.targets import Target, show_label
 from ...data.visits import headcount_of, person_of
 from ...recipes.recipe import Recipe
-from ...statistics.change import between_people, within_people
 from ...statistics.divisions import Imported
-from ...statistics.guessing import guess, guessing_metrics
 from ...statistics.predictions import Predictions
 from ...support.errors import UserError
 from ...support.options import to_plain
 from ...workspace import Workspace
 from ...workspace.account import account_of_data
 from ...workspace.results import load_predictions, target_of
-from ..controls import judged_against
+from ..controls import figures_of
 from .reading import EXPECTED, Reader
 
 _LONGEST_NAME = 80
@@ -76,6 +75,7 @@ def import_predictions(
         )
     learners = [p for p in people if p.split == "train" and target.name in p.labels] if is_official else []
     predictions, medians = _with_guesses(predictions, [p for p in learners if _has_class(p, target)])
+    account = account_of_data(workspace, [corpus.id], target)
     run = Run(
         name=f"{name} ({UNCHECKED})",
         corpus_id=corpus.id,
@@ -88,16 +88,15 @@ def import_predictions(
         division=predictions.division.to_document(),
         excluded=dict(sorted(excluded.items())),
         notices=[_WARNING, *notices, *_doubts(predictions), *index.strays(matched, table.lines)],
-        provenance={
-            "packages": {},
-            "models": {},
-            "plugins": {},
-            "account": account_of_data(workspace, [corpus.id], target),
-        },
+        provenance={"packages": {}, "models": {}, "plugins": {}, "account": account},
+        **figures_of(predictions, medians, {}, {person.id: person.place for person in people}),
     )
-    run = _scored(run, predictions, medians, {person.id: person.place for person in people})
-    looked_at = corpus.name if any(person.split == "test" for person in scored) else None
-    return workspace.runs.add_finished(run, *_records(predictions), test_split_of=looked_at)
+    with workspace.database.writing():
+        run = workspace.runs.numbered(run)
+        workspace.runs.save(*_records(predictions, run.id))
+        if any(person.split == "test" for person in scored):
+            workspace.runs.save(SplitScoring(corpus=corpus.name, run_id=run.id))
+    return run
 
 
 def _with_known_classes(target: Target, people: Sequence[Participant], reader: Reader) -> Target:
@@ -211,32 +210,13 @@ def _recipe(own: Predictions, is_official: bool) -> dict[str, object]:
     return usual | known | {"folds": len(np.unique(own.folds[0])), "model": {"name": "another tool's"}}
 
 
-def _scored(run: Run, own: Predictions, medians: np.ndarray, places: Mapping[str, int]) -> Run:
-    metric, guessing = own.target.primary_metric, guessing_metrics(own, medians)
-    controls = judged_against([("guessing", guess(own, medians, metric), guessing)], own, places)
-    run = replace(run, people=own.person_count, visits=own.visit_count, metrics=own.metrics(), guessing=guessing)
-    if own.visit_count:
-        run = replace(run, between_people=between_people(own, places), within_people=within_people(own, places))
-    return replace(run, controls=controls)
-
-
-def _records(own: Predictions) -> tuple[list[FittedFold], list[Output]]:
+def _records(own: Predictions, run_id: int) -> Iterator[FittedFold | Output]:
     """Who the tool trained on is not known."""
-    folds, outputs = [], []
-    for repeat, numbers in enumerate(own.folds.tolist()):
-        for number in sorted(set(numbers)):
-            members = [at for at, fold in enumerate(numbers) if fold == number]
-            place = {"run_id": 0, "repeat": repeat, "fold": number}
-            nothing = {"train": [], "validation": [], "copies": {}, "chosen": {}, "curve": [], "parameters": None}
-            folds.append(FittedFold(**place, **nothing, test=[own.people[at] for at in members], seconds=0.0))
-            outputs += [
-                Output(
-                    **place,
-                    participant=own.people[at],
-                    truth=float(own.truth[at]),
-                    output=own.outputs[repeat, at].tolist(),
-                    guess=own.guesses[repeat, at].tolist(),
-                )
-                for at in members
-            ]
-    return folds, outputs
+    for repeat, numbers in enumerate(own.folds):
+        for number in np.unique(numbers).tolist():
+            fold = own.select(numbers == number)
+            place: dict[str, Any] = {"run_id": run_id, "repeat": repeat, "fold": number}
+            yield FittedFold(**place, train=[], validation=[], test=fold.people)
+            columns = (column.tolist() for column in (fold.truth, fold.outputs[repeat], fold.guesses[repeat]))
+            for person, truth, output, guess in zip(fold.people, *columns, strict=True):
+                yield Output(**place, participant=person, truth=truth, output=output, guess=guess)

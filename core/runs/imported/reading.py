@@ -65,8 +65,8 @@ class Reader:
         numbers = [self.table.number(cell) for row in labels if (cell := self.cell(row, "prediction"))]
         named_classes = any(squash(column).startswith(("prob", "predprob")) for column in self.table.columns)
         in_classes = named_classes or all(number is None or 0 <= number <= 1 for number in numbers)
-        tasks: tuple[Task, ...] = ("classification", "regression") if in_classes else ("regression", "classification")
-        target = choose_target(everyone, name, tasks, known)
+        forms: tuple[Task, ...] = ("classification", "regression") if in_classes else ("regression", "classification")
+        target = choose_target(everyone, name, forms, known)
         if not target.classes and named_classes:
             return choose_target(everyone, target.name, ("classification",), known)
         return target

@@ -27,8 +27,8 @@ def inner_folds(group: Labelled, target: Target, seed: int, count: int = INNER_F
     """For each fold, whether each example is held out. A person's visits, copies and twins stay together."""
     ids = [example.participant for example in group.examples]
     twins = find_twins([Participant(e.participant, tuple(e.recordings)) for e in group.originals().examples])
-    hands = Splitter(dict(zip(ids, group.labels.tolist(), strict=True)), target, seed, twins).deal(ids, count, (0,))
-    return [np.isin(ids, hand) for hand in hands if hand]
+    splitter = Splitter(dict(zip(ids, group.labels.tolist(), strict=True)), target, seed, twins)
+    return splitter.inner_folds(ids, count, (0,))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ _VALIDATION = "Where a network stopped early, or options were searched, a fifth 
 
 class CrossValidation(Division):
     kind, is_protocol = "cv", True
+    wording = "{folds}-fold cross-validation by person"
+    account = _DEALING + " {folds} folds. Each was predicted by a model fitted on the rest. " + _VALIDATION
 
     def draw(self, splitter: Splitter, people: Sequence[Participant], sides: Sides) -> list[Fold]:
         return [
@@ -32,15 +34,14 @@ class CrossValidation(Division):
             for number, test in enumerate(splitter.full_hands(splitter.values, self.folds, repeat))
         ]
 
-    def method(self) -> str:
-        return f"{_DEALING} {self.folds} folds. Each was predicted by a model fitted on the rest. {_VALIDATION}"
-
-    def _name(self) -> str:
-        return f"{self.folds}-fold cross-validation by person"
-
 
 class OfficialSplit(Division):
     kind, is_protocol, scores_test_split, unused = "official", True, True, ("folds",)
+    wording, has_one_test_side = "the official split", True
+    account = (
+        "Models were fitted on the corpus's train split, and scored on its test split. One that stops early or is "
+        "tuned did so on the dev split, or on a fifth of the train split if there was none."
+    )
 
     def draw(self, splitter: Splitter, people: Sequence[Participant], sides: Sides) -> list[Fold]:
         test = {person for person, side in sides.items() if side == "test"}
@@ -57,24 +58,17 @@ class OfficialSplit(Division):
             return [Fold.of(repeat, 0, train, dev, test, inner_validation=False) for repeat in range(self.repeats)]
         return [splitter.with_inner_validation(repeat, 0, train, test) for repeat in range(self.repeats)]
 
-    @property
-    def takes_turns(self) -> bool:
-        return False
-
-    def method(self) -> str:
-        return (
-            "Models were fitted on the corpus's train split, and scored on its test split. One that stops early or is "
-            "tuned did so on the dev split, or on a fifth of the train split if there was none."
-        )
-
-    def _name(self) -> str:
-        return "the official split"
-
 
 class Holdout(Division):
     """Each inner fold's model predicts all the people who were set aside, and so counts as a repeat."""
 
-    kind, is_protocol = "holdout", True
+    kind, is_protocol, has_one_test_side = "holdout", True, True
+    wording = "a held-out fifth of the people, with {folds} inner folds"
+    account = (
+        f"{_DEALING} {_HOLDOUT_PARTS} parts, of which the largest was set aside for testing. The others were dealt "
+        "into {folds} inner folds. A model was fitted without each of those, and could stop early or be "
+        "tuned on it. The figures are the means of those models' on the people who were set aside."
+    )
 
     def draw(self, splitter: Splitter, people: Sequence[Participant], sides: Sides) -> list[Fold]:
         test = max(splitter.deal(splitter.values, _HOLDOUT_PARTS, (0, 0, 2)), key=len)
@@ -88,40 +82,27 @@ class Holdout(Division):
     def as_drawn(self, folds: Sequence[Fold]) -> Self:
         return self
 
-    @property
-    def takes_turns(self) -> bool:
-        return False
-
-    def method(self) -> str:
-        return (
-            f"{_DEALING} {_HOLDOUT_PARTS} parts, of which the largest was set aside for testing. The others were dealt "
-            f"into {self.folds} inner folds. A model was fitted without each of those, and could stop early or be "
-            "tuned on it. The figures are the means of those models' on the people who were set aside."
-        )
-
-    def _name(self) -> str:
-        return f"a held-out fifth of the people, with {self.folds} inner folds"
-
 
 class OtherCorpus(OfficialSplit):
     """The plan puts all of one corpus on the train side, and all of the other on the test side."""
 
     kind, is_protocol, unused = "corpus", False, ("protocol", "folds")
-
-    def method(self) -> str:
-        return (
-            "Models were fitted on the whole training corpus, with the people of any official dev or test split, and "
-            f"scored on the people of {self.corpus} who were not in both. {_VALIDATION}"
-        )
-
-    def _name(self) -> str:
-        return f"a test on the corpus {self.corpus}"
+    wording = "a test on the corpus {corpus}"
+    account = (
+        "Models were fitted on the whole training corpus, with the people of any official dev or test split, and "
+        "scored on the people of {corpus} who were not in both. " + _VALIDATION
+    )
 
 
 class GroupsLeftOut(Division):
     """Each value of a column, such as a site, is a fold. Repeats differ only in their validation people and seeds."""
 
     kind, unused = "groups", ("protocol", "folds")
+    wording = "leaving one {column} out"
+    account = (
+        "The people with each of the {folds} values of {column} were predicted by a model that was fitted on those "
+        "with the other values. " + _VALIDATION
+    )
 
     def check(self, labels: Collection[str], giving_away: Collection[str]) -> None:
         if self.column not in labels:
@@ -152,15 +133,6 @@ class GroupsLeftOut(Division):
             f"Each fold tests the people of one {self.column}: {listed}. Intervals hold for new people at these, and "
             f"verdicts also allow for how much the {len(groups)} differ."
         ]
-
-    def method(self) -> str:
-        return (
-            f"The people with each of the {self.folds} values of {self.column} were predicted by a model that was "
-            f"fitted on those with the other values. {_VALIDATION}"
-        )
-
-    def _name(self) -> str:
-        return f"leaving one {self.column} out"
 
     def _groups(self, people: Sequence[Participant]) -> dict[str, list[str]]:
         """The IDs that have each value, in the order of the folds."""

@@ -1,12 +1,11 @@
 """How sure a difference between runs is, under each way in which their people can have been divided."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..intervals import FOR_FITTING
+from ..metrics import is_of_errors
 
 ALPHA = 0.05
 # Nadeau and Bengio's variance falls short for few people, and for a metric of association, where each person's label
@@ -16,7 +15,6 @@ FOR_FEW_PEOPLE, FOR_ASSOCIATION = 6, 1.6
 FOR_PEOPLE_IN_GROUPS = 2
 # Nadeau and Bengio's error for five folds over the plain one, for predictions whose training people are not known.
 FOR_UNKNOWN_TRAINING = 1.5
-_MEAN_ERRORS = ("mae", "rmse", "r2")
 
 
 @dataclass(frozen=True)
@@ -40,35 +38,24 @@ class Evidence:
         return self.least - margin, self.greatest + margin
 
 
-class Gap(Protocol):
-    """A difference in one metric. `estimates` are the one that is reported, and the one that pools the folds."""
+@dataclass(frozen=True)
+class Gap:
+    """A difference in one metric. `estimates` are the one that is reported, and the one that pools the folds.
+
+    `resampled` gives it in each resample of people, and `by_fold` by repeat and fold.
+    """
 
     metric: str
     people: int
     estimates: Sequence[float]
-
-    def by_fold(self) -> np.ndarray:
-        """A row for each repeat, and a column for each fold."""
-        ...
-
-    def resampled(self) -> np.ndarray: ...
+    resampled: Callable[[], np.ndarray]
+    by_fold: Callable[[], np.ndarray]
 
 
-def over_people(gap: Gap) -> Evidence:
-    """A t-test with the error of a paired bootstrap."""
-    error = float(np.nanstd(gap.resampled().round(12)) * np.sqrt(gap.people / (gap.people - 1)))
-    return Evidence(min(gap.estimates), max(gap.estimates), error, gap.people - 1)
-
-
-def over_people_in_turns(gap: Gap) -> Evidence:
-    """Against a constant, only one model was fitted, and that at most doubles the variance."""
-    plain = over_people(gap)
-    return replace(plain, error=plain.error * np.sqrt(FOR_FITTING * (1 + FOR_FEW_PEOPLE / gap.people)))
-
-
-def over_unknown_folds(gap: Gap) -> Evidence:
-    plain = over_people(gap)
-    return replace(plain, error=FOR_UNKNOWN_TRAINING * plain.error)
+def over_people(estimates: Sequence[float], resampled: np.ndarray, people: int, widening: float = 1) -> Evidence:
+    """A t-test with the variance of a paired bootstrap, times `widening`."""
+    error = float(np.nanstd(resampled.round(12)) * np.sqrt(widening * people / (people - 1)))
+    return Evidence(min(estimates), max(estimates), error, people - 1)
 
 
 def over_folds(gap: Gap) -> Evidence | None:
@@ -95,13 +82,13 @@ def over_groups(gap: Gap) -> Evidence | None:
     by_group = gap.by_fold().mean(axis=0)
     if len(defined := by_group[np.isfinite(by_group)].round(12)) < 2:
         return None
-    people, estimates = over_people(gap), (*gap.estimates, float(defined.mean()))
+    people = over_people((*gap.estimates, float(defined.mean())), gap.resampled(), gap.people)
     error = error_over_groups(people.error, people.freedom, float(defined.var(ddof=1)), len(defined))
-    return Evidence(min(estimates), max(estimates), *error)
+    return Evidence(people.least, people.greatest, *error)
 
 
 def allowance(metric: str, people: int) -> float:
-    return 1 + FOR_FEW_PEOPLE / people if metric in _MEAN_ERRORS else FOR_ASSOCIATION
+    return 1 + FOR_FEW_PEOPLE / people if is_of_errors(metric) else FOR_ASSOCIATION
 
 
 def corrected(metric: str, people: int, folds: int, fits: int) -> float:

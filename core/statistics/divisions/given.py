@@ -1,7 +1,7 @@
 """Folds that a file gives."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...data.corpus import Participant
@@ -23,6 +23,10 @@ class GivenFolds(Division):
     """
 
     kind, unused = "file", ("protocol", "folds", "repeats")
+    account = (
+        "A file said who was tested in each split, and who was trained on. A model that stops early or is tuned "
+        "did so on the validation people that it named, or else on a fifth of its training people."
+    )
 
     name: str = field(default="", compare=False)
     places: Mapping[tuple[int, int], Mapping[str, str]] = field(default_factory=dict, compare=False)
@@ -62,12 +66,6 @@ class GivenFolds(Division):
         kind += f", tested on the corpus {self.corpus}" * bool(self.corpus)
         return kind + f", in each of {self.repeats} repeats" * (self.repeats > 1)
 
-    def method(self) -> str:
-        return (
-            "A file said who was tested in each split, and who was trained on. A model that stops early or is tuned "
-            "did so on the validation people that it named, or else on a fifth of its training people."
-        )
-
     @property
     def _named(self) -> set[str]:
         return {person for sides in self.places.values() for person in sides}
@@ -76,7 +74,12 @@ class GivenFolds(Division):
         given = self.places[place]
         sides = {one: side for one in splits if (side := given.get(one) or given.get(person_of(one)))}
         train, validation, dev, test = (tuple(sorted(p for p in sides if sides[p] == side)) for side in SIDES)
-        self._check_apart(sides, inseparable(sides, splitter.twins))
+        for group in inseparable(sides, splitter.twins):
+            if len({sides[person] for person in group}) > 1:
+                raise UserError(
+                    f"{self.name} puts {shortlist(group)} on different sides, although "
+                    "they are one person or have the same audio or text; put them in one fold."
+                )
         if reserved := [person for person in (*train, *validation, *dev) if splits[person] == "test"]:
             raise UserError(
                 f"{self.name} learns from {shortlist(reserved)}, who are set aside for testing; put them on the test "
@@ -92,11 +95,3 @@ class GivenFolds(Division):
         if validation or dev:
             return Fold(*place, train, validation or dev, test, inner_validation=not dev)
         return splitter.with_inner_validation(*place, train, test)
-
-    def _check_apart(self, sides: Mapping[str, str], together: Iterable[Collection[str]]) -> None:
-        for group in together:
-            if len({sides[person] for person in group}) > 1:
-                raise UserError(
-                    f"{self.name} puts {shortlist(group)} on different sides, although "
-                    "they are one person or have the same audio or text; put them in one fold."
-                )

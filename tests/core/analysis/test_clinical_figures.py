@@ -13,8 +13,8 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from ablatory.core import Example, FoldData, Labelled, Schedule, Target, UserError, jobs
+from ablatory.core.experiment.learning_curve import shrunk
 from ablatory.core.lab import Lab
-from ablatory.core.runs.follow_ups.learning import shrunk
 from ablatory.core.statistics.power import Design, smallest_difference, spread_from_a_rival
 from ablatory.core.statistics.screening import CLINICAL
 from ablatory.plugins.models.mean import Mean

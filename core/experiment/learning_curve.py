@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ...data.visits import count_people
-from ...experiment.examples import Examples
-from ...experiment.fitting import fit_fold
-from ...experiment.plan import Plan
-from ...experiment.progress import Progress
-from ...statistics.differences import difference, holm
-from ...statistics.splits import FEWEST_TO_TRAIN, Fold, Splitter
-from ...support.errors import UserError
-from ...workspace import Workspace
-from ...workspace.results import Run, load_predictions
+from ..data.visits import count_people
+from ..recipes.registry import Registry
+from ..statistics.differences import difference, holm
+from ..statistics.predictions import Predictions
+from ..statistics.splits import FEWEST_TO_TRAIN, Fold
+from ..support.errors import UserError
+from .examples import Examples
+from .fitting import fit_fold
+from .plan import Plan
+from .progress import Progress
 
 
 def shrunk(plan: Plan, fold: Fold, steps: int) -> list[Fold]:
@@ -23,10 +23,9 @@ def shrunk(plan: Plan, fold: Fold, steps: int) -> list[Fold]:
 
     An official dev split stays whole, since more training people would not enlarge it.
     """
-    splitter = Splitter(plan.values, plan.target, plan.recipe.seed, plan.twins)
 
     def growing(people: tuple[str, ...], draw: int) -> list[tuple[str, ...]]:
-        hands = sorted(splitter.deal(people, steps, (fold.repeat, fold.number, draw)), key=len, reverse=True)
+        hands = sorted(plan.splitter.deal(people, steps, (fold.repeat, fold.number, draw)), key=len, reverse=True)
         return [tuple(sorted(person for hand in hands[: step + 1] for person in hand)) for step in range(steps)]
 
     validation = growing(fold.validation, 5) if fold.inner_validation else [fold.validation] * steps
@@ -34,39 +33,38 @@ def shrunk(plan: Plan, fold: Fold, steps: int) -> list[Fold]:
 
 
 def measure_curve(
-    workspace: Workspace, plan: Plan, run: Run, steps: int, examples: Examples, progress: Progress
+    plan: Plan, whole: Predictions, steps: int, examples: Examples, registry: Registry, progress: Progress
 ) -> dict[str, Any]:
-    """The last point is the run itself. A share that cannot be fitted is listed under `skipped`, with the reason."""
-    whole = load_predictions(workspace, run)
-    place, fitted, skipped = {person: index for index, person in enumerate(whole.people)}, [], []
+    """The last point is the run's own `whole`. A share that cannot be fitted is under `skipped`, with the reason."""
+
+    def outputs(fold: Fold) -> np.ndarray:
+        result = fit_fold(plan, fold, examples, registry, progress.report)
+        progress.advance()
+        return result.outputs
+
+    fitted, skipped = [], []
     *smaller, full = zip(*(shrunk(plan, fold, steps) for fold in plan.folds), strict=True)
     progress.begin("Fitting on fewer people", len(smaller) * len(plan.folds))
     for step, folds in enumerate(smaller, 1):
-        outputs = np.zeros_like(whole.outputs)
         try:
             _check(plan, folds)
-            for fold in folds:
-                result = fit_fold(plan, fold, examples, workspace.registry, progress.report)
-                outputs[fold.repeat, [place[person] for person in fold.test]] = result.outputs
-                progress.advance()
+            fitted.append((step / steps, folds, whole.refitted(folds, outputs)))
         except UserError as error:
             skipped.append({"share": step / steps, "reason": str(error)})
-        else:
-            fitted.append((step / steps, folds, replace(whole, outputs=outputs).scored()))
     plan.recipe.model.release()
     if not fitted:
         raise UserError(f"No smaller share of the people could be fitted; use a larger corpus. {skipped[-1]['reason']}")
-    gaps = holm([difference(whole.scored(), own, plan.target.primary_metric) for *_, own in fitted])
+    gaps = holm([difference(whole, own, plan.target.primary_metric) for *_, own in fitted])
     points = [
         {
             "share": share,
-            "people": fmean(count_people(fold.train + fold.validation * fold.inner_validation) for fold in folds),
+            "people": fmean(count_people(fold.learners) for fold in folds),
             "metrics": own.metrics(),
             "difference": gap and gap.to_document(),
         }
-        for (share, folds, own), gap in zip([*fitted, (1.0, full, whole.scored())], [*gaps, None], strict=True)
+        for (share, folds, own), gap in zip([*fitted, (1.0, full, whole)], [*gaps, None], strict=True)
     ]
-    return {"steps": steps, "tested": whole.scored().person_count, "points": points, "skipped": skipped}
+    return {"steps": steps, "tested": whole.person_count, "points": points, "skipped": skipped}
 
 
 def _check(plan: Plan, folds: tuple[Fold, ...]) -> None:
