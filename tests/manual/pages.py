@@ -5,13 +5,11 @@ A page that needs only the `demo` corpus needs no entry here. For any other, add
 
 import pickle
 import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from downloads import write_files
-from praatio import textgrid
 
 from ablatory.core import SAMPLE_RATE
 from helpers import planted_rows, read_table, tone, write_table
@@ -30,7 +28,7 @@ NOT_RUN = {
 SLOW = {
     "README.md", "architecture.md", "clinical-studies.md", "clusters.md", "comparing.md", "corpora.md",
     "handing-over.md", "language-models.md", "models.md", "new-backbone.md", "new-model.md", "plugins.md",
-    "reviewing.md", "running.md", "tutorial.md", "your-study.md",
+    "reviewing.md", "running.md", "tutorial.md",
     "methods/ciedep-net.md", "methods/invacogni.md", "methods/spectrogram-cnn.md", "methods/topic-gcn.md",
 }  # fmt: skip
 BEFORE = {}
@@ -78,12 +76,7 @@ def own_files(reader):
 
 
 @before("corpora.md")
-def own_files_and_released_features(reader):
-    own_files(reader)
-    shutil.copy("audio/p01.wav", "audio/p01.m4a")
-    grid = textgrid.Textgrid()
-    grid.addTier(textgrid.IntervalTier("Participant", [(0, 1, "Tired.")], 0, 1))
-    grid.save("p01.TextGrid", "long_textgrid", includeBlankSpaces=True)
+def released_features(reader):
     totals = {str(301 + at): 2 * at for at in range(12)}
     write_table(
         Path("ciedep-features/labels.csv"), [{"Participant_ID": one, "PHQ8_Score": totals[one]} for one in totals]
