@@ -109,6 +109,8 @@ class SelfConsistency(ChainOfThought):
     """Samples several chains of thought, averages their scores, and keeps the most central summary."""
 
     name = "cot-self-consistency"
+    version = 3
+    restores = (1, 2)
 
     samples: int = Field(default=5, ge=1, le=64)
     """Replies for the score, and as many for the summary."""

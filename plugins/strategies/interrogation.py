@@ -40,7 +40,11 @@ class Interrogation:
                     sample.score = None
                 sample.quotations = check_quotations(sample.reasoning, self.turns)
                 samples.append(sample)
-        self._follow_up([sample for sample in samples if not _answered(sample) and not sample.failure], requests)
+        unread = [sample for sample in samples if not _answered(sample) and not sample.failure]
+        # Only one summary is kept, so where most gave one, no other is worth the time that it takes to write.
+        if sum(bool(sample.summary) for sample in samples) > sum(sample.task == "summary" for sample in unread):
+            unread = [sample for sample in unread if sample.task == "score"]
+        self._follow_up(unread, requests)
         for sample in samples:
             if not _answered(sample):
                 sample.failure = sample.failure or f"No {sample.task} could be read from the reply."

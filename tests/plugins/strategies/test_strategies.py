@@ -31,6 +31,16 @@ def test_one_malformed_sample_is_shown_and_the_other_four_count():
     assert assessment.samples[0].quotations[0].turn == 1
 
 
+@pytest.mark.parametrize(("unreadable", "followed_up"), [(1, 0), (2, 2)])
+def test_a_summary_is_asked_for_again_only_where_most_gave_none(unreadable, followed_up):
+    summaries = ["No label."] * unreadable + [summary("I sleep badly.")] * (3 - unreadable)
+    strategy = SelfConsistency(samples=3, embedding_model=TINY_EMBEDDER)
+    replies = [*[score(0.5)] * 3, *summaries, *["I sleep badly."] * followed_up]
+    assessment = assessed(Scripted(strategy=strategy, replies=replies), TURNS)
+    assert sum(sample.follow_up_reply is not None for sample in assessment.samples) == followed_up
+    assert (assessment.summary, assessment.outline().failures) == ("I sleep badly.", unreadable - followed_up)
+
+
 def test_a_revised_score_of_zero_is_kept_and_a_draft_outlives_a_failed_revision():
     replies = [score(0.7), summary("I am low."), score(0), "", ""]
     assessment = assessed(Scripted(strategy=SelfValidation(speakers="both"), replies=replies), TURNS)
