@@ -16,7 +16,7 @@ from .inputs import DEMO_TABLE, Inputs, MissingInputError
 BENCHMARKS = (
     "whole_run", "whisper_turns", "prompts", "signals", "training_epoch", "peer", "topic_gcn_trial", "start_up",
     "pages", "demo", "scaling", "text_scoring", "long_dialogues", "verdicts", "onednn", "option_docstrings",
-    "installing", "intervals",
+    "installing", "intervals", "busy",
     "factorial", "two_targets", "visits", "clinical",
     "markers", "markers_peer", "marker_verdicts", "handing_over", "frozen_model", "covariates", "explanations",
     "growth", "short_texts",

@@ -1,79 +1,59 @@
-"""The default scorer beside release 0.2.0's, in processor time, with AVX2 alone and with all that the processor has.
+"""A cold `llm-items` run beside an earlier release's, with AVX2 alone and with all that the processor has."""
 
-Each side reads a few of the demo's interviews and of the written answers. The rest of each corpus is extrapolated.
-"""
-
-import csv
 import json
-import subprocess
+import os
+import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from unittest.mock import patch
 
-import yaml
+from .inputs import DEMO_TABLE, Inputs
+from .timing import Timed, ablatory, ratio
 
-if TYPE_CHECKING:
-    from .inputs import Inputs
-
-_INTERVIEWS = Path(__file__).parents[1] / "scripts" / "demo_interviews.yaml"
-_PROCESSORS = {
+PROCESSORS = {
     "AVX2": {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"},
     "all instructions": {},
 }
-_SAMPLED = {"demo": 2, "texts": 4}
+_FIRST_JUDGED = 10
 
 
-def _seconds(work: Callable, *arguments: object) -> float:
-    began = time.process_time()
-    work(*arguments)
-    return time.process_time() - began
+def cold_run(workspace: Path, table: Path, python: Path | str) -> tuple[Timed, list[dict]]:
+    """With what its progress said meanwhile."""
+    ablatory(workspace, "import", table, "--name", "people", python=python)
+    (file,), said = workspace.glob("*.sqlite"), []
+    with ThreadPoolExecutor(1) as pool, closing(sqlite3.connect(file)) as database:
+        running = pool.submit(ablatory, workspace, "run", "llm-items", "--corpus", "people", python=python)
+        while not running.done():
+            said += [json.loads(text) for (text,) in database.execute("SELECT progress FROM runs") if text]
+            time.sleep(0.5)
+    return running.result(), [one for one in said if one and one["phase"].endswith("is reading")]
 
 
-def _one_side(texts: str) -> dict[str, float]:
-    """Run by either release's Python."""
-    from ablatory.core import Turn
-    from ablatory.core.experiment.extraction import as_shown, assess
-    from ablatory.core.experiment.plan import asking_about
-    from ablatory.core.recipes import settings
-    from ablatory.core.recipes.registry import Registry
-
-    def spoken(turns: list[dict[str, str]]) -> list[Turn]:
-        return [Turn(None, None, role, text) for turn in turns for role, text in turn.items()]
-
-    registry = Registry()
-    llm = asking_about(settings.load_recipe(registry, "llm-items").llm, registry, "phq9", ())
-    with Path(texts).open(encoding="utf-8", newline="") as file:
-        answers = [spoken([{"participant": row["text"]}]) for row in csv.DictReader(file)]
-    corpora = {"demo": [spoken(one["turns"]) for one in yaml.safe_load(_INTERVIEWS.read_bytes())], "texts": answers}
-    samples = {}
-    for name, people in corpora.items():
-        people.sort(key=lambda turns: sum(len(turn.text) for turn in turns))
-        step = len(people) // _SAMPLED[name]
-        samples[name] = [as_shown(llm, turns) for turns in people[step // 2 :: step]]
-    greeting = spoken([{"participant": "Hello."}])
-    llm.strategy.prepare([greeting, *samples["demo"], *samples["texts"]])
-    assess(llm, greeting)
-    seconds = {"start": time.process_time()}
-    for name, sample in samples.items():
-        seconds[f"each of {name}"] = each = sum(_seconds(assess, llm, turns) for turns in sample) / len(sample)
-        seconds[f"all of {name}"] = seconds["start"] + each * len(corpora[name])
-    return seconds
+def _time_left(said: list[dict]) -> str:
+    """Against the time that was left until the last report, for the people who were read by then."""
+    last, shares = said[-1], []
+    for one in {one["done"]: one for one in said if _FIRST_JUDGED <= one["done"] < last["done"]}.values():
+        promised = one["seconds_left"] * (last["done"] - one["done"]) / (one["total"] - one["done"])
+        shares.append(promised / (last["at"] - one["at"]))
+    near = sum(1 / 1.5 <= share <= 1.5 for share in shares)
+    return f"{min(shares):.2f} to {max(shares):.2f} times the truth, and within 1.5 at {near} of {len(shares)} reports"
 
 
-def measure(inputs: "Inputs") -> Iterator[str]:
-    from ablatory.core.support.environment import for_a_run
-
-    for processor, limits in _PROCESSORS.items():
-        variables = for_a_run() | limits | {"OMP_WAIT_POLICY": "PASSIVE"}
-        ours, other = (
-            json.loads(subprocess.check_output([python, "-P", __file__, inputs.require("texts")], env=variables))
-            for python in (sys.executable, inputs.require("earlier"))
-        )
-        for key, seconds in ours.items():
-            yield f"{processor}, {key}: {other[key] / seconds:.1f}x ({seconds:.2f} s against {other[key]:.2f} s)"
+def compared(scratch: Path, table: Path, earlier: Path, processor: str) -> Iterator[str]:
+    with patch.dict(os.environ, PROCESSORS[processor]):
+        ours, said = cold_run(scratch / "ours", table, sys.executable)
+        yield f"{ours.seconds:.0f} s in {ours.gigabytes:.2f} GB; the time left was {_time_left(said)}"
+        other, _ = cold_run(scratch / "earlier", table, earlier)
+    fits = [side.result["metrics"]["r"]["value"] for side in (ours, other)]
+    yield f"{ratio(ours, other)}; r {fits[0]:.3f} against {fits[1]:.3f}; the earlier took {other.gigabytes:.2f} GB"
 
 
-if __name__ == "__main__":
-    print(json.dumps(_one_side(sys.argv[1])))
+def measure(inputs: Inputs) -> Iterator[str]:
+    for processor in PROCESSORS:
+        for name, table in {"demo": DEMO_TABLE, "texts": inputs.require("texts")}.items():
+            lines = compared(inputs.scratch / processor / name, table, inputs.require("earlier"), processor)
+            yield from (f"{processor}, {name}: {line}" for line in lines)
