@@ -12,6 +12,7 @@ from ablatory.core.experiment.fitting import fit_fold
 from ablatory.core.experiment.plan import Plan
 from ablatory.core.experiment.progress import Progress
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
 from ablatory.core.statistics.differences import difference, paired_test
 from ablatory.core.statistics.guessing import guess
 from ablatory.core.statistics.metrics import LOWER_IS_BETTER
@@ -33,7 +34,7 @@ class Problem:
 
     @classmethod
     def of(cls, lab: Lab, corpus: str, target: str) -> "Problem":
-        plan = lab.prepare_run("auto", corpus, {"target": target}).plans["auto"]
+        plan = prepare_run(lab.workspace, "auto", corpus, {"target": target}).plans["auto"]
         extraction = Extraction(lab.workspace.cache, Progress(lambda _: None))
         return cls(lab, plan, make_examples(extraction, plan.recipe, plan.people, {}))
 

@@ -10,6 +10,7 @@ import soundfile
 from scipy import signal
 
 from ablatory.core import SAMPLE_RATE, UserError
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from tests.noises import band, harmonics, noises
 
@@ -30,7 +31,7 @@ def measure(inputs: Inputs) -> Iterator[str]:
         "vowels": (write_rows(inputs.scratch / "v.csv", rows), "group", vowels),
     }
     for name, (path, target, files) in corpora.items():
-        lab.add_corpus(path, name, options={"columns": {"task": "ignore"}} if path == table else None)
+        import_corpus(lab.workspace, path, name, options={"columns": {"task": "ignore"}} if path == table else None)
         run = lab.run("mel-linear", name, {"target": target})
         yield f"a model of {name}, on those: {_outcomes(lab, run, files)}"
         lab.export(run, model=(model := inputs.scratch / name))

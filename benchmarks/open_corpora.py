@@ -18,6 +18,8 @@ from typing import Any
 import psutil
 
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import roster
+from ablatory.core.runs.follow_ups import start_audit
 
 from .inputs import Inputs, read_rows, write_rows
 
@@ -67,12 +69,12 @@ class Runs:
         return self._timed(key, lambda: self.lab.run(recipe, corpus, changes, wait=False))
 
     def audit(self, run: int) -> tuple[Any, float]:
-        return self._timed(f"audit {run}", lambda: self.lab.start_audit(run, 1).id)
+        return self._timed(f"audit {run}", lambda: start_audit(self.lab.workspace, run, 1).id)
 
     def _timed(self, key: str, start: Any) -> tuple[Any, float]:
         if key not in self._known:
             number, seconds = start(), 0.0
-            while (run := self.lab.find_run(number)).is_active:
+            while (run := self.lab.result(number)).is_active:
                 with contextlib.suppress(psutil.Error):
                     seconds = sum(psutil.Process(run.process).cpu_times()[:4]) if run.process else seconds
                 time.sleep(0.2)
@@ -81,7 +83,7 @@ class Runs:
             self._known[key] = [number, seconds]
             self._file.write_text(json.dumps(self._known), encoding="utf-8")
         number, seconds = self._known[key]
-        return self.lab.find_run(number), seconds
+        return self.lab.result(number), seconds
 
 
 def measure(inputs: Inputs) -> Iterator[str]:
@@ -115,7 +117,7 @@ def import_corpora(lab: Lab, inputs: Inputs, folder: Path) -> None:
 def _rows(runs: Runs, question: Question) -> Iterator[list[str]]:
     changes: dict[str, Any] = {"target": question.target}
     if question.is_sampled:
-        everyone = sorted(person.id for person in runs.lab.roster(question.corpus))
+        everyone = sorted(person.id for person in roster(runs.lab.workspace, runs.lab.corpus(question.corpus)))
         changes["exclude"] = sorted(set(everyone) - set(random.Random(0).sample(everyone, _OF_A_LARGER_CORPUS)))
     confounds = {"length": runs.of("length", question.corpus, changes)[0]}
     for column in question.confounds:

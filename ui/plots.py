@@ -8,8 +8,11 @@ import numpy as np
 from plotly.io.json import to_json_plotly
 
 from ..core import Label
+from ..core.analysis.comparison import Comparison
+from ..core.analysis.course import Course
+from ..core.analysis.markers import Markers
+from ..core.analysis.validity import Validity
 from ..core.data.targets import show_label
-from ..core.lab import Comparison, Course, Markers, Validity
 from ..core.reporting import wording
 from ..core.reporting.plots import Plot, Trace, by_row, dot_plot, guide, plot, text
 from ..core.stages.views import COLOURS

@@ -55,7 +55,9 @@ class Case:
     hidden_visits: int
 
 
-def open_case(workspace: Workspace, corpus: StoredCorpus, participant: str, scorer_key: str, beside: str) -> Case:
+def open_case(
+    workspace: Workspace, corpus: StoredCorpus, participant: str, scorer_key: str = "", beside: str = ""
+) -> Case:
     """Labels that it holds are recorded as revealed."""
     person, store = load_person(workspace, corpus.id, participant), workspace.reviews
     scorers = {scorer.key: scorer for scorer in workspace.assessments.scorers(corpus.id, person.id)}

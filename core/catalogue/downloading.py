@@ -24,6 +24,14 @@ def open_corpus(registry: Registry, name: str) -> type[OpenCorpus]:
     return known[name]
 
 
+def fetch(
+    registry: Registry, name: str, folder: Path | str | None = None, report: Callable[[str], None] = lambda _: None
+) -> Path:
+    """Where an open corpus's files lie: in `folder`, or else where they have been downloaded to."""
+    corpus = open_corpus(registry, name)
+    return on_disk(corpus, folder) if folder else download(corpus, report)
+
+
 def download(corpus: type[OpenCorpus], report: Callable[[str], None]) -> Path:
     """Into the user's cache folder, which all workspaces share. Only a whole file is kept."""
     import pooch

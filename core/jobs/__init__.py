@@ -93,6 +93,12 @@ def mark_dead_runs(workspace: Workspace) -> None:
                 clean_up(workspace, run_id)
 
 
+def up_to_date(workspace: Workspace) -> Workspace:
+    """The workspace, for whatever depends on a run's status: those that have died are first marked as such."""
+    mark_dead_runs(workspace)
+    return workspace
+
+
 def stop(workspace: Workspace, run_id: int, status: str, error: str | None = None) -> bool:
     """Record that a run has ended early, if it was still active."""
     _reserve(workspace, run_id).unlink(missing_ok=True)

@@ -3,6 +3,8 @@
 import importlib
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ...storage.assessments import AssessmentStore
@@ -54,6 +56,15 @@ class Workspace:
                 importlib.invalidate_caches()
                 self._registry = Registry(folder)
             return self._registry
+
+    @contextmanager
+    def reviewing_as(self, reviewer: str) -> Iterator[None]:
+        """Within the block, reviews, the choice of a blind review and what has been shown are this reviewer's."""
+        token = self.reviews.acting.set(reviewer.strip())
+        try:
+            yield
+        finally:
+            self.reviews.acting.reset(token)
 
     def model_file(self, run_id: int, fold: int) -> Path:
         return self.folder / "models" / str(run_id) / f"fold-{fold}.safetensors"

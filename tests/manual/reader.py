@@ -17,6 +17,7 @@ import yaml
 from typer.testing import CliRunner
 
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run, prepare_study
 from ablatory.core.recipes import settings
 from ablatory.ui.cli import load_app
 from helpers import ROOT, TINY_EMBEDDER, TINY_LLM, TINY_WHISPER, command_line
@@ -128,7 +129,7 @@ class Reader:
     def _expect_no_failure(self, printed):
         # Neither of these makes a command fail.
         assert "cannot be paired" not in printed
-        assert [run.error for run in self.lab.list_runs() if run.status != "finished"] == []
+        assert [run.error for run in self.lab.workspace.runs.newest() if run.status != "finished"] == []
 
     def _serve(self, options):
         command = command_line(self.lab, "serve", *options, "--no-browser", "--port", 0, "--json")
@@ -159,7 +160,7 @@ class Reader:
         # A file with a name is left for the page's own commands to run, so that its runs keep their numbers.
         (file := Path(name or "unnamed.yaml")).write_text(text, encoding="utf-8")
         is_study = "recipe" in written
-        (self.lab.prepare_study if is_study else self.lab.prepare_run)(file, "demo")
+        (prepare_study if is_study else prepare_run)(self.lab.workspace, file, "demo")
         if not name:
             self.type(f"ablatory {'study' if is_study else 'run'} {file} --corpus demo")
 

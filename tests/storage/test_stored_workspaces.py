@@ -12,6 +12,7 @@ from alembic.migration import MigrationContext
 
 from ablatory.core import Assessment, UserError
 from ablatory.core.analysis import review
+from ablatory.core.analysis.case import open_case
 from ablatory.core.analysis.comparison import compare_study
 from ablatory.core.analysis.predicting import predict_person
 from ablatory.core.analysis.validity import validities
@@ -20,6 +21,7 @@ from ablatory.core.experiment.extraction import Extraction
 from ablatory.core.lab import Lab
 from ablatory.core.recipes.recipe import Recipe
 from ablatory.core.recipes.settings import validate
+from ablatory.core.runs.follow_ups import start_learning_curve
 from ablatory.core.runs.recorder import Recorder
 from ablatory.core.runs.replanning import plan_of
 from ablatory.core.runs.trained import load_trained
@@ -74,7 +76,7 @@ def test_a_format_1_llm_score_is_explained_from_its_stored_replies_and_is_not_fi
     assert load_trained(lab.workspace, 3).recipe(lab.registry).llm.strategy.questionnaire.name == "phq8"
     assert lab.explain(3).folds == 2
     with pytest.raises(UserError, match=r"Ablatory's code for the language model transformers .* from version 1 to"):
-        lab.start_learning_curve(3)
+        start_learning_curve(lab.workspace, 3)
 
 
 def test_a_format_1_study_keeps_its_plan_with_the_gap_of_a_deleted_reference(tmp_path):
@@ -119,12 +121,12 @@ def test_its_runs_studies_models_replies_and_reviews_are_all_there(stored, tmp_p
     assert len(review.load_reading(workspace, corpus, person, scorer).assessment.samples) == 2
     rows, _ = review.review_table(workspace, corpus, workspace.reviews.everyones("stored", reviewer=""))
     assert [(row["verdict"], row["phq8_tired"]) for row in rows] == [("too low", 3)]
-    assert Lab(workspace.folder).case("stored", "p1").review.note == "Says so plainly."
+    assert open_case(workspace, Lab(workspace.folder).corpus("stored"), "p1").review.note == "Says so plainly."
 
 
 def test_format_2_keeps_its_raters_and_withdrawals_and_a_review_is_not_of_a_score_that_replaced_its_own(tmp_path):
     lab = Lab(unpacked(Path(__file__).with_name("workspaces") / "format-2", tmp_path), reviewer="first")
-    kept, replaced = (lab.case("stored", person) for person in ("p2", "p3"))
+    kept, replaced = (open_case(lab.workspace, lab.corpus("stored"), person) for person in ("p2", "p3"))
     assert (kept.blind, kept.review.verdict, len(kept.history)) == (True, "agree", 1)
     assert (replaced.review, replaced.history) == (None, [])
     assert [(own.verdict, own.score) for own in replaced.earlier_reviews] == [("too low", 0.25)]
@@ -140,4 +142,4 @@ def test_a_format_2_review_whose_runs_were_deleted_returns_with_its_score(tmp_pa
     recorder = Recorder(lab.workspace, run, plan_of(lab.workspace, run))
     recorder.scorer = run.scorer
     recorder.assessed("p1", Assessment(score=0.25))
-    assert lab.case("stored", "p1").review.verdict == "too low"
+    assert open_case(lab.workspace, lab.corpus("stored"), "p1").review.verdict == "too low"

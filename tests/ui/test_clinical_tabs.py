@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
 from ablatory.core.reporting.wording import interval
 from helpers import planted_rows, started_here, write_table
 
@@ -11,9 +13,9 @@ def test_a_clinician_reads_the_figures_draws_the_curve_and_compares(workspace, d
     lab, rows = Lab(workspace.folder), planted_rows(tmp_path, 90)
     for index, row in enumerate(rows):
         row["phq8"] = min(24, max(0, row["phq8"] + index * 7 % 13 - 6))
-    lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study", None, {})
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "study", None, {})
     for recipe, changes in (("sex", {}), ("tfidf", {}), ("tfidf", {"target": "depressed"})):
-        started_here(lab.prepare_run(recipe, "study", changes).start)
+        started_here(prepare_run(lab.workspace, recipe, "study", changes).start)
     with dashboard(workspace, "#run?run=2") as page:
         run, compare = page.locator("#page-run"), page.locator("#page-compare")
         run.get_by_role("link", name="How many people?").click()
@@ -29,7 +31,7 @@ def test_a_clinician_reads_the_figures_draws_the_curve_and_compares(workspace, d
         expect(sensitivity).to_contain_text(interval(lab.clinical(2, 15).metrics["sensitivity"]))
 
         run.get_by_role("link", name="How many people?").click()
-        expect(run.locator(".curve tr").last).to_contain_text(interval(lab.find_run(2).metrics["mae"]))
+        expect(run.locator(".curve tr").last).to_contain_text(interval(lab.result(2).metrics["mae"]))
         expect(run.locator(".detectable tr")).to_have_count(4)
         screenshot(page, "run-how-many")
         run.get_by_label("Against").select_option("1")
@@ -56,8 +58,8 @@ def test_a_clinician_reads_the_figures_draws_the_curve_and_compares(workspace, d
 def test_a_clinician_says_once_who_is_a_case_and_orders_the_classes(workspace, tmp_path, dashboard, screenshot):
     lab, stages = Lab(workspace.folder), ("zero", "one", "two")
     rows = [row | {"stage": stages[min(row["phq8"] // 7, 2)]} for row in planted_rows(tmp_path, 45)]
-    lab.add_corpus(write_table(tmp_path / "staged.csv", rows), "staged")
-    started_here(lab.prepare_run("tfidf", "staged", {"target": "stage", "transcriber": None}).start)
+    import_corpus(lab.workspace, write_table(tmp_path / "staged.csv", rows), "staged")
+    started_here(prepare_run(lab.workspace, "tfidf", "staged", {"target": "stage", "transcriber": None}).start)
     with dashboard(workspace, "#run?run=1&tab=clinical") as page:
         run = page.locator("#page-run")
         expect(run).to_contain_text("do not say who is a case")

@@ -6,8 +6,11 @@ import pytest
 from papers import unpacked
 from playwright.sync_api import expect
 
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run, prepare_study
 from ablatory.core.recipes.study import Arm, Study
+from ablatory.core.runs.follow_ups import start_audit
 from helpers import ablatory, ablatory_json, planted_rows, started_here, write_table
 
 
@@ -21,9 +24,9 @@ def lab(workspace, planted):
         Arm(name="sex " + "and a very long name " * 5, recipe="sex"),
         Arm(name="mean again", recipe="mean"),
     )
-    started_here(lab.prepare_study(Study(recipe="tfidf", arms=arms), planted, {"folds": 4}, "mine").start)
-    started_here(lab.prepare_run("tfidf", planted, {"target": "depressed"}).start)
-    started_here(lambda: lab.start_audit(2, 2))
+    started_here(prepare_study(lab.workspace, Study(recipe="tfidf", arms=arms), planted, {"folds": 4}, "mine").start)
+    started_here(prepare_run(lab.workspace, "tfidf", planted, {"target": "depressed"}).start)
+    started_here(lambda: start_audit(lab.workspace, 2, 2))
     return lab
 
 
@@ -60,7 +63,7 @@ def test_the_pages_say_what_was_compared_and_delete_only_what_they_name(lab, das
         screenshot(page, "audit")
         run.get_by_role("button", name="Delete").click()
         page.locator("#page-runs").get_by_role("link", name="mean", exact=True).click()
-        assert [one.id for one in lab.list_runs()] == [4, 3, 2, 1]
+        assert [one.id for one in lab.workspace.runs.newest()] == [4, 3, 2, 1]
         expect(run.get_by_role("heading", name="mean", exact=True)).to_be_visible()
         expect(run.locator("button[data-action=audit] + span")).to_have_text("It fits the model many times over.")
         run.get_by_role("button", name="Delete").click()
@@ -75,8 +78,8 @@ def test_the_pages_say_what_was_compared_and_delete_only_what_they_name(lab, das
 
 
 def test_each_corpus_heads_its_own_runs_and_a_paper_takes_the_chosen_cut_off(lab, dashboard, screenshot, tmp_path):
-    lab.add_corpus(write_table(tmp_path / "other.csv", planted_rows(tmp_path, 20)), "other")
-    started_here(lab.prepare_run("tfidf", "other", {"model.ngrams": 2, "role": "control"}).start)
+    import_corpus(lab.workspace, write_table(tmp_path / "other.csv", planted_rows(tmp_path, 20)), "other")
+    started_here(prepare_run(lab.workspace, "tfidf", "other", {"model.ngrams": 2, "role": "control"}).start)
     with dashboard(lab.workspace, "#compare?runs=2,6") as page:
         compare, run = page.locator("#page-compare"), page.locator("#page-run")
         for words in ("words: phq8 on planted, 4-fold", "tfidf: phq8 on other, 5-fold", "corpus = other"):

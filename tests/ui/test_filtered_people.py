@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 from services import azure, refusal, said
 
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from helpers import ablatory, ablatory_json, planted_rows, read_table, write_table
 from mock_servers import completion, mock_server
@@ -14,7 +15,7 @@ def test_the_filtered_are_listed_and_the_run_goes_on_also_when_resumed(workspace
     rows[5]["text"] += " I hurt myself."
     rows[7]["text"] += " Mumble."
     rows[8]["text"] += " This one is too dear."
-    lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "filtered")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "filtered")
     has_credit = False
 
     def respond(body, _):

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from ablatory.core import jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from ablatory.core.reporting.paper import describe
 from ablatory.ui.dashboard.pages import compare, run
@@ -111,7 +112,7 @@ def test_every_tab_the_comparison_and_the_paper_stay_as_they_were(workspace, tmp
     rows = [row | {"gloom": row.pop("phq8"), "gloom_sleep": n % 2} for n, row in enumerate(planted_rows(tmp_path))]
     (tmp_path / "people.lines").write_text(json.dumps([{k: v for k, v in row.items() if k != "phq8"} for row in rows]))
     lab = Lab(workspace.folder)
-    lab.add_corpus(tmp_path / "people.lines", "study")
+    import_corpus(lab.workspace, tmp_path / "people.lines", "study")
     own = {"model": {"name": "own", "encoder": "counts"}, "folds": 2, "role": "control"}
     for changes in (own | {"target": "gloom"}, own | {"target": "low"}, {"target": "gloom", "folds": 2}):
         lab.run("mean", "study", changes)

@@ -12,7 +12,9 @@ from own_plugins import write_own_plugin
 from playwright.sync_api import expect
 
 from ablatory.core import UserError
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import design_study, prepare_study
 from helpers import TINY_EMBEDDER, planted_rows, setting, write_table
 from mock_servers import mock_server
 
@@ -47,14 +49,14 @@ WATCH = """(longest) => {
 @pytest.fixture
 def lab(workspace, tmp_path):
     lab = Lab(workspace.folder)
-    lab.add_corpus(write_table(tmp_path / "labels.csv", planted_rows(tmp_path, 20)), "words")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", planted_rows(tmp_path, 20)), "words")
     write_own_plugin(workspace)
     yield lab
     cancel_all(lab)
 
 
 def cancel_all(lab):
-    for run in lab.list_runs():
+    for run in lab.workspace.runs.newest():
         with suppress(UserError):
             lab.cancel(run.id)
 
@@ -84,7 +86,7 @@ def launch(page, lab, name="Launch"):
     button(page, name).dblclick()
     page.wait_for_url(re.compile(r"#run\?"))
     cancel_all(lab)
-    return lab.find_run(page.url.rpartition("=")[2])
+    return lab.result(page.url.rpartition("=")[2])
 
 
 def as_shown(recipe, key):
@@ -138,7 +140,7 @@ class Walk:
         seen = page.evaluate("seen")
         page.wait_for_url(re.compile(r"#run\?"))
         self.launched += 1
-        (run, *earlier) = self.lab.list_runs()
+        (run, *earlier) = self.lab.workspace.runs.newest()
         cancel_all(self.lab)
         assert len(earlier) + 1 == self.launched
         self.check(run, seen)
@@ -163,7 +165,7 @@ def test_whatever_the_order_of_pages_saves_and_plugin_edits_a_run_is_the_form_th
             for move in [*walk.random.sample(moves, 3), walk.edit_and_launch]:
                 move()
         assert [error for error in page.evaluate("[...errors]") if not error.startswith("Saved.")] == []
-    assert {"mine", "yours"} & {run.recipe["llm"]["strategy"]["name"] for run in lab.list_runs()}
+    assert {"mine", "yours"} & {run.recipe["llm"]["strategy"]["name"] for run in lab.workspace.runs.newest()}
 
 
 def test_edits_outlast_switches_and_late_replies_and_a_refused_one_blocks_the_launch(lab, opened):
@@ -199,10 +201,10 @@ def test_edits_outlast_switches_and_late_replies_and_a_refused_one_blocks_the_la
         expect(setting(page, "folds")).to_have_value("one")
         button(page, "Launch").click()
         expect(page.locator(".toast")).to_contain_text("'folds' cannot be 'one'")
-        assert lab.count_runs() == 0
+        assert lab.workspace.runs.count() == 0
         page.locator(".field", has=setting(page, "folds")).get_by_role("button", name="Undo").click()
         run = launch(page, lab)
-        assert (run.recipe["folds"], run.changes.keys(), lab.count_runs()) == (5, {"seed", "model"}, 1)
+        assert (run.recipe["folds"], run.changes.keys(), lab.workspace.runs.count()) == (5, {"seed", "model"}, 1)
 
 
 def test_a_try_that_hangs_is_stopped_and_the_next_one_answers(lab, opened):
@@ -271,8 +273,8 @@ def test_a_used_name_is_replaced_only_when_that_is_confirmed(lab, opened):
 
 
 def test_an_edited_plugin_is_checked_and_run_afresh_and_a_stray_script_is_named(lab, opened):
-    study = lab.design_study("flat", swept=[("model.level", 4)], changes={"repeats": 1})
-    for run in lab.prepare_study(study, "words", {"repeats": 1}).start().runs.values():
+    study = design_study(lab.registry, "flat", swept=[("model.level", 4)], changes={"repeats": 1})
+    for run in prepare_study(lab.workspace, study, "words", {"repeats": 1}).start().runs.values():
         assert lab.wait(run.id).status == "finished"
     with opened("#studies?study=my+own+design&recipe=flat&changes=repeats%3D1") as page:
         for number, values in ((1, "3, 4"), (2, "5,4")):

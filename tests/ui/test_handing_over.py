@@ -2,23 +2,25 @@
 
 from playwright.sync_api import expect
 
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_study
 from ablatory.core.recipes.study import Arm, Study
 from helpers import HOSTILE, planted_rows, read_table, started_here, write_table
 
 
 def test_a_bundle_is_read_before_it_is_run_and_a_corpus_is_scored(workspace, tmp_path, dashboard, screenshot):
     lab, rows = Lab(workspace.folder), planted_rows(tmp_path, 44)
-    lab.add_corpus(write_table(tmp_path / "first.csv", rows[:30]), "first")
+    import_corpus(lab.workspace, write_table(tmp_path / "first.csv", rows[:30]), "first")
     later = [*rows[29:], {"participant": HOSTILE, "text": "Zzyzx"}]
-    lab.add_corpus(write_table(tmp_path / "later.csv", later), "later")
-    lab.add_corpus(write_table(tmp_path / "another.csv", rows[:8]), "another")
+    import_corpus(lab.workspace, write_table(tmp_path / "later.csv", later), "later")
+    import_corpus(lab.workspace, write_table(tmp_path / "another.csv", rows[:8]), "another")
     lab.new_plugin("model", "mine")
     (plugin,) = (lab.folder / "plugins").glob("mine.py")
     plugin.write_text(f"{plugin.read_text()}# {HOSTILE}\n")
     lab.workspace.rescan_plugins()
     arms = (Arm(name="words"), Arm(name="own", set={"model": "mine"}))
-    started_here(lab.prepare_study(Study(recipe="tfidf", arms=arms), "first", {"folds": 3}, "mine").start)
+    started_here(prepare_study(lab.workspace, Study(recipe="tfidf", arms=arms), "first", {"folds": 3}, "mine").start)
 
     with dashboard(workspace, "#compare?study=1") as page:
         with page.expect_download() as download:

@@ -1,6 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from helpers import HOSTILE, planted_rows, read_table, started_here, write_table
 
@@ -8,7 +9,7 @@ from helpers import HOSTILE, planted_rows, read_table, started_here, write_table
 def test_markers_a_table_of_features_and_another_tools_predictions(workspace, tmp_path, dashboard, screenshot):
     lab, random = Lab(workspace.folder), np.random.default_rng(0)
     rows = [row | {"age": int(random.integers(20, 70))} for row in planted_rows(tmp_path, 30, audio=True)]
-    corpus = lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+    corpus = import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "study")
     run = started_here(lambda: lab.run("markers", "study", {"folds": 3}))
     noisy = [{"id": row["participant"], "guess": row["phq8"] + random.normal(0, 3)} for row in rows]
     features = write_table(tmp_path / "features.csv", [row | {HOSTILE: random.normal()} for row in noisy])

@@ -5,14 +5,18 @@ import zipfile
 from playwright.sync_api import expect
 from simulated import simulated_rows
 
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
 from helpers import started_here, write_table
 
 
 def test_what_speech_adds_and_what_the_model_uses(workspace, tmp_path, dashboard, screenshot):
     lab = Lab(workspace.folder)
-    corpus = lab.add_corpus(write_table(tmp_path / "labels.csv", simulated_rows("signal", 45, visits=2)), "study")
-    started_here(lab.prepare_run("tfidf", "study", {"covariates": "age, site", "folds": 3}).start)
+    corpus = import_corpus(
+        lab.workspace, write_table(tmp_path / "labels.csv", simulated_rows("signal", 45, visits=2)), "study"
+    )
+    started_here(prepare_run(lab.workspace, "tfidf", "study", {"covariates": "age, site", "folds": 3}).start)
     with dashboard(workspace, "#run?run=1&tab=uses") as page:
         run = page.locator("#page-run")
         expect(run.get_by_role("row").filter(has_text="hopeless")).to_contain_text("stable")

@@ -8,6 +8,7 @@ from noises import noises
 from playwright.sync_api import expect
 
 from ablatory.core import SAMPLE_RATE
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from ablatory.ui.dashboard.errand import Errand
 from helpers import DEMO, planted_rows, run_here, short_interviews, write_table
@@ -15,7 +16,7 @@ from helpers import DEMO, planted_rows, run_here, short_interviews, write_table
 
 @pytest.fixture
 def predict(workspace, tmp_path, dashboard):
-    Lab(workspace.folder).add_corpus(short_interviews(tmp_path), "interviews")
+    import_corpus(workspace, short_interviews(tmp_path), "interviews")
     run_here(workspace, "mel-linear", "interviews", {"folds": 2})
     with dashboard(workspace, "#predict") as page:
         expect(page.get_by_label("Trained by")).to_have_value("mel-linear (run 1, phq8 in interviews)")
@@ -74,7 +75,7 @@ def test_a_corpus_is_scored_from_its_own_table_of_features_and_a_download_is_of_
 ):
     lab, rows = Lab(workspace.folder), planted_rows(tmp_path, 30)
     for name, own in (("first", rows[:20]), ("later", rows[20:])):
-        lab.add_corpus(write_table(tmp_path / f"{name}.csv", own), name)
+        import_corpus(lab.workspace, write_table(tmp_path / f"{name}.csv", own), name)
         features = [{"participant": row["participant"], "gloom": row["phq8"] + n % 5} for n, row in enumerate(own)]
         write_table(tmp_path / f"{name}-features.csv", features)
     changes = {"model.encoder.file": str(tmp_path / "first-features.csv"), "folds": 2, "role": "control"}

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from ablatory.core.catalogue import alias_of, import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import roster, validities_of
 from helpers import COUNTING, counted, planted_rows, run_here, setting, write_table
 
 
@@ -75,11 +76,13 @@ def test_the_verdict_keys_work_after_a_list_or_the_note_has_been_used(lab, dashb
 
 
 def test_the_menu_opens_the_corpus_and_the_scorer_that_were_last_reviewed(lab, dashboard, tmp_path):
-    lab.add_corpus(tmp_path / "labels.csv", "another")
+    import_corpus(lab.workspace, tmp_path / "labels.csv", "another")
     run_here(lab.workspace, "llm-score", "another", COUNTING | {"folds": 2})
     for corpus in ("planted", "another"):
         lab.choose_blind(corpus, False)
-    lab.review("planted", "p01", "unsupported", scorer=lab.scorers("planted")[-1].key)
+    lab.review(
+        "planted", "p01", "unsupported", scorer=lab.workspace.assessments.scorers(lab.corpus("planted").id)[-1].key
+    )
     with dashboard(lab.workspace) as page:
         page.get_by_role("link", name="Review", exact=True).click()
         assert "unsupported" in page.locator(".queue tr", has_text="p01").inner_text()
@@ -97,7 +100,7 @@ def test_a_new_rater_is_shown_no_verdicts(lab, dashboard, screenshot):
 def test_validity_on_a_few_people_gives_away_no_labels(workspace, tmp_path, dashboard, screenshot):
     counted(workspace, tmp_path, {"folds": 2}, 6)
     (lab := Lab(workspace.folder)).choose_blind("planted")
-    worst = f"{lab.validities('planted')[0].metrics['mae']['high']:.2f}"
+    worst = f"{validities_of(lab.workspace, lab.corpus('planted'))[0].metrics['mae']['high']:.2f}"
     with dashboard(workspace, "#validity?corpus=1") as page:
         shown = page.locator("#page-validity")
         expect(shown.locator(".psychometrics")).to_be_visible()
@@ -119,8 +122,10 @@ def test_validity_blames_the_replies_when_they_all_failed(workspace, tmp_path, d
 
 def test_someone_can_be_deleted_during_a_blind_review_or_by_their_id_alone(lab, dashboard, screenshot, tmp_path):
     rows = [*planted_rows(tmp_path, 6), {"participant": "qx7734", "phq8": 20}]
-    corpus = lab.add_corpus(
-        write_table(tmp_path / "other.csv", [row | {"text": row.get("text", "").upper()} for row in rows]), "other"
+    corpus = import_corpus(
+        lab.workspace,
+        write_table(tmp_path / "other.csv", [row | {"text": row.get("text", "").upper()} for row in rows]),
+        "other",
     )
     lab.choose_blind("planted")
     with dashboard(lab.workspace, f"#participant?corpus=1&id={alias_of('p01')}") as page:
@@ -131,7 +136,7 @@ def test_someone_can_be_deleted_during_a_blind_review_or_by_their_id_alone(lab, 
         screenshot(page, "blind-deletion")
         page.get_by_role("button", name="Delete Person").click()
         expect(page.get_by_text("The participant is deleted.")).to_be_visible()
-        assert [one.id for one in lab.roster("planted")] == ["p00", "p02", "p03", "p04", "p05"]
+        assert [one.id for one in roster(lab.workspace, lab.corpus("planted"))] == ["p00", "p02", "p03", "p04", "p05"]
         page.evaluate(f"location.hash = 'corpus?corpus={corpus.id}'")
         expect(page.locator("#page-corpus h1")).to_have_text("other")
         page.get_by_role("link", name="Delete a participant").click()

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 import pytest
 from playwright.sync_api import expect
 
+from ablatory.core.analysis.case import open_case
 from ablatory.core.catalogue import alias_of
 from ablatory.core.lab import Lab
 from helpers import COUNTING, HOSTILE, counted, run_here, wait_until
@@ -77,7 +78,10 @@ def replayed(seen, scorers):
 
 
 def test_after_300_random_moves_the_database_holds_what_was_entered_and_no_more(lab, dashboard):
-    draw, scorers = random.Random(15), {scorer.title: scorer.key for scorer in lab.scorers("planted")}
+    draw, scorers = (
+        random.Random(15),
+        {scorer.title: scorer.key for scorer in lab.workspace.assessments.scorers(lab.corpus("planted").id)},
+    )
     lab.choose_blind("planted")
     start = f"#participant?corpus=1&id={alias_of('p01')}"
     with dashboard(lab.workspace, start) as page:
@@ -211,7 +215,10 @@ def test_entries_outlast_a_server_that_does_not_answer_and_two_scorers_leave_roo
     lab, dashboard, screenshot
 ):
     lab.choose_blind("planted", False)
-    with dashboard(lab.workspace, f"#participant?corpus=1&id=p01&beside={lab.scorers('planted')[1].key}") as page:
+    with dashboard(
+        lab.workspace,
+        f"#participant?corpus=1&id=p01&beside={lab.workspace.assessments.scorers(lab.corpus('planted').id)[1].key}",
+    ) as page:
         settle(page)
         assert min(cell.bounding_box()["width"] for cell in page.locator(".items .excerpt").all()) > 150
         status = page.locator("#page-participant").get_by_role("status")
@@ -227,7 +234,7 @@ def test_entries_outlast_a_server_that_does_not_answer_and_two_scorers_leave_roo
         screenshot(page, "beside")
         page.get_by_label("Note").press_sequentially(" And this.")
         page.goto("about:blank")
-        wait_until(lambda: lab.case("planted", "p01").review.note == "Kept. And this.", 20)
+        wait_until(lambda: open_case(lab.workspace, lab.corpus("planted"), "p01").review.note == "Kept. And this.", 20)
 
 
 def test_two_raters_in_two_browsers_review_apart_and_settle_a_disagreement(lab, dashboard, screenshot):

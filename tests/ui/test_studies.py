@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from ablatory.core import UserError
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import design_study, prepare_study
 from ablatory.core.recipes.study import Arm, Study
+from ablatory.core.runs.follow_ups import start_audit
 from helpers import started_here
 
 
@@ -18,7 +20,7 @@ def test_the_yaml_holds_the_changes_to_every_arm(workspace, planted, dashboard, 
         form.get_by_label("Changes to every arm").fill("folds=3\nrepeats=2")
         expect(form.locator("pre").first).to_contain_text("repeats=2")
         (file := tmp_path / "study.yaml").write_text(form.locator("pre").last.text_content())
-        first = Lab(workspace.folder).prepare_study(file, planted).fresh[0].recipe
+        first = prepare_study(workspace, file, planted).fresh[0].recipe
         assert (first.model.name, first.target, first.folds, first.repeats) == ("length", "sex", 3, 2)
 
 
@@ -35,8 +37,8 @@ def test_a_designed_study_that_lost_its_reference_is_launched_again_from_its_pag
     workspace, planted, dashboard, screenshot
 ):
     lab, changes = Lab(workspace.folder), {"folds": "2", "repeats": "1", "target": "phq8"}
-    study = lab.design_study("tfidf", [], [("model.ngrams", "2"), ("model", "length")], changes)
-    started_here(lab.prepare_study(study, planted, changes, "Mine").start)
+    study = design_study(lab.registry, "tfidf", [], [("model.ngrams", "2"), ("model", "length")], changes)
+    started_here(prepare_study(lab.workspace, study, planted, changes, "Mine").start)
     lab.delete_run(1)
     with dashboard(workspace, "#studies?sweep3=model.ngrams&values3=3&layout=grid") as page:
         page.get_by_role("link", name="Mine").click()
@@ -60,8 +62,8 @@ def broken(workspace, planted):
     lab = Lab(workspace.folder)
     lab.new_plugin("model", "mine")
     study = Study(recipe="tfidf", arms=(Arm(name="words"), Arm(name="own", set={"model": "mine"})))
-    started_here(lab.prepare_study(study, planted, {"folds": 2, "role": "control"}).start)
-    started_here(lambda: lab.start_audit(2, 1))
+    started_here(prepare_study(lab.workspace, study, planted, {"folds": 2, "role": "control"}).start)
+    started_here(lambda: start_audit(lab.workspace, 2, 1))
     (workspace.folder / "plugins" / "mine.py").write_text("import not_installed")
     return lab
 

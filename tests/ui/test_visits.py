@@ -2,7 +2,10 @@ import pytest
 from playwright.sync_api import expect
 from simulated import VISITS, simulated_rows, simulated_study
 
+from ablatory.core.analysis.case import open_case
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import validities_of
 from ablatory.core.reporting import wording
 from helpers import COUNTER, COUNTING, ablatory, ablatory_json, read_table, run_here
 
@@ -12,7 +15,7 @@ def lab(workspace, tmp_path):
     """A language model has read every visit."""
     (workspace.subfolder("plugins") / "counting.py").write_text(COUNTER, encoding="utf-8")
     lab = Lab(workspace.folder)
-    lab.add_corpus(simulated_study(tmp_path / "study", "signal", people=30), "study")
+    import_corpus(lab.workspace, simulated_study(tmp_path / "study", "signal", people=30), "study")
     run_here(lab.workspace, "llm-score", "study", COUNTING)
     return lab
 
@@ -38,13 +41,13 @@ def test_commands_count_people_and_visits_apart(lab, workspace, tmp_path):
     lab.export(1, predictions=tmp_path / "out.csv")
     row = read_table(tmp_path / "out.csv")[0]
     assert (row["participant"], row["visit"], float(row["truth"])) == ("s000", "baseline", scores_of("s000")[0])
-    (validity,) = lab.validities("study")
+    (validity,) = validities_of(lab.workspace, lab.corpus("study"))
     assert (validity.people, validity.visits, validity.items["sleep"].people) == (30, 90, 0)
 
 
 def test_a_blind_review_hides_each_visit_until_it_has_its_own_verdict(lab, tmp_path):
     lab.choose_blind("study")
-    hidden = lab.case("study", "s004 @ week 4")
+    hidden = open_case(lab.workspace, lab.corpus("study"), "s004 @ week 4")
     assert hidden.course is None and "s004" not in repr(hidden) and "week" not in repr(hidden.person)
     lab.review("study", hidden.person.id, "agree")
     shown = lab.reveal("study", hidden.person.id)
@@ -61,7 +64,7 @@ def test_a_blind_review_hides_each_visit_until_it_has_its_own_verdict(lab, tmp_p
     ]
     lab.course("study", "s005")
     lab.review("study", "s005 @ week 12", "agree")
-    assert not lab.case("study", "s005 @ week 12").review.blind
+    assert not open_case(lab.workspace, lab.corpus("study"), "s005 @ week 12").review.blind
 
 
 def test_leave_a_site_out_and_follow_one_person_over_time(lab, workspace, dashboard, screenshot):

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ...core.lab import STEPS
 from ...core.reporting import clinical as phrasing
 from ...core.reporting import wording
+from ...core.runs.follow_ups import STEPS, start_learning_curve
 from ...core.statistics.metrics import TITLES
 from .app import Invocation, columns, command
 from .following import Detach, describe, fail_if_unfinished, follow, summary
@@ -47,8 +47,8 @@ def learning_curve(
     detach: Detach = False,
 ) -> None:
     """Fit a run again on fewer people, to see whether more would help."""
-    follow(call.lab, [number := call.lab.start_learning_curve(run, steps).id], detach)
-    job = call.lab.find_run(number)
+    follow(call.lab, [number := start_learning_curve(call.lab.workspace, run, steps).id], detach)
+    job = call.lab.result(number)
     fail_if_unfinished([job], detach)
     curve = job.findings
     if job.status != "finished":
@@ -66,6 +66,6 @@ def detectable(
     """Give the smallest difference from a run that its corpus could detect, at 80% power."""
     found = call.lab.detectable(run, metric, against)
     cells = phrasing.detectable_cells(found)
-    names = [call.lab.find_run(one).name for one in filter(None, (run, against))]
+    names = [call.lab.result(one).name for one in filter(None, (run, against))]
     document = {"run": run, "names": names, **asdict(found)}
     call.answer(document, " against ".join(names), columns(cells), phrasing.detectable_note(found))

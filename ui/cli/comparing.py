@@ -5,9 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ...core.lab import SHUFFLES, Comparison
+from ...core import UserError
+from ...core.analysis.comparison import Comparison, published_protocol
+from ...core.jobs import up_to_date
 from ...core.reporting import tables, wording
 from ...core.reporting.exports import FORMATS, PAPERS, partial_records
+from ...core.runs.follow_ups import SHUFFLES, start_audit
+from ...core.workspace.results import find_run
 from .app import Invocation, columns, command
 from .clinical import Case
 from .following import Detach, describe, fail_if_unfinished, follow, opening, summary
@@ -18,7 +22,7 @@ _EXPORT_HELP = f"Write a file ending in {', '.join(FORMATS)}. The whole paper is
 @command("studies")
 def list_studies(call: Invocation) -> None:
     """List the studies, newest first."""
-    corpora = call.lab.corpus_names()
+    corpora = call.lab.workspace.corpora.names()
     rows = [
         {"study": str(study.id), "name": study.name, "corpus": corpora[study.corpus_id], "arms": arms, "finished": done}
         for study, arms, done in call.lab.studies()
@@ -38,7 +42,10 @@ def compare(
     participants: Annotated[bool, typer.Option("--participants", help="Let a paper name participants.")] = False,
 ) -> None:
     """Say which runs really differ. p-values and intervals are Holm-adjusted."""
-    comparison = call.lab.comparison(runs or [], metric, study=study, case=case, all_scored=True)
+    for run in (find_run(up_to_date(call.lab.workspace), one) for one in runs or [] if not study):
+        if not run.metrics:
+            raise UserError(f"Run {run.id} has no metrics (it is {run.status}); compare runs that were scored.")
+    comparison = call.lab.comparison(runs or [], metric, study=study, case=case)
     for file in files or []:
         call.lab.export_comparison(comparison, file, participants=participants)
     report_comparison(call, comparison)
@@ -78,8 +85,8 @@ def audit(
     detach: Detach = False,
 ) -> None:
     """Repeat a run under its paper's protocol, and both ways with labels shuffled between people."""
-    follow(call.lab, [number := call.lab.start_audit(run, shuffles).id], detach)
-    audited = call.lab.find_run(number)
+    follow(call.lab, [number := start_audit(call.lab.workspace, run, shuffles).id], detach)
+    audited = call.lab.result(number)
     fail_if_unfinished([audited], detach)
     figures = audited.findings
     if audited.status != "finished":
@@ -88,5 +95,5 @@ def audit(
         {"run": str(audited.id), **figures},
         columns(wording.audit_cells(figures)),
         wording.READING_AN_AUDIT,
-        call.lab.published_protocol(audited),
+        published_protocol(audited),
     )

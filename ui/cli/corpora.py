@@ -7,10 +7,14 @@ from typing import Annotated, Any
 
 import typer
 
-from ...core import Participant, Recording, UserError
+from ...core import Participant, Recording, UserError, catalogue
+from ...core.catalogue import load_people, load_person, name_for
+from ...core.catalogue.changes import Changes, RemovalError
+from ...core.catalogue.downloading import fetch, open_corpora
+from ...core.catalogue.preview import Contents, Look, contents_of
 from ...core.data.targets import label_names, show_label
 from ...core.data.visits import by_person, common_labels, count_people, count_visits, id_columns, visit_of
-from ...core.lab import Changes, Contents, Look, RemovalError
+from ...core.lab.people import participants_of, problems_of, roster
 from ...core.recipes.settings import parse_assignment
 from ...core.reporting import preview
 from ...core.reporting.wording import count, participants_in
@@ -60,7 +64,7 @@ def import_corpus(
         options.setdefault("missing", {}).setdefault(column_name, []).extend(code.strip() for code in codes.split(","))
     if encoding:
         options["encodings"] = dict(map(_for_one_or_all, encoding))
-    name = name or call.lab.name_for(path)
+    name = name or name_for(call.lab.workspace, path)
     if dry_run:
         return _show_look(call, call.lab.preview(path, name, format_name, options))
     _import(call, path, name, format_name, options, allow_removal)
@@ -76,14 +80,14 @@ def get_corpus(
     """Download an open corpus from its makers, and import it under its own name."""
     from rich.console import Console
 
-    known = call.lab.open_corpora()
+    known = open_corpora(call.lab.registry)
     if not name:
         listed = [{key: getattr(one, key) for key in ("name", "about", "terms", "citation")} for one in known.values()]
         return call.answer({"corpora": listed}, "\n\n".join("\n".join(preview.terms(one)) for one in known.values()))
     if name in known:
         say(*preview.terms(known[name]))
     with Console(stderr=True).status("Downloading") as status:
-        path = call.lab.fetch(name, source, status.update)
+        path = fetch(call.lab.registry, name, source, status.update)
     _import(call, path, name, name, {}, allow_removal)
 
 
@@ -106,10 +110,13 @@ def _import(
         return typer.confirm("Remove these, and import?", abort=True, err=True)
 
     with Console(stderr=True).status("Importing") as status:
-        corpus = call.lab.add_corpus(path, name, format_name, options, status.update, approve)
-    people, problems = call.lab.roster(corpus), call.lab.problems(corpus)
+        corpus = catalogue.import_corpus(call.lab.workspace, path, name, format_name, options, status.update, approve)
+    people, problems = (
+        roster(call.lab.workspace, call.lab.corpus(corpus)),
+        problems_of(call.lab.workspace, call.lab.corpus(corpus)),
+    )
     recordings, targets = sum(person.recording_count for person in people), label_names(p.labels for p in people)
-    contents = call.lab.contents(corpus)
+    contents = contents_of(load_people(call.lab.workspace, call.lab.corpus(corpus).id))
     participants, visits = count_people(ids := [person.id for person in people]), count_visits(ids)
     call.answer(
         {
@@ -166,7 +173,9 @@ def swap_roles(
 ) -> None:
     """Exchange the participant and the interviewer in a recording, or undo that."""
     corpus = call.lab.swap_roles(name, participant, recording, speaker)
-    roles = _roles_of(call.lab.participant(corpus, participant).recordings[recording - 1])
+    roles = _roles_of(
+        load_person(call.lab.workspace, call.lab.corpus(corpus).id, participant).recordings[recording - 1]
+    )
     call.answer(
         {"name": name, "participant": participant, "speakers": roles},
         f"Swapped the roles for participant {participant}.",
@@ -189,7 +198,7 @@ def list_corpora(call: Invocation) -> None:
 @command("corpus")
 def show_corpus(call: Invocation, name: str) -> None:
     """List a corpus's people and labels. With --json, their turns too."""
-    people = call.lab.participants(name)
+    people = participants_of(call.lab.workspace, call.lab.corpus(name))
     names = label_names(person.labels for person in people)
     document = [_person_document(person, own) for person, own in by_person(people).items()]
     ids = id_columns([person.id for person in people])

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ...core.reporting import wording
+from ...core.runs.erasure import holdings_of
 from .app import Invocation, app, command, say
 
 deleting = typer.Typer(no_args_is_help=True, help="Delete a run, a corpus or a participant.")
@@ -16,8 +17,8 @@ app.add_typer(deleting, name="delete")
 @command("run", deleting)
 def delete_run(call: Invocation, run: str) -> None:
     """Delete a run with its predictions and trained models. Cached features stay."""
-    found = call.lab.find_run(run)
-    say(wording.before_deletion(found, call.lab.studies_of(found.id)))
+    found = call.lab.result(run)
+    say(wording.before_deletion(found, call.lab.workspace.runs.studies_of(found.id)))
     call.lab.delete_run(run)
     call.answer({"deleted": run}, f"Run {run} is deleted.")
 
@@ -39,7 +40,7 @@ def delete_participant(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Delete one person with every run and model that holds them, and keep them out of later imports."""
-    held = call.lab.holdings(corpus, participant)
+    held = holdings_of(call.lab.workspace, corpus, participant)
     if dry_run:
         return call.answer(
             {"runs": [run.id for run in held.runs], "corpora": [*held.versions]}, wording.before_erasure(held)
@@ -69,5 +70,5 @@ def cache(
     """Show the feature cache's size."""
     if prune or clear:
         call.lab.prune_cache(everything=clear)
-    folder, size = call.lab.cache_folder, call.lab.sizes()["cache"]
+    folder, size = call.lab.workspace.cache.folder, call.lab.workspace.sizes()["cache"]
     call.answer({"folder": str(folder), "bytes": size}, f"{wording.size(size)} in {folder}")

@@ -8,9 +8,15 @@ from typing import Annotated, Any
 import typer
 
 from ...core import UserError
-from ...core.lab import Comparison, Lab, Run, Started
+from ...core.analysis.comparison import Comparison
+from ...core.jobs import up_to_date
+from ...core.lab import Lab
+from ...core.lab.results import answer_to, arms_of
 from ...core.reporting import visits, wording
+from ...core.runs.launching import Started
 from ...core.statistics.metrics import TITLES
+from ...core.workspace.results import find_run
+from ...storage.records import Run
 from .app import Invocation, columns, say
 
 Detach = Annotated[bool, typer.Option("--detach", help="Return at once, and leave the work running.")]
@@ -57,7 +63,7 @@ def show_run(call: Invocation, run: Run, *, quietly: bool = False, **more: Any) 
 
 def opening(lab: Lab, about: Run | Comparison) -> tuple[dict[str, Any], list[str]]:
     """The answer, for a JSON document and for a terminal."""
-    found = lab.answer(about)
+    found = answer_to(lab.workspace, about)
     return {"answer": found.sentences if found else []}, found.lines() if found else []
 
 
@@ -70,7 +76,7 @@ def report_run(call: Invocation, run_id: int, detach: bool) -> None:
 
 def report_study(call: Invocation, started: Started, detach: bool) -> None:
     follow(call.lab, [run.id for run in started.runs.values()], detach)
-    runs = call.lab.arms(started)
+    runs = arms_of(call.lab.workspace, started)
     arms = [{**describe(run), "reused": name in started.reused} for name, run in runs.items()]
     rows = ([run.id, name, wording.headline(run) or run.status] for name, run in runs.items())
     hint = f"`ablatory compare --study {started.study}` says which differences are real."
@@ -92,7 +98,7 @@ def follow(lab: Lab, run_ids: Sequence[int], detach: bool) -> None:
         for run_id in [] if detach else run_ids:
             _follow_one(lab, run_id)
             if len(run_ids) > 1:
-                say(summary(lab.find_run(run_id)))
+                say(summary(find_run(up_to_date(lab.workspace), run_id)))
     except KeyboardInterrupt:
         for run_id in reversed(run_ids):
             with contextlib.suppress(UserError):
@@ -112,7 +118,7 @@ def _follow_one(lab: Lab, run_id: int) -> None:
     logged_phase, logged_at = None, 0.0
     with Progress(*layout, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=1, name="")
-        while (run := lab.find_run(run_id)).is_active:
+        while (run := find_run(up_to_date(lab.workspace), run_id)).is_active:
             bar.update(task, name=run.name, description=wording.activity(run), completed=wording.share_done(run) or 0)
             phase = run.progress and run.progress["phase"]
             is_news = phase != logged_phase or time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES

@@ -4,7 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
+from ...core.jobs import up_to_date
+from ...core.lab.launches import announce_and_start, prepare_added_value, prepare_run, prepare_study
+from ...core.lab.results import arms_of
 from ...core.recipes import settings
+from ...core.runs.launching import prepare_demo
 from .app import Invocation, command, say
 from .comparing import report_comparison
 from .following import Detach, fail_if_unfinished, follow, report_run, report_study
@@ -41,7 +45,11 @@ def run(
 ) -> None:
     """Run a recipe on a corpus."""
     wanted = read_changes(changes, target=target, protocol=protocol, test_corpus=test_corpus, exclude=exclude)
-    report_run(call, call.lab.start(call.lab.prepare_run(recipe, corpus, wanted, name), force=force).first.id, detach)
+    report_run(
+        call,
+        announce_and_start(prepare_run(call.lab.workspace, recipe, corpus, wanted, name), force=force).first.id,
+        detach,
+    )
 
 
 @command("study")
@@ -62,7 +70,9 @@ def study(
     wanted = read_changes(
         changes, recipe=recipe, target=target, protocol=protocol, test_corpus=test_corpus, exclude=exclude
     )
-    report_study(call, call.lab.start(call.lab.prepare_study(study, corpus, wanted), force=force), detach)
+    report_study(
+        call, announce_and_start(prepare_study(call.lab.workspace, study, corpus, wanted), force=force), detach
+    )
 
 
 @command("added-value")
@@ -81,22 +91,22 @@ def added_value(
 ) -> None:
     """Say what speech adds to covariates such as age, sex and site."""
     wanted = read_changes(changes, target=target)
-    started = call.lab.start(
-        call.lab.prepare_added_value(corpus, covariates, wanted, recipe=recipe, run=run), force=force
+    started = announce_and_start(
+        prepare_added_value(call.lab.workspace, corpus, covariates, wanted, recipe=recipe, run=run), force=force
     )
     if detach:
         return report_study(call, started, detach)
     follow(call.lab, [arm.id for arm in started.runs.values()], detach)
-    fail_if_unfinished([*call.lab.arms(started).values()], detach)
+    fail_if_unfinished([*arms_of(call.lab.workspace, started).values()], detach)
     report_comparison(call, call.lab.comparison(study=started.study), study=str(started.study))
 
 
 @command("demo")
 def demo(call: Invocation, changes: Changes = None, detach: Detach = False, force: Force = False) -> None:
     """Import the bundled synthetic corpus as `demo`, and run the demo study on it."""
-    launch = call.lab.prepare_demo(read_changes(changes))
+    launch = prepare_demo(up_to_date(call.lab.workspace), read_changes(changes))
     say("The demo corpus is synthetic. `ablatory serve` shows each result as soon as it exists.")
-    report_study(call, call.lab.start(launch, force=force), detach)
+    report_study(call, announce_and_start(launch, force=force), detach)
 
 
 @command("prefetch")

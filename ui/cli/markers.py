@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from ...core import UserError
+from ...core.analysis.markers import associate
+from ...core.lab import results
 from ...core.recipes import settings
 from ...core.reporting import markers as wording
 from .app import Invocation, columns, command
@@ -27,13 +29,13 @@ def markers(
     if participant:
         if adjust or file:
             raise UserError("One person's standing is neither adjusted nor exported; give --participant alone.")
-        standings = call.lab.standings(run, participant)
+        standings = results.standings(call.lab.workspace, call.lab.result(run), participant)
         document = {"participant": participant, "markers": [vars(one) for one in standings]}
         return call.answer(document, columns(wording.standing_cells(standings)), wording.NOT_A_NORM)
     covariates = [name.strip() for names in adjust or [] for name in names.split(",") if name.strip()]
-    found = call.lab.associations(run, covariates, reference)
+    found = associate(call.lab.workspace, call.lab.result(run), covariates, reference)
     if file:
-        call.lab.export_associations(run, file, covariates, reference)
+        call.lab.export_markers(run, file, covariates, reference)
     about = {"target": found.target.name, "covariates": list(found.covariates), "family": found.family}
     document = {"markers": [one.to_document() for one in found.associations], **about, "notes": wording.notes(found)}
     call.answer(document, columns(wording.cells(found)), *wording.notes(found))

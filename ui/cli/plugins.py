@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ...core import UserError
-from ...core.lab import Lab
+from ...core.workspace.scaffolds import KINDS
 from .app import AsJson, Folder, Invocation, app, columns, command, say
 from .launching import Changes, Replace, read_changes
 
@@ -37,7 +37,7 @@ def list_plugins(context: typer.Context, folder: Folder = None, as_json: AsJson 
 @command("new", plugins)
 def new(
     call: Invocation,
-    kind: Annotated[str, typer.Argument(help=", ".join(Lab.plugin_kinds))],
+    kind: Annotated[str, typer.Argument(help=", ".join(KINDS))],
     name: str,
     package: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a package with a test here.")] = None,
 ) -> None:

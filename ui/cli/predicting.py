@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...core import UserError
+from ...core.lab.results import export_cohort
 from ...core.recipes import settings
 from ...core.reporting import cohort, wording
 from .app import Invocation, Phases, columns, command
@@ -68,7 +69,7 @@ def _predict_corpus(
         run, corpus, fold, features=features, report=lambda progress: phases.begin(progress["phase"])
     )
     if table:
-        call.lab.export_cohort(made, table)
+        export_cohort(call.lab.workspace, made, table)
     call.answer(
         made.to_document(),
         f"Wrote {table}." if table else columns(cohort.prediction_cells(made, made.rows)),

@@ -9,12 +9,17 @@ from typing import Annotated
 import typer
 
 from ...core import Instrument
+from ...core.analysis.raters import SETTLED
+from ...core.analysis.review import FILTERS, ORDERS, Reading
+from ...core.analysis.review_changes import VERDICTS
+from ...core.analysis.validity import Validity
 from ...core.data.targets import show_label
-from ...core.lab import FILTERS, ORDERS, SETTLED, VERDICTS, Reading, Validity
+from ...core.lab.people import reading_of, validities_of
 from ...core.recipes import settings
 from ...core.reporting import wording
 from ...core.stages.assessment import Assessment
 from ...core.statistics.metrics import TITLES
+from ...core.workspace.consent import confirmed_hosts
 from .app import Invocation, columns, command
 from .launching import Changes, Replace, read_changes
 
@@ -25,9 +30,13 @@ ScorerKey = Annotated[str, typer.Option(help="A key that `validity` lists. Other
 @command("validity")
 def validity(call: Invocation, corpus: str) -> None:
     """Show how each language model's scores agree with a corpus's own answers to an instrument."""
-    results = call.lab.validities(corpus, ask=bool(call.lab.is_blind(corpus)) and not call.as_json)
+    results = validities_of(
+        call.lab.workspace,
+        call.lab.corpus(corpus),
+        ask=bool(call.lab.workspace.reviews.is_blind(corpus)) and not call.as_json,
+    )
     telling = (result for result in results if call.as_json or result.tells_labels)
-    call.lab.record_shown(corpus, [person for result in telling for person in result.points])
+    call.lab.workspace.reviews.reveal(corpus, [person for result in telling for person in result.points])
     header = ["Scorer", "Key", "People", "r", "p", "MAE", "Guessing", "CCC", "Coverage", "Failed", "Invented"]
     rows = [
         [
@@ -110,7 +119,7 @@ def review_person(
     if reveal:
         person = call.lab.reveal(corpus, participant, scorer).person
         return call.answer({"id": person.id, "labels": person.labels}, person.id, columns(person.labels.items()))
-    reading = call.lab.reading(corpus, participant, scorer)
+    reading = reading_of(call.lab.workspace, call.lab.corpus(corpus), participant, scorer)
     _show(call, reading.assessment, reading.instrument)
 
 
@@ -155,7 +164,7 @@ def raters(
         for rater, count in found.uncounted.items()
     )
     lines = [columns(rows), *late, "", columns(unsettled)]
-    if call.lab.reviewer != SETTLED:
+    if call.lab.workspace.reviews.reviewer != SETTLED:
         lines.append("Only people whom you have rated are listed; `--reviewer settled` lists everyone.")
     call.answer(asdict(found) | {"disagreements": [*map(asdict, differences)]}, *lines)
 
@@ -188,7 +197,7 @@ def try_prompt(
 def allow_host(call: Invocation, host: str, revoke: Annotated[bool, typer.Option("--revoke")] = False) -> None:
     """Confirm that this workspace's transcripts may be sent to a language model on another machine."""
     call.lab.allow_host(host, allowed=not revoke)
-    hosts = call.lab.hosts()
+    hosts = sorted(confirmed_hosts(call.lab.workspace))
     call.answer({"hosts": hosts}, f"Transcripts may be sent to: {', '.join(hosts) or 'no other machine'}.")
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...core import UserError
+from ...core.jobs import up_to_date
 from ...core.reporting import explanations, reproduction, wording
 from .app import Invocation, columns, command
 from .following import Detach, describe, report_run, show_run
@@ -14,7 +15,7 @@ from .following import Detach, describe, report_run, show_run
 @command("runs")
 def list_runs(call: Invocation) -> None:
     """List the runs, newest first."""
-    runs, corpora = call.lab.list_runs(), call.lab.corpus_names()
+    runs, corpora = up_to_date(call.lab.workspace).runs.newest(), call.lab.workspace.corpora.names()
     rows = ([r.id, r.name, corpora[r.corpus_id], r.status, wording.headline(r) or wording.activity(r)] for r in runs)
     document = {"runs": [{**describe(run), "corpus": corpora[run.corpus_id]} for run in runs]}
     call.answer(document, columns(rows) or "There are no runs yet; try `ablatory demo`.")
@@ -25,7 +26,7 @@ def show(call: Invocation, run: str) -> None:
     """Show a run's metrics. With --json, also its recipe, folds, learning curves and versions."""
     found = call.lab.result(run)
     keys = ("repeat", "fold", "train", "validation", "test", "copies", "chosen", "curve", "parameters", "seconds")
-    folds = [{key: getattr(fold, key) for key in keys} for fold in call.lab.folds(found.id)]
+    folds = [{key: getattr(fold, key) for key in keys} for fold in call.lab.workspace.runs.folds(found.id)]
     show_run(call, found, recipe=found.recipe, provenance=found.provenance, folds=folds)
 
 
@@ -81,10 +82,8 @@ def export(
     advice = ["Its README.md says what it holds of the participants."] * bool(model)
     if bundle:
         advice += reproduction.contents(call.lab.export_bundle(bundle, study=study, run=run))
-    if run and folds:
-        call.lab.export_folds(run, folds)
-    if run and (predictions or model or not (bundle or folds)):
-        call.lab.export(run, predictions=predictions, model=model)
+    if run and (predictions or model or folds or not bundle):
+        call.lab.export(run, predictions=predictions, model=model, folds=folds)
     files = {"predictions": predictions, "model": model, "folds": folds, "bundle": bundle}
     written = {key: str(path) for key, path in files.items() if path}
     call.answer(written, *(f"Wrote {path}." for path in written.values()), *advice)

@@ -8,7 +8,10 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from ...core import UserError
+from ...core.catalogue import corpus_by_id
 from ...core.lab import Lab
+from ...core.lab.results import export_cohort, export_table
+from ...core.workspace.scratch import scratch_folder
 from .pages.compare import comparison_for
 from .pages.handover.cohort import held_cohort
 from .pages.run.markers import covariates_in
@@ -19,7 +22,7 @@ def routes(lab: Lab) -> APIRouter:
     router = APIRouter(prefix="/download", dependencies=[Depends(_failing_plainly)])
 
     def attachment(name: str, write: Callable[[Path], object]) -> Response:
-        with lab.scratch_folder() as folder:
+        with scratch_folder(lab.workspace) as folder:
             write(file := folder / name)
             headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
             return Response(file.read_bytes(), media_type="application/octet-stream", headers=headers)
@@ -39,13 +42,11 @@ def routes(lab: Lab) -> APIRouter:
     @router.get("/markers")
     def markers(run: int, request: Request, reference: str | None = None) -> Response:
         covariates = covariates_in(dict(request.query_params))
-        return attachment(
-            f"run-{run}-markers.csv", lambda file: lab.export_associations(run, file, covariates, reference)
-        )
+        return attachment(f"run-{run}-markers.csv", lambda file: lab.export_markers(run, file, covariates, reference))
 
     @router.get("/folds")
     def folds(run: int) -> Response:
-        return attachment(f"run-{run}-folds.csv", lambda file: lab.export_folds(run, file))
+        return attachment(f"run-{run}-folds.csv", lambda file: lab.export(run, folds=file))
 
     @router.get("/bundle")
     def bundle(study: int | None = None, run: int | None = None) -> Response:
@@ -55,8 +56,8 @@ def routes(lab: Lab) -> APIRouter:
     @router.get("/cohort")
     def cohort(attempt: int) -> Response:
         made = held_cohort(lab, attempt)
-        labels = lab.is_blind(made.corpus) is False
-        return attachment("predictions.csv", lambda file: lab.export_cohort(made, file, labels=labels))
+        labels = lab.workspace.reviews.is_blind(made.corpus.name) is False
+        return attachment("predictions.csv", lambda file: export_cohort(lab.workspace, made, file, labels=labels))
 
     @router.get("/views")
     def views(run: int, importance: bool = True) -> Response:
@@ -68,7 +69,7 @@ def routes(lab: Lab) -> APIRouter:
 
     @router.get("/reviews")
     def reviews(corpus: int) -> Response:
-        return attachment("reviews.csv", lambda file: lab.export_reviews(lab.corpus_numbered(corpus), file))
+        return attachment("reviews.csv", lambda file: lab.export_reviews(corpus_by_id(lab.workspace, corpus), file))
 
     @router.get("/comparison.{suffix}")
     def comparison(suffix: str, request: Request, participants: bool = False) -> Response:
@@ -78,8 +79,10 @@ def routes(lab: Lab) -> APIRouter:
 
     @router.get("/view")
     def view(run: int, row: int, view: int, participant: str = "") -> Response:
-        table = lab.views(run, participant)[row].views[view]["table"]
-        return attachment(f"run-{run}-table.csv", lambda file: lab.export_table(run, table, file))
+        table = lab.workspace.runs.views(run, participant)[row].views[view]["table"]
+        return attachment(
+            f"run-{run}-table.csv", lambda file: export_table(lab.workspace, lab.result(run), table, file)
+        )
 
     return router
 

@@ -8,7 +8,10 @@ from pydantic import BaseModel, Json
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...core import UserError
-from ...core.lab import Change, Lab
+from ...core.analysis.review_changes import Change
+from ...core.catalogue import corpus_by_id
+from ...core.lab import Lab
+from ...core.lab.people import enter_review
 
 
 class Entry(BaseModel):
@@ -28,8 +31,8 @@ def routes(lab: Lab) -> APIRouter:
         for entry in entries:
             corpus, participant, scorer, reviewer = entry.review
             try:
-                with lab.reviewing_as(reviewer):
-                    lab.enter(lab.corpus_numbered(corpus), participant, scorer, entry.change)
+                with lab.workspace.reviewing_as(reviewer):
+                    enter_review(lab.workspace, corpus_by_id(lab.workspace, corpus), participant, scorer, entry.change)
             except UserError as error:
                 refusals.append(f"Your entry “{entry.change.value}” was not saved. {error}")
         return refusals
@@ -42,7 +45,7 @@ def for_its_reviewer(app: ASGIApp, lab: Lab) -> ASGIApp:
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         name = "" if scope["type"] == "lifespan" else HTTPConnection(scope).cookies.get("reviewer", "")
-        with lab.reviewing_as(unquote(name)):
+        with lab.workspace.reviewing_as(unquote(name)):
             await app(scope, receive, send)
 
     return answer

@@ -7,7 +7,8 @@ from itertools import count
 from typing import Generic, TypeVar
 
 from ...core import UserError
-from ...core.lab import Lab, UnconfirmedHostError
+from ...core.lab import Lab
+from ...core.workspace.consent import UnconfirmedHostError
 from .view import reported
 
 Result = TypeVar("Result")
@@ -64,7 +65,8 @@ class Errand(Generic[Result]):
         with self._lock:
             is_exposed = self._attempt and not (self._outlasts and self._attempt.is_active)
             if is_exposed and (
-                self._lab.withdrawals() != self._withdrawals or self._corpora - self._lab.corpus_names().keys()
+                len(self._lab.workspace.corpora.withdrawn()) != self._withdrawals
+                or self._corpora - self._lab.workspace.corpora.names().keys()
             ):
                 self.drop()
             return self._attempt and replace(self._attempt)
@@ -75,7 +77,10 @@ class Errand(Generic[Result]):
         with self._lock:
             if (attempt := self.latest()) and attempt.is_active:
                 raise UserError("The last one is still under way; wait for it, or stop it.")
-            self._withdrawals, self._corpora = self._lab.withdrawals(), set(self._lab.corpus_names())
+            self._withdrawals, self._corpora = (
+                len(self._lab.workspace.corpora.withdrawn()),
+                set(self._lab.workspace.corpora.names()),
+            )
             self._attempt, self._outlasts = Attempt(about), outlasts_deletions
             threading.Thread(target=self._attempt.carry_out, args=(work,), daemon=True).start()
             return self._attempt

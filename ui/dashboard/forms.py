@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...core.lab import Lab
+from ...core.lab.people import labels_of
 from ...core.support.yaml_text import to_yaml
 from .view import Action, Query
 
@@ -18,7 +19,7 @@ def corpus_of(lab: Lab, query: Query) -> str:
 def choices(lab: Lab, query: Query) -> dict[str, Any]:
     """The recipes, corpora and targets that a form offers."""
     corpus, corpora = corpus_of(lab, query), [corpus.name for corpus in lab.corpora()]
-    targets = lab.label_names(corpus) if corpus in corpora else []
+    targets = labels_of(lab.workspace, lab.corpus(corpus)) if corpus in corpora else []
     return {"recipes": sorted(lab.registry.recipes), "corpora": corpora, "corpus": corpus, "targets": targets}
 
 

@@ -6,8 +6,13 @@ from functools import cache, partial
 from typing import Any
 
 from ...core import UserError
-from ...core.lab import Changes, Lab, Look, RemovalError, StoredCorpus
+from ...core.catalogue import import_corpus, name_for
+from ...core.catalogue.changes import Changes, RemovalError
+from ...core.catalogue.downloading import fetch
+from ...core.catalogue.preview import Look
+from ...core.lab import Lab
 from ...core.reporting.preview import change_lines
+from ...storage.records import StoredCorpus
 from .errand import Errand, Report
 from .rendering import link
 from .view import Done
@@ -46,7 +51,7 @@ class Imports:
 
         Without a path, the name is that of an open corpus, which is downloaded first.
         """
-        path, name = form["path"], form["name"].strip() or self._lab.name_for(form["path"])
+        path, name = form["path"], form["name"].strip() or name_for(self._lab.workspace, form["path"])
         said: list[str] = []
 
         def approve(changes: Changes) -> bool:
@@ -55,9 +60,12 @@ class Imports:
 
         def work(report: Report) -> Look | Imported:
             self.form = form
-            self.form = own = {**form, "path": path or str(self._lab.fetch(name, report=report))}
+            self.form = own = {**form, "path": path or str(fetch(self._lab.registry, name, report=report))}
             try:
-                return Imported(self._lab.add_corpus(own["path"], name, form["format"], options, report, approve), said)
+                return Imported(
+                    import_corpus(self._lab.workspace, own["path"], name, form["format"], options, report, approve),
+                    said,
+                )
             except RemovalError as error:
                 return replace(self._look(own, options, report), changes=error.changes)
             except UserError as error:

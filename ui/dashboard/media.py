@@ -12,6 +12,7 @@ from fastapi import APIRouter, Header, Response
 from fastapi.responses import FileResponse
 
 from ...core import SAMPLE_RATE, AudioFile, UserError
+from ...core.catalogue import corpus_by_id, load_person
 from ...core.lab import Lab
 
 _PRIVATE = {"Cache-Control": "no-store"}
@@ -28,7 +29,7 @@ def routes(lab: Lab) -> APIRouter:
     router = APIRouter(prefix="/media")
 
     def audio_of(corpus: int, participant: str, recording: int) -> AudioFile:
-        recordings = lab.participant(lab.corpus_numbered(corpus), participant).recordings
+        recordings = load_person(lab.workspace, corpus_by_id(lab.workspace, corpus).id, participant).recordings
         if recording not in range(len(recordings)) or not (audio := recordings[recording].audio):
             raise UserError(f"{participant} has no such audio.")
         return audio

@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from ...core import UserError
 from ...core.lab import Lab
+from ...core.workspace.scratch import scratch_folder
 from . import downloads, entries, manual, media
 from .guard import LOOPBACK, Guard, Keys
 
@@ -59,7 +60,7 @@ def serving(
             signal.signal(ending, _as_interrupt)
     # A page's products are small, and threads that wait for cores which a run holds would take seconds.
     threadpool_limits(1, "blas")
-    with lab.scratch_folder() as scratch, suppress(KeyboardInterrupt):
+    with scratch_folder(lab.workspace) as scratch, suppress(KeyboardInterrupt):
         # Gradio reads the first as it is imported, and an upload lies in the second while it arrives.
         os.environ["GRADIO_TEMP_DIR"] = tempfile.tempdir = str(scratch)
         os.environ.pop("GRADIO_ALLOWED_PATHS", None)
@@ -111,7 +112,7 @@ def _application(lab: Lab, host: str) -> FastAPI:
     application.include_router(manual.routes())
     application.add_exception_handler(UserError, lambda _, error: PlainTextResponse(str(error), 400))
     application.get("/plotly.js")(lambda: FileResponse(str(files("plotly") / "package_data" / "plotly.min.js")))
-    application.get("/withdrawals")(lambda: lab.withdrawals())
+    application.get("/withdrawals")(lambda: len(lab.workspace.corpora.withdrawn()))
     styles = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.glob("*.css")))
     scripts = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.rglob("*.js")))
     return gr.mount_gradio_app(

@@ -6,8 +6,9 @@ from typing import Any
 
 import gradio as gr
 
-from ...core.lab import NameInUseError, UnconfirmedHostError
 from ...core.support.errors import UserError, explain, log
+from ...core.workspace.consent import UnconfirmedHostError
+from ...core.workspace.presets import NameInUseError
 from .rendering import render
 
 

@@ -13,10 +13,14 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from ablatory.core import Example, FoldData, Labelled, Schedule, Target, UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.experiment.learning_curve import shrunk
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
+from ablatory.core.runs.follow_ups import start_learning_curve
 from ablatory.core.statistics.power import Design, smallest_difference, spread_from_a_rival
 from ablatory.core.statistics.screening import CLINICAL
+from ablatory.core.workspace.results import load_predictions
 from ablatory.plugins.models.mean import Mean
 from ablatory.plugins.models.tfidf import TfIdf
 from helpers import planted_rows, work_in_this_process, write_table
@@ -43,7 +47,7 @@ def rows(folder, people=60):
 
 
 def add(lab, name, table):
-    lab.add_corpus(write_table(lab.folder.parent / f"{name}.csv", table), name, None, {})
+    import_corpus(lab.workspace, write_table(lab.folder.parent / f"{name}.csv", table), name, None, {})
 
 
 @pytest.mark.parametrize(
@@ -52,7 +56,7 @@ def add(lab, name, table):
 def test_a_regression_is_read_at_its_cut_off_by_each_folds_own_rule(lab, target, case, cut_off, sign):
     run = lab.run("tfidf", "study", QUICK | {"target": target, "repeats": 2})
     found, table = lab.clinical(run, case), lab.predictions(run)
-    rules = {(fold.repeat, fold.fold): fold.rules[str(cut_off)] for fold in lab.folds(run)}
+    rules = {(fold.repeat, fold.fold): fold.rules[str(cut_off)] for fold in lab.workspace.runs.folds(run)}
     thresholds = np.array([rules[key]["threshold"] for key in zip(table["repeat"], table["fold"], strict=True)])
     table["case"], table["flagged"] = (
         sign * table["truth"] >= sign * cut_off,
@@ -117,9 +121,9 @@ def test_the_figures_follow_from_the_exported_file_alone_which_still_imports(lab
     recomputed = pd.DataFrame([figures(own) for _, own in table.groupby("repeat")]).mean().to_dict()
     shown = {name: own["value"] for name, own in lab.clinical(run, case).metrics.items()}
     assert recomputed == pytest.approx(shown, abs=1e-3)
-    imported = lab.find_run(lab.import_predictions(file, "study", "again", target))
+    imported = lab.result(lab.import_predictions(file, "study", "again", target))
     assert {name: own["value"] for name, own in imported.metrics.items()} == pytest.approx(
-        {name: own["value"] for name, own in lab.find_run(run).metrics.items()}
+        {name: own["value"] for name, own in lab.result(run).metrics.items()}
     )
 
 
@@ -190,12 +194,12 @@ def test_any_class_can_be_the_case_and_a_number_without_a_cut_off_has_only_agree
 
 def test_a_folds_rule_owes_nothing_to_its_test_people(lab, tmp_path):
     """Their words and totals change, within the bands that decide the folds."""
-    first, *others = lab.folds(lab.run("tfidf", "study", QUICK))
+    first, *others = lab.workspace.runs.folds(lab.run("tfidf", "study", QUICK))
     changed = rows(tmp_path)
     for row in (row for row in changed if row["participant"] in first.test):
         row |= {"text": f"gloomy {row['participant']}", "phq8": max(low for low in (0, 10, 15) if low <= row["phq8"])}
     add(lab, "changed", changed)
-    again, *others_again = lab.folds(lab.run("tfidf", "changed", QUICK))
+    again, *others_again = lab.workspace.runs.folds(lab.run("tfidf", "changed", QUICK))
     assert (again.test, again.rules) == (first.test, first.rules) and first.rules["10"]["threshold"]
     assert all(one.rules != other.rules for one, other in zip(others, others_again, strict=True))
 
@@ -220,7 +224,7 @@ def test_every_protocol_has_figures_and_a_curve_that_count_people_and_not_visits
         row |= {"split": ("train", "train", "train", "dev", "test")[person % 5]} if "official" in str(changes) else {}
     add(lab, "visits", table)
     run = lab.run("tfidf", "visits", QUICK | changes)
-    found, folds = lab.clinical(run), lab.folds(run)
+    found, folds = lab.clinical(run), lab.workspace.runs.folds(run)
     assert (found.rows, found.screening.chosen) == (2 * found.people, len(folds))
     learnt_from = len(folds[0].validation) + len(folds[0].train) * ("protocol" not in changes)
     assert folds[0].rules["10"]["rows"] == learnt_from and found.metrics["youden"]["value"] > 0.3
@@ -238,14 +242,14 @@ def test_a_slow_model_is_fitted_once_in_a_fold_and_chooses_only_on_people_whom_i
     monkeypatch.setattr(TfIdf, "fit", fit)
     assert lab.clinical(lab.run("tfidf", "study", QUICK)).screening.chosen == 0
     monkeypatch.setattr(TfIdf, "follows_schedule", True)
-    folds = lab.folds(lab.run("tfidf", "study", QUICK))
+    folds = lab.workspace.runs.folds(lab.run("tfidf", "study", QUICK))
     assert [fold.rules["10"]["rows"] for fold in folds] == [len(fold.validation) for fold in folds]
     assert len(fits) == 10
 
 
 def test_a_refittable_model_chooses_on_every_training_person_without_having_seen_them(lab, planted):
     run = lab.run("mel-linear", planted, QUICK | {"model": {"name": "svm", "encoder": "mel-statistics"}})
-    assert [fold.rules["10"]["rows"] for fold in lab.folds(run)] == [32] * 5
+    assert [fold.rules["10"]["rows"] for fold in lab.workspace.runs.folds(run)] == [32] * 5
     rows = Labelled([Example(name) for name in "abcd"], np.array([1.0, 3, 8, 20]))
     fitted = Mean().fit(FoldData(rows, rows.take([]), rows, Target(name="y", task="regression"), Schedule(), 0))
     assert fitted.without(np.array([False, False, True, True])).tolist() == [[2], [2]]
@@ -253,7 +257,7 @@ def test_a_refittable_model_chooses_on_every_training_person_without_having_seen
 
 def test_a_run_without_rules_uses_the_cut_off_and_says_so(lab):
     run = lab.run("tfidf", "study", QUICK)
-    lab.workspace.runs.save(*(replace(fold, rules={}) for fold in lab.folds(run)))
+    lab.workspace.runs.save(*(replace(fold, rules={}) for fold in lab.workspace.runs.folds(run)))
     found = lab.clinical(run)
     assert (found.screening.at_threshold, found.screening.calibration) == (found.screening.at_fixed, None)
     assert "the fixed one of 10 is used" in found.notes[0] and "no calibration" in found.notes[1]
@@ -274,7 +278,7 @@ def test_runs_are_compared_by_every_clinical_figure(lab):
     for ending in ("csv", "md", "tex", "html"):
         lab.export_comparison(lab.comparison(runs, "calibration_slope"), file := lab.folder / f"table.{ending}")
         assert "of the distance from that" in file.read_text(encoding="utf-8")
-    assert [*lab.find_run(runs[0]).metrics] == ["mae", "rmse", "ccc", "r", "r2"]
+    assert [*lab.result(runs[0]).metrics] == ["mae", "rmse", "ccc", "r", "r2"]
     classes = lab.run("tfidf", "study", QUICK | {"target": "depressed"})
     assert lab.comparison([runs[0], classes], "mean_error").entries[1].difference.reason
     with pytest.raises(UserError, match="metric"):
@@ -282,7 +286,7 @@ def test_runs_are_compared_by_every_clinical_figure(lab):
 
 
 def test_a_learning_curve_grows_nested_subsets_and_ends_at_the_run(lab, planted):
-    launch = lab.prepare_run("tfidf", "study", QUICK)
+    launch = prepare_run(lab.workspace, "tfidf", "study", QUICK)
     (plan,) = launch.plans.values()
     for fold in plan.folds:
         smaller = shrunk(plan, fold, 5)
@@ -291,11 +295,11 @@ def test_a_learning_curve_grows_nested_subsets_and_ends_at_the_run(lab, planted)
     run = launch.start().first.id
     curve = lab.learning_curve(run)
     assert curve["people"].is_monotonic_increasing and curve["people"].iloc[-1] == 48
-    assert curve["mae"].iloc[0] > curve["mae"].iloc[-1] == lab.find_run(run).metrics["mae"]["value"]
+    assert curve["mae"].iloc[0] > curve["mae"].iloc[-1] == lab.result(run).metrics["mae"]["value"]
     assert (curve["mae_low"] < curve["mae"]).all()
     heard = lab.run("mel-linear", planted, QUICK)
-    (step,) = lab.wait(lab.start_learning_curve(heard, 2).id).steps
-    assert (step["computed"], step["cached"], lab.latest_audit(heard)) == (0, 40, None)
+    (step,) = lab.wait(start_learning_curve(lab.workspace, heard, 2).id).steps
+    assert (step["computed"], step["cached"], lab.workspace.runs.latest_about(heard, "leak audit")) == (0, 40, None)
 
 
 def test_a_learning_curve_queues_is_cancelled_and_goes_with_its_run(lab, monkeypatch):
@@ -303,14 +307,14 @@ def test_a_learning_curve_queues_is_cancelled_and_goes_with_its_run(lab, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "_spawn", lambda *_: None)
         patch.setattr(jobs, "mark_dead_runs", lambda _: None)
-        job = lab.start_learning_curve(run)
-        assert (job.status, lab.start_learning_curve(run).id) == ("queued", job.id)
+        job = start_learning_curve(lab.workspace, run)
+        assert (job.status, start_learning_curve(lab.workspace, run).id) == ("queued", job.id)
         assert lab.cancel(job.id).status == "cancelled"
     assert lab.wait(lab.resume(job.id).id).findings["tested"] == 60
     with pytest.raises(UserError, match="learning curve of run"):
         lab.clinical(job.id)
     lab.delete_run(run)
-    assert lab.list_runs() == []
+    assert lab.workspace.runs.newest() == []
 
 
 def test_a_learning_curve_says_what_it_could_not_fit(lab, tmp_path):
@@ -340,5 +344,5 @@ def test_another_tools_predictions_are_read_at_the_cut_off_and_need_a_larger_dif
     assert lab.clinical(theirs).screening.at_threshold == lab.clinical(run).screening.at_fixed
     assert lab.detectable(theirs, against=run).designs[0] == lab.detectable(run).designs[0]
     found = lab.detectable(theirs)
-    spread = spread_from_a_rival(lab.outputs(theirs), "mae", 0.5)
+    spread = spread_from_a_rival(load_predictions(lab.workspace, lab.result(theirs)), "mae", 0.5)
     assert found.rivals[0].differences[0] > 1.3 * smallest_difference("mae", spread, Design(60, 1, 1))

@@ -4,7 +4,10 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from ablatory.core import UserError
+from ablatory.core.catalogue import import_corpus, load_person
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
+from ablatory.core.lab.results import export_cohort
 from ablatory.core.runs.trained import TrainedModel
 from helpers import planted_rows, read_table, started_here, write_table
 
@@ -21,9 +24,9 @@ def rows(tmp_path):
 
 def trained(folder, rows, new, recipe="tfidf", **changes):
     lab = Lab(folder / "workspace")
-    lab.add_corpus(write_table(folder / "train.csv", rows), "train")
-    lab.add_corpus(write_table(folder / "new.csv", new), "new")
-    started_here(lab.prepare_run(recipe, "train", changes | {"role": "control", "folds": 3}).start)
+    import_corpus(lab.workspace, write_table(folder / "train.csv", rows), "train")
+    import_corpus(lab.workspace, write_table(folder / "new.csv", new), "new")
+    started_here(prepare_run(lab.workspace, recipe, "train", changes | {"role": "control", "folds": 3}).start)
     return lab
 
 
@@ -31,7 +34,7 @@ def test_a_corpus_gets_its_single_predictions_and_a_validation_that_can_be_worke
     lab, restored, restore = trained(tmp_path, rows[:40], new := rows[40:]), [], TrainedModel.restore
     monkeypatch.setattr(TrainedModel, "restore", lambda *given: restored.append(given[1]) or restore(*given))
     made = lab.predict_corpus(1, "new")
-    assert (restored, len(lab.list_runs()), made.notices) == ([0, 1, 2], 1, [])
+    assert (restored, len(lab.workspace.runs.newest()), made.notices) == ([0, 1, 2], 1, [])
     singles = [lab.predict(1, text=row["text"]) for row in new]
     predicted, low, high = np.array([(row.prediction, row.low, row.high) for row in made.rows]).T
     assert np.allclose([predicted, low, high], np.transpose([(one.prediction, one.low, one.high) for one in singles]))
@@ -58,7 +61,7 @@ def test_the_trained_on_and_the_unscorable_are_listed_and_kept_out_of_the_valida
     lab = trained(tmp_path, rows[:40], [*awkward, *rows[42:]])
     lab.export(1, model=(folder := tmp_path / "model"))
     elsewhere = Lab(tmp_path / "elsewhere")
-    elsewhere.add_corpus(tmp_path / "new.csv", "new")
+    import_corpus(elsewhere.workspace, tmp_path / "new.csv", "new")
     for where, model, known in (
         (lab, 1, {"recoded", "p01"}),
         (lab, folder, {"recoded", "p01"}),
@@ -77,14 +80,14 @@ def test_the_trained_on_and_the_unscorable_are_listed_and_kept_out_of_the_valida
 def test_classes_are_validated_on_people_and_not_on_their_visits(tmp_path, rows):
     visits = [row | {"visit": visit} for row in rows[40:] for visit in ("first", "second")]
     lab = trained(tmp_path, rows[:40], rows[40:], target="depressed")
-    lab.add_corpus(write_table(tmp_path / "visits.csv", visits), "twice")
+    import_corpus(lab.workspace, write_table(tmp_path / "visits.csv", visits), "twice")
     once, twice = (lab.predict_corpus(1, corpus) for corpus in ("new", "twice"))
     auc = roc_auc_score([row.truth for row in once.rows], [row.probabilities["yes"] for row in once.rows])
     assert once.validation.metrics["auc"]["value"] == pytest.approx(auc)
     assert (twice.validation.people, twice.validation.visits, [*twice.validation.calibration]) == (20, 40, ["yes"])
     assert twice.validation.metrics["auc"] == pytest.approx(once.validation.metrics["auc"])
     assert twice.shifts[0].difference == pytest.approx(once.shifts[0].difference)
-    lab.export_cohort(twice, tmp_path / "out.csv")
+    export_cohort(lab.workspace, twice, tmp_path / "out.csv")
     assert [(row["participant"], row["visit"]) for row in read_table(tmp_path / "out.csv")[:2]] == [
         ("p40", "first"),
         ("p40", "second"),
@@ -97,16 +100,18 @@ def test_a_lost_recording_stops_only_its_own_person_and_a_test_split_is_counted(
     (tmp_path / "20.wav").unlink()
     made = lab.predict_corpus(1, "new")
     assert [(row.id, "is missing" in row.note) for row in made.rows if row.prediction is None] == [("p20", True)]
-    assert (made.validation.people, lab.test_scorings("new")) == (5, 1)
+    assert (made.validation.people, lab.workspace.runs.test_scorings("new")) == (5, 1)
     assert made.rows[0].prediction == pytest.approx(lab.predict(1, tmp_path / "18.wav").prediction)
 
 
 def test_someone_who_is_deleted_meanwhile_leaves_nothing_in_the_cache(tmp_path):
     rows = planted_rows(tmp_path, 16, audio=True)
     lab = trained(tmp_path, rows[:12], rows[12:], "mel-linear")
-    digest = lab.participant("new", "p15").recordings[0].digest
+    digest = load_person(lab.workspace, lab.corpus("new").id, "p15").recordings[0].digest
     with pytest.raises(UserError, match="Someone was deleted"):
-        lab.predict_corpus(1, "new", report=lambda _: lab.withdrawals() or lab.delete_participant("new", "p15"))
+        lab.predict_corpus(
+            1, "new", report=lambda _: len(lab.workspace.corpora.withdrawn()) or lab.delete_participant("new", "p15")
+        )
     assert digest not in lab.workspace.cache.owners()
 
 
@@ -147,9 +152,9 @@ def test_covariates_are_read_from_the_corpus_and_a_missing_one_is_noted(tmp_path
 
 def test_each_export_and_each_fold_that_meets_a_test_split_is_counted_once(tmp_path, rows):
     lab = trained(tmp_path, rows[:40], [row | {"split": "test"} for row in rows[40:]])
-    started_here(lab.prepare_run("tfidf", "train", {"role": "control", "folds": 2}).start)
+    started_here(prepare_run(lab.workspace, "tfidf", "train", {"role": "control", "folds": 2}).start)
     for run in (1, 2):
         lab.export(run, model=tmp_path / f"model{run}")
     for model, fold in [(1, None), (1, 0), (1, 1), (tmp_path / "model1", None), (tmp_path / "model2", None)] * 2:
         lab.predict_corpus(model, "new", fold)
-    assert lab.test_scorings("new") == 5
+    assert lab.workspace.runs.test_scorings("new") == 5

@@ -8,13 +8,20 @@ import pytest
 from own_plugins import write_own_plugin
 
 from ablatory.core import UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.experiment.plan import make_plan
 from ablatory.core.experiment.provenance import account_of_fitting
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import changed_recipe, prepare_study
+from ablatory.core.lab.people import participants_of
+from ablatory.core.lab.results import arms_of
 from ablatory.core.recipes.study import Arm, Study
 from ablatory.core.reporting import wording
 from ablatory.core.statistics.differences import difference
+from ablatory.core.workspace.results import load_predictions
 from ablatory.plugins.encoders.mel import MelStatistics
+from ablatory.ui.cli.app import Invocation
+from ablatory.ui.cli.comparing import compare
 from helpers import planted_rows, read_table, run_here, work_in_this_process, write_table
 
 
@@ -28,7 +35,7 @@ def lab(workspace, planted, monkeypatch):
 
 def launched(lab, *arms, changes=None, corpus="planted"):
     arms = tuple(arm if isinstance(arm, Arm) else Arm(name=arm, recipe=arm) for arm in arms)
-    return lab.prepare_study(Study(recipe="tfidf", arms=arms), corpus, changes, "mine").start()
+    return prepare_study(lab.workspace, Study(recipe="tfidf", arms=arms), corpus, changes, "mine").start()
 
 
 def finished(lab, *arms, **options):
@@ -42,7 +49,11 @@ def p_values(comparison):
 
 
 def uncorrected(lab, first, other):
-    return difference(lab.outputs(first.id), lab.outputs(other.id), "mae").p
+    return difference(
+        load_predictions(lab.workspace, lab.result(first.id)),
+        load_predictions(lab.workspace, lab.result(other.id)),
+        "mae",
+    ).p
 
 
 def test_no_arm_takes_the_place_of_a_reference_that_is_unfinished_or_deleted(lab, tmp_path):
@@ -58,12 +69,12 @@ def test_no_arm_takes_the_place_of_a_reference_that_is_unfinished_or_deleted(lab
     launched(lab, "mean", "tfidf", "sex")
     work_in_this_process(lab.workspace, [2, 3])
     for status, advice in (("running", "when it has finished"), ("failed", "resume run 1"), ("cancelled", "resume")):
-        lab.workspace.runs.update(1, [lab.find_run(1).status], status=status)
+        lab.workspace.runs.update(1, [lab.result(1).status], status=status)
         for comparison in (lab.comparison(study=1), lab.comparison([1, 2, 3])):
             assert all(words in withheld(comparison) for words in ("reference, mean,", status, advice))
     assert "difference_verdict" not in lab.compare([1, 2, 3])
     with pytest.raises(UserError, match="Run 1 has no metrics"):
-        lab.comparison([1, 2], all_scored=True)
+        compare(Invocation(lab.folder, as_json=True), ["1", "2"])
     lab.delete_run(1)
     assert "mean, was deleted; launch the study again" in withheld(lab.comparison(study=1))
     again = finished(lab, "mean", "tfidf", "sex")
@@ -95,7 +106,7 @@ def test_identical_arms_and_runs_are_run_once_and_counted_once(lab):
     runs = finished(lab, "mean", "tfidf", *twins).runs
     expected = pytest.approx(uncorrected(lab, runs["mean"], runs["tfidf"]))
     comparison = lab.comparison(study=1)
-    assert (lab.count_runs(), p_values(comparison)) == (2, {"tfidf": expected})
+    assert (lab.workspace.runs.count(), p_values(comparison)) == (2, {"tfidf": expected})
     assert [entry.same_as for entry in comparison.entries] == [None, None, "mean", "tfidf"]
     work_in_this_process(lab.workspace, [lab.run("tfidf", "planted", wait=False)])
     assert [*p_values(lab.comparison([1, 1, 2, 3, 2])).values()] == [expected]
@@ -149,16 +160,16 @@ def test_time_leaves_out_the_extraction_that_the_first_arm_did_for_all(lab, monk
         monkeypatch.setattr(time, name, lambda: clock() + 3600 * len(hours))
     monkeypatch.setattr(MelStatistics, "encode", lambda *given: hours.append(1) or encode(*given))
     started = finished(lab, "mel-linear", Arm(name="again", recipe="mel-linear", set={"seed": 1}))
-    assert lab.find_run(1).seconds > 3600 > lab.compare(study=1)["seconds"].max()
-    assert [step["computed"] for step in lab.arms(finished(lab, "mel-linear"))["mel-linear"].steps] == [0]
-    assert [step["computed"] for step in lab.arms(started)["mel-linear"].steps] == [40]
+    assert lab.result(1).seconds > 3600 > lab.compare(study=1)["seconds"].max()
+    assert [step["computed"] for step in arms_of(lab.workspace, finished(lab, "mel-linear"))["mel-linear"].steps] == [0]
+    assert [step["computed"] for step in arms_of(lab.workspace, started)["mel-linear"].steps] == [40]
 
 
 def test_changes_are_kept_with_a_study_and_with_each_run(lab):
     finished(lab, "mean", Arm(name="other", set={"seed": 1}), changes={"folds": 3, "exclude": ("p01",)})
     assert "Changes to every arm: folds = 3." in wording.notes(lab.comparison(study=1))
-    assert wording.changes(lab.find_run(2)) == "Changed from tfidf: folds = 3, seed = 1, exclude = ['p01']."
-    assert wording.changes(lab.find_run(lab.run("mean", "planted", wait=False))) == ""
+    assert wording.changes(lab.result(2)) == "Changed from tfidf: folds = 3, seed = 1, exclude = ['p01']."
+    assert wording.changes(lab.result(lab.run("mean", "planted", wait=False))) == ""
 
 
 def test_what_differs_names_a_default_an_empty_setting_edited_code_and_another_corpus(workspace, planted, tmp_path):
@@ -179,7 +190,7 @@ def test_what_differs_names_a_default_an_empty_setting_edited_code_and_another_c
     then, now = differing(before, run_here(workspace, "flat", planted, quick))
     assert then != now and all(re.fullmatch(r"version of model flat = 1 \w{12}", own) for own in (then, now))
 
-    lab.add_corpus(write_table(tmp_path / "other.csv", planted_rows(tmp_path, 12)), "other")
+    import_corpus(lab.workspace, write_table(tmp_path / "other.csv", planted_rows(tmp_path, 12)), "other")
     elsewhere = run_here(workspace, "tfidf", "other", quick | {"model.ngrams": 2})
     assert differing(pairs, elsewhere) == ["corpus = planted", "corpus = other"]
     assert "The runs are on different corpora: planted, other." in wording.notes(
@@ -190,5 +201,9 @@ def test_what_differs_names_a_default_an_empty_setting_edited_code_and_another_c
 def test_the_published_protocol_speaks_of_copies_only_where_the_run_made_some(workspace, planted):
     lab = Lab(workspace.folder)
     for changes, said in (({"augment": None}, "this run has none"), ({}, "Augmented copies are made first")):
-        plan = make_plan(lab.recipe("ciedep-net", changes), lab.registry, lab.participants(planted))
+        plan = make_plan(
+            changed_recipe(lab.registry, "ciedep-net", changes),
+            lab.registry,
+            participants_of(lab.workspace, lab.corpus(planted)),
+        )
         assert said in account_of_fitting(plan, {})["protocol"]

@@ -7,6 +7,7 @@ from simulated import simulated_rows
 
 from ablatory.core import Example, FoldData, Labelled, Schedule, Target, UserError, jobs
 from ablatory.core.analysis.explaining.association import associations
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from ablatory.plugins.encoders.mel import MelStatistics
 from ablatory.plugins.models.support_vectors import SupportVectors
@@ -22,7 +23,7 @@ def lab(tmp_path, monkeypatch):
 
 
 def imported(lab, rows):
-    lab.add_corpus(write_table(lab.folder.parent / "labels.csv", rows), "study")
+    import_corpus(lab.workspace, write_table(lab.folder.parent / "labels.csv", rows), "study")
     return "study"
 
 

@@ -8,6 +8,8 @@ from sklearn import metrics
 
 from ablatory.core import jobs
 from ablatory.core.lab import Lab
+from ablatory.core.lab.results import subgroups_of
+from ablatory.core.workspace.results import load_predictions
 from helpers import planted_rows, work_in_this_process, write_table
 
 
@@ -47,7 +49,7 @@ def test_the_run_its_controls_and_its_subgroups(tmp_path, monkeypatch, target, f
     rows = [row | {"phq8": int(np.clip(row["phq8"] + random.integers(-6, 7), 0, 24))} for row in rows]
     lab.import_corpus(write_table(tmp_path / "study.csv", rows), "study")
     changes = {"target": target, "role": "method", "transcriber": None, "folds": 3, "repeats": 2}
-    run = lab.find_run(lab.run("tfidf", "study", changes))
+    run = lab.result(lab.run("tfidf", "study", changes))
     lab.export(run.id, predictions=tmp_path / "predictions.csv")
     table = pd.read_csv(tmp_path / "predictions.csv")
 
@@ -64,7 +66,7 @@ def test_the_run_its_controls_and_its_subgroups(tmp_path, monkeypatch, target, f
         assert recomputed(table, f"control_{control['name']}") == values(control["metrics"])
     metric, best = ("mae", "control_median") if target == "phq8" else ("uar", "guess")
     assert recomputed(table, best)[metric] == pytest.approx(guessing["metrics"][metric]["value"])
-    breakdowns = lab.subgroups(run, lab.outputs(run.id), [metric])
+    breakdowns = subgroups_of(lab.workspace, run, load_predictions(lab.workspace, lab.result(run.id)), [metric])
     assert {own.attribute for own in breakdowns} == {"sex", "age"}
     for own in breakdowns:
         groups = table.groupby(f"group_{own.attribute}")

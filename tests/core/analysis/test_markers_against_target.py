@@ -7,7 +7,9 @@ import statsmodels.formula.api as models
 from statsmodels.stats.multitest import multipletests
 
 from ablatory.core import UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
 from helpers import planted_rows, work_in_this_process, write_table
 
 MARKERS = ["signal", "aged", "gappy"]
@@ -35,7 +37,7 @@ def study(lab, folder, visits=1, people=48):
             )
     frame = pandas.DataFrame(rows)
     frame.drop(columns=MARKERS).to_csv(folder / "labels.csv", index=False)
-    lab.add_corpus(folder / "labels.csv", "study")
+    import_corpus(lab.workspace, folder / "labels.csv", "study")
     table = frame[["participant", *["visit"] * (visits > 1), *MARKERS]]
     table.to_csv(folder / "features.csv", index=False)
     return frame, table
@@ -94,8 +96,8 @@ def test_a_person_stands_among_the_others_and_leaves_no_markers_behind(lab, tmp_
 def test_the_built_in_recipe_runs_where_only_some_people_have_audio(lab, tmp_path):
     rows = planted_rows(tmp_path, 24, audio=True)
     rows = [row | {"audio" if at < 6 else "text": ""} for at, row in enumerate(rows)]
-    lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study")
-    first, again = (lab.find_run(lab.run("markers", "study", {"folds": 2})) for _ in range(2))
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "study")
+    first, again = (lab.result(lab.run("markers", "study", {"folds": 2})) for _ in range(2))
     assert (first.people, first.steps[0]["computed"], again.steps[0]["computed"]) == (24, 24, 0)
     assert "missing for some people" in first.notices[-1]
     found = lab.markers(first.id).set_index("marker")
@@ -133,7 +135,7 @@ def test_frames_are_summarised_and_whoever_is_missing_is_listed(lab, tmp_path):
     _, table = study(lab, tmp_path)
     frames = pandas.concat([table.assign(signal=table.signal + shift) for shift in (-2, 2)]).assign(note="fine")
     frames.replace({"participant": {"010": "stranger"}}).to_csv(file := tmp_path / "frames.csv", index=False)
-    run = lab.find_run(run_on(lab, file))
+    run = lab.result(run_on(lab, file))
     values = lab.standing(run.id, "008").set_index("marker").value
     assert (values["signal"], values["signal (SD)"]) == pytest.approx((table.signal[8], 2))
     assert run.excluded["010"] == "Has no features in frames.csv."
@@ -158,7 +160,7 @@ def test_a_column_that_is_or_copies_the_target_is_refused_until_it_is_ignored(la
     with pytest.raises(UserError, match=f"The feature '{next(iter(column))}'.*target|gives 'depressed' away"):
         run_on(lab, file, {"target": target})
     changes = {"model.encoder.file": str(file), "model.encoder.ignore": [*column], "target": target}
-    assert lab.prepare_run("feature-table", "study", changes).plans
+    assert prepare_run(lab.workspace, "feature-table", "study", changes).plans
 
 
 @pytest.mark.parametrize(
@@ -182,7 +184,7 @@ def test_a_run_follows_the_files_content_and_its_model_outlives_the_file(lab, tm
     first = run_on(lab, file := tmp_path / "features.csv")
     table.assign(signal=-table.signal).to_csv(file, index=False)
     second = run_on(lab, file)
-    assert lab.find_run(first).fingerprint != lab.find_run(second).fingerprint
+    assert lab.result(first).fingerprint != lab.result(second).fingerprint
     assert [lab.markers(run).set_index("marker").verdict["signal"] for run in (first, second)] == ["higher", "lower"]
     lab.export(first, model=tmp_path / "model")
     file.unlink()
@@ -210,6 +212,6 @@ def test_a_run_follows_the_files_content_and_its_model_outlives_the_file(lab, tm
 def test_sites_that_are_numbered_are_adjusted_for_as_named_ones_are(lab, tmp_path):
     frame, _ = study(lab, tmp_path)
     frame.drop(columns=MARKERS).assign(code=frame.site.map(ord)).to_csv(tmp_path / "labels.csv", index=False)
-    lab.add_corpus(tmp_path / "labels.csv", "study")
+    import_corpus(lab.workspace, tmp_path / "labels.csv", "study")
     run = run_on(lab, tmp_path / "features.csv")
     pandas.testing.assert_frame_equal(*(lab.markers(run, [name]).drop(columns="notes") for name in ("code", "site")))

@@ -95,7 +95,7 @@ def trained_on(lab, folder, recipe, sounds):
     for at, sound in enumerate(sounds):
         soundfile.write(folder / f"{at}.wav", sound, SAMPLE_RATE)
     rows = [{"participant": at, "audio": f"{at}.wav", "phq8": at} for at in range(len(sounds))]
-    lab.add_corpus(write_table(folder / "labels.csv", rows), "sounds")
+    import_corpus(lab.workspace, write_table(folder / "labels.csv", rows), "sounds")
     run = run_here(lab.workspace, recipe, "sounds", {"folds": 2}).id
     lab.export(run, model=folder / "export")
     return run, folder / "export"
@@ -160,6 +160,6 @@ def test_a_recording_has_as_many_voices_as_the_corpuss_had_unless_the_user_says(
     one, two = {"participant"}, {"participant", "interviewer"}
     for model in trained_on(lab, tmp_path, "mean", [answer(number) for number in range(1, 9)]):
         assert (roles(model), roles(model, voices=2), roles(model, swap_roles=True)) == (one, two, two)
-    lab.add_corpus(short_interviews(tmp_path / "short"), "interviews")
+    import_corpus(lab.workspace, short_interviews(tmp_path / "short"), "interviews")
     model = run_here(workspace, "mean", "interviews", {"folds": 2}).id
     assert (roles(model), roles(model, voices=1)) == (two, one)

@@ -3,7 +3,10 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from ablatory.core import UserError
-from ablatory.core.lab import VERDICTS, Lab
+from ablatory.core.analysis.case import open_case
+from ablatory.core.analysis.review_changes import VERDICTS
+from ablatory.core.lab import Lab
+from ablatory.core.lab.people import reading_of, reviewers_of
 from helpers import counted, read_table
 
 PEOPLE = [f"p{number:02}" for number in range(40) if number != 5]
@@ -29,7 +32,9 @@ def test_agreement_is_scikit_learns_and_a_later_change_of_mind_does_not_raise_it
         for person, verdict, answer in zip(PEOPLE, own_verdicts, own_answers, strict=True):
             lab.review("planted", person, VERDICTS[verdict], items={"sleep": answer})
     (pair,), with_model = (found := first.raters("planted")).pairs, found.with_model[0]
-    models = [first.reading("planted", person).assessment.findings[0].answer for person in PEOPLE]
+    models = [
+        reading_of(first.workspace, first.corpus("planted"), person).assessment.findings[0].answer for person in PEOPLE
+    ]
     assert (pair.verdicts.people, pair.verdicts.same["value"]) == (39, pytest.approx(np.equal(*verdicts).mean()))
     assert pair.verdicts.kappa["low"] < pair.verdicts.kappa["value"] == pytest.approx(cohen_kappa_score(*verdicts))
     assert pair.items.kappa["value"] == pytest.approx(cohen_kappa_score(*answers, weights="quadratic"))
@@ -48,16 +53,24 @@ def test_a_rater_sees_nothing_of_anothers_until_their_own_verdict_is_in(first, s
         first.review("planted", person, "too low", note="a giveaway")
     Lab(first.folder, reviewer="third").review("planted", "p02", "agree")
     second.choose_blind("planted", False)
-    case = second.case("planted", "p01")
-    assert (case.review, case.history, case.other_reviews, first.is_blind("planted")) == (None, [], [], None)
+    case = open_case(second.workspace, second.corpus("planted"), "p01")
+    assert (case.review, case.history, case.other_reviews, first.workspace.reviews.is_blind("planted")) == (
+        None,
+        [],
+        [],
+        None,
+    )
     assert second.queue("planted", search="giveaway").entries == second.queue("planted", only="reviewed").entries == []
     second.review("planted", "p01", "too high")
     (only,) = second.disagreements("planted")
     assert (only.participant, only.notes, only.is_settled) == ("p01", {"first": "a giveaway"}, False)
-    with second.reviewing_as("settled"):
+    with second.workspace.reviewing_as("settled"):
         second.review("planted", "p01", "agree")
     assert second.disagreements("planted")[0].is_settled
-    assert (second.case("planted", "p01").review.verdict, second.reviewers()) == (
+    assert (
+        open_case(second.workspace, second.corpus("planted"), "p01").review.verdict,
+        reviewers_of(second.workspace),
+    ) == (
         "too high",
         ["first", "second", "third"],
     )
@@ -72,8 +85,13 @@ def test_labels_shown_to_someone_unnamed_count_for_everyone_until_they_are_claim
         second.claim_reviews("planted")
     first.claim_reviews("planted")
     second.review("planted", "p02", "too low")
-    assert [second.case("planted", person).review.blind for person in ("p01", "p02")] == [False, True]
-    assert (first.case("planted", "p01").review.verdict, first.case("planted", "p02").revealed) == ("agree", True)
+    assert [
+        open_case(second.workspace, second.corpus("planted"), person).review.blind for person in ("p01", "p02")
+    ] == [False, True]
+    assert (
+        open_case(first.workspace, first.corpus("planted"), "p01").review.verdict,
+        open_case(first.workspace, first.corpus("planted"), "p02").revealed,
+    ) == ("agree", True)
 
 
 def test_clearing_a_review_after_seeing_the_others_does_not_raise_agreement(first, second):
@@ -99,7 +117,7 @@ def test_a_rater_who_has_only_begun_is_shown_no_other_review_in_the_list_or_the_
     assert exported(second) == [("p01", "first"), ("p01", "second"), ("p02", "second")]
     second.review("planted", "p01", "too low")
     assert first.disagreements("planted")[0].differing["verdict"] == {"first": "too low", "second": "too high"}
-    assert (len(exported(Lab(first.folder))), first.can_claim_reviews("planted")) == (5, False)
+    assert (len(exported(Lab(first.folder))), first.workspace.reviews.has_unnamed("planted")) == (5, False)
 
 
 @pytest.mark.parametrize("name", ["third", ""])

@@ -7,8 +7,11 @@ from sklearn.metrics import cohen_kappa_score
 
 from ablatory.core import UserError
 from ablatory.core.analysis import review
+from ablatory.core.analysis.case import open_case
+from ablatory.core.analysis.review_changes import Change
 from ablatory.core.catalogue import alias_of, import_corpus
-from ablatory.core.lab import Change, Lab
+from ablatory.core.lab import Lab
+from ablatory.core.lab.people import enter_review, participants_of, validities_of
 from ablatory.core.recipes import settings
 from ablatory.core.statistics.psychometrics import weighted_kappa
 from ablatory.core.workspace import presets
@@ -46,7 +49,10 @@ def test_the_queue_counts_the_unread_and_withholds_the_test_splits_labels(worksp
     assert (queue.read, queue.unread) == (38, 2)
     assert {entry.split for entry in queue.entries if entry.truth is None} == {"test"}
     assert [entry.error for entry in queue.entries if entry.split == "test"] == [None] * 8
-    assert (lab.case("planted", "p00").person.labels, lab.case("planted", "p20").hidden) == ({}, False)
+    assert (
+        open_case(lab.workspace, lab.corpus("planted"), "p00").person.labels,
+        open_case(lab.workspace, lab.corpus("planted"), "p20").hidden,
+    ) == ({}, False)
     assert "phq8" in lab.reveal("planted", "p00").person.labels
 
 
@@ -65,9 +71,9 @@ def test_a_blind_queue_gives_no_label_away_and_says_which_order_and_filter_are_i
 
 SHOWINGS = {
     "the open queue": lambda lab: lab.queue("planted"),
-    "their page": lambda lab: lab.case("planted", "p03"),
+    "their page": lambda lab: open_case(lab.workspace, lab.corpus("planted"), "p03"),
     "the people": lambda lab: lab.people("planted"),
-    "the corpus command": lambda lab: lab.participants("planted"),
+    "the corpus command": lambda lab: participants_of(lab.workspace, lab.corpus("planted")),
     "the predictions": lambda lab: lab.predictions(1),
     "their export": lambda lab: lab.export(1, predictions=lab.folder / "predictions.csv"),
 }
@@ -84,7 +90,12 @@ def test_nothing_is_blind_once_the_label_has_been_shown(lab, showing):
     lab.review("planted", "p03", items={"sleep": 2})
     assert [(row["blind"], row["verdict_blind"]) for row in exported(lab)] == [("False", "True")]
     lab.review("planted", "p03", "agree")
-    assert [change.blind for change in lab.case("planted", "p03").history] == [True, True, False, False]
+    assert [change.blind for change in open_case(lab.workspace, lab.corpus("planted"), "p03").history] == [
+        True,
+        True,
+        False,
+        False,
+    ]
     assert exported(lab)[0]["verdict_blind"] == "False"
 
 
@@ -98,28 +109,30 @@ def test_a_change_leaves_the_rest_alone_and_each_can_be_undone(lab):
         {"items": {"sleep": ""}},
     ):
         lab.review("planted", "p03", **change)
-        review = lab.case("planted", "p03").review
+        review = open_case(lab.workspace, lab.corpus("planted"), "p03").review
         states.append((review.verdict, review.items, review.note))
     assert states[3:] == [("agree", {"sleep": 0}, "Why?"), ("agree", {"sleep": 0}, ""), ("agree", {}, "")]
     for state in [*reversed(states[:-1]), None]:
         lab.undo_review("planted", "p03")
-        review = lab.case("planted", "p03").review
+        review = open_case(lab.workspace, lab.corpus("planted"), "p03").review
         assert (review and (review.verdict, review.items, review.note)) == state
 
 
 def test_an_older_tab_keeps_a_newer_note_and_a_change_that_is_sent_twice_counts_once(lab):
-    lab.enter("planted", "p03", "", Change("note", "a newer note", "", "new", 1))
+    enter_review(lab.workspace, lab.corpus("planted"), "p03", "", Change("note", "a newer note", "", "new", 1))
     typed = [Change("note", "a", "", "old", 1), Change("note", "an older", "a", "old", 2)]
-    lab.enter("planted", "p03", "", *typed, Change("verdict", "agree", tab="old", number=3), *typed)
-    assert lab.case("planted", "p03").review.note == "a newer note\nan older"
+    enter_review(
+        lab.workspace, lab.corpus("planted"), "p03", "", *typed, Change("verdict", "agree", tab="old", number=3), *typed
+    )
+    assert open_case(lab.workspace, lab.corpus("planted"), "p03").review.note == "a newer note\nan older"
 
 
 def test_a_review_outlives_reruns_imports_and_the_cache_and_alters_no_metric(lab, workspace, tmp_path):
-    metrics = lab.find_run(1).metrics
+    metrics = lab.result(1).metrics
     lab.review("planted", "p03", "too low", items={"sleep": 3}, note="=1+1")
     lab.delete_run(1)
     shutil.rmtree(workspace.cache.folder)
-    lab.add_corpus(shutil.copy(tmp_path / "labels.csv", tmp_path / "moved.csv"), "planted")
+    import_corpus(lab.workspace, shutil.copy(tmp_path / "labels.csv", tmp_path / "moved.csv"), "planted")
     assert run_here(workspace, "llm-score", "planted", COUNTING).metrics == metrics
     assert lab.queue("planted", only="reviewed").entries[0].review.items == {"sleep": 3}
     assert [(row["verdict"], row["phq8_sleep"], row["note"]) for row in exported(lab)] == [("too low", "3", "'=1+1")]
@@ -133,12 +146,12 @@ def test_a_bad_review_is_refused_whole(lab, verdict, items):
 
 
 def test_validity_agrees_with_scipy_and_with_counting(lab):
-    (validity,) = lab.validities("planted")
+    (validity,) = validities_of(lab.workspace, lab.corpus("planted"))
     truth, scores = np.array([*validity.points.values()]).T
     assert (validity.metrics["r"]["value"], validity.p) == pytest.approx(tuple(stats.pearsonr(truth, scores)))
     assert (len(truth), validity.coverage, validity.failure_rate, validity.invented_rate) == (39, 0.5, 1 / 40, 1 / 39)
     assert (validity.items["sleep"].kappa["value"], validity.items["tired"].people) == (pytest.approx(1), 0)
-    assert "no score for p05" in lab.find_run(1).notices[0]
+    assert "no score for p05" in lab.result(1).notices[0]
 
 
 def test_weighted_kappa_is_scikit_learns():

@@ -4,8 +4,10 @@ import pytest
 from downloads import Imported, beep, e_daic_files, e_daic_labels, kept_files, tarred, write_files
 
 from ablatory.core import AudioFile, Participant, Recording, Turn, UserError, catalogue
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.catalogue.swapping import with_earlier_swaps
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import problems_of
 from helpers import planted_rows, run_here, write_table
 
 
@@ -18,7 +20,9 @@ def test_a_corrected_table_gives_new_results_and_earlier_runs_keep_their_labels(
     second = Imported(workspace, write_table(tmp_path / "study/labels.csv", rows))
     after = run_here(workspace, "mel-linear", "corpus", {"folds": 2})
     assert [(step["computed"], step["cached"]) for step in after.steps] == [(0, 11)]
-    assert (after.people, list(after.excluded)) == (11, ["p01"]) and "no phq8" in second.problems("p01")
+    assert (after.people, list(after.excluded)) == (11, ["p01"]) and "no phq8" in problems_of(
+        second.workspace, second.corpus("p01")
+    )
     assert (
         catalogue.load_person(workspace, before.corpus_id, "p00").labels
         == first.labels()["p00"]
@@ -108,12 +112,12 @@ def test_a_problem_that_quotes_a_label_is_hidden_or_recorded_as_shown(workspace,
     rows = [row | items | {"phq8": 8, "depressed": False} for row in planted_rows(tmp_path, 4)]
     rows[1] |= {"phq8": 7}
     rows[2] |= {"depressed": True}
-    (lab := Lab(workspace.folder)).add_corpus(write_table(tmp_path / "labels.csv", rows), "study")
-    hidden = {one["participant"]: one["message"] for one in lab.problems("study", ask=True)}
+    import_corpus((lab := Lab(workspace.folder)).workspace, write_table(tmp_path / "labels.csv", rows), "study")
+    hidden = {one["participant"]: one["message"] for one in problems_of(lab.workspace, lab.corpus("study"), ask=True)}
     assert ("hidden" in hidden["p01"], hidden["p02"], workspace.reviews.revealed("study")) == (
         True,
         hidden["p01"],
         set(),
     )
-    assert "the total is 7" in str(lab.problems("study"))
+    assert "the total is 7" in str(problems_of(lab.workspace, lab.corpus("study")))
     assert workspace.reviews.revealed("study") == {"p01", "p02"}

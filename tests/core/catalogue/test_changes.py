@@ -4,7 +4,9 @@ import pytest
 from downloads import beep, write_files
 
 from ablatory.core import UserError
+from ablatory.core.catalogue import load_person
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import participants_of, roster
 from helpers import DEMO
 
 TABLE = "participant,text,phq9,age\np1,I sleep badly these days.,16,30\np2,A busy fortnight but a good one.,3,40\n"
@@ -27,12 +29,15 @@ def lab(workspace):
 )
 def test_nothing_is_removed_unasked(lab, tmp_path, table, removed):
     lab.import_corpus(write_files(tmp_path / "in", {"labels.csv": TABLE}), "study")
-    before, other = lab.participants("study"), write_files(tmp_path / "other", {"labels.csv": table})
+    before, other = (
+        participants_of(lab.workspace, lab.corpus("study")),
+        write_files(tmp_path / "other", {"labels.csv": table}),
+    )
     with pytest.raises(UserError, match=f"would remove from study .*{removed}.*allow_removal=True"):
         lab.import_corpus(other, "study")
-    assert lab.participants("study") == before and lab.preview(other, "study").changes.removed
+    assert participants_of(lab.workspace, lab.corpus("study")) == before and lab.preview(other, "study").changes.removed
     lab.import_corpus(other, "study", allow_removal=True)
-    assert lab.participants("study") != before
+    assert participants_of(lab.workspace, lab.corpus("study")) != before
 
 
 def test_the_demo_does_not_replace_a_corpus_of_that_name(lab, tmp_path):
@@ -58,7 +63,7 @@ def test_corrections_and_additions_are_said_and_need_no_leave(lab, tmp_path):
     changed = ["the age of 1 person (p1)", "the words, times or roles of 1 person (p2)"]
     assert astuple(lab.preview(folder, "study").changes) == (["1 person (p3)"], changed, [])
     lab.import_corpus(folder, "study")
-    assert len(lab.roster("study")) == 3
+    assert len(roster(lab.workspace, lab.corpus("study"))) == 3
 
 
 def test_a_role_and_an_encoding_are_set_back_to_as_found(lab, tmp_path):
@@ -66,7 +71,7 @@ def test_a_role_and_an_encoding_are_set_back_to_as_found(lab, tmp_path):
 
     def last_turn(**options):
         lab.import_corpus(folder, "study", **options)
-        return astuple(lab.participant("study", "a").turns[-1])[2:]
+        return astuple(load_person(lab.workspace, lab.corpus("study").id, "a").turns[-1])[2:]
 
     found = last_turn()
     assert last_turn(speakers={"Bo": "participant"}, encodings={"*": "cp1251"}) == ("participant", "Cafй.")
@@ -80,7 +85,7 @@ def test_a_folder_gains_a_table_and_keeps_its_options(lab, tmp_path):
     lab.import_corpus(folder, "insisted", "folder")
     write_files(folder, {"labels.csv": "participant,phq9\na,12"})
     lab.import_corpus(folder, "study")
-    (person,) = lab.participants("study")
+    (person,) = participants_of(lab.workspace, lab.corpus("study"))
     assert (person.labels["phq9"], person.turns[-1].role) == (12, "participant")
     for format_name in ("folder", None):
         problems = lab.import_corpus(folder, "insisted", format_name)

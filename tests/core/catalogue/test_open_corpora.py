@@ -4,8 +4,11 @@ import pytest
 
 import open_files
 from ablatory.core import UserError
-from ablatory.core.catalogue import downloading
+from ablatory.core.catalogue import downloading, load_people, load_person
+from ablatory.core.catalogue.downloading import open_corpora
+from ablatory.core.catalogue.preview import contents_of
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import participants_of
 from helpers import ablatory, started_here
 
 
@@ -54,17 +57,17 @@ def test_the_terms_come_first_and_the_paper_cites_the_corpus(workspace, tmp_path
 
 def test_each_makers_layout_is_read(workspace, tmp_path):
     lab = Lab(workspace.folder)
-    for name in lab.open_corpora():
+    for name in open_corpora(lab.registry):
         lab.get(name, getattr(open_files, name.replace("-", "_"))(tmp_path / name))
-    first, second, *_ = lab.participants("feelings")
+    first, second, *_ = participants_of(lab.workspace, lab.corpus("feelings"))
     assert [own.task for own in first.recordings] == ["mood", "worry"]
     assert ("gad7" not in first.labels, first.labels["sex"], second.labels["sex"]) == (True, "male", "female")
-    pupil = lab.participant("mmpsy", "user_2")
+    pupil = load_person(lab.workspace, lab.corpus("mmpsy").id, "user_2")
     assert (pupil.labels["phq9"], [turn.text for turn in pupil.turns]) == (2, ["今天天气很好。", "我有2本书。"])
-    story = lab.participant("cinderella", "0")
+    story = load_person(lab.workspace, lab.corpus("cinderella").id, "0")
     assert story.labels == {"group": "alzheimer", "mmse": 19, "age": 81, "education": 4, "sex": "female"}
     assert story.turns[0].text == "a história ADs/0"
-    ill, well = lab.participants("minsk-als")
+    ill, well = participants_of(lab.workspace, lab.corpus("minsk-als"))
     assert (ill.id, ill.labels["als"], well.id, well.labels["als"]) == ("ALS-024", True, "HC-024", False)
     assert [(own.task, bool(own.audio), dict(own.features)) for own in ill.recordings] == [
         ("a", True, {"J1_a": 1.1}),
@@ -72,7 +75,9 @@ def test_each_makers_layout_is_read(workspace, tmp_path):
         (None, False, {"d_1": 0.3, "F2_{conv}": 0.5}),
     ]
     assert [one.recording_count for one in workspace.corpora.people(lab.corpus("minsk-als").id)] == [2, 2]
-    assert [lab.contents(name).language for name in lab.open_corpora()] == ["English", "Chinese", "Portuguese", ""]
+    assert [
+        contents_of(load_people(lab.workspace, lab.corpus(name).id)).language for name in open_corpora(lab.registry)
+    ] == ["English", "Chinese", "Portuguese", ""]
 
 
 def test_a_wrong_folder_or_name_or_a_damaged_file_is_named(workspace, tmp_path):

@@ -4,6 +4,7 @@ import pytest
 from downloads import beep, e_daic_files, e_daic_labels, kept_files, tarred, woz_files, woz_labels, write_files, zipped
 
 from ablatory.core import AudioFile
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from ablatory.plugins.formats import roster
 
@@ -30,7 +31,7 @@ def test_a_large_corpus_is_counted_whole_and_opened_in_part(lab, tmp_path, monke
 def test_a_look_stores_nothing_and_ties_no_label_to_a_person(lab, tmp_path):
     rows = "participant,text,phq8,depressed\nann,one,21,no\nbo,two,2,no\ncy,three,13,yes\ndi,four,24,yes"
     table = write_files(tmp_path / "in", {"labels.csv": rows}) / "labels.csv"
-    lab.add_corpus(table, "in")
+    import_corpus(lab.workspace, table, "in")
     lab.delete_participant("in", "di")
 
     def stored():

@@ -4,7 +4,9 @@ import soundfile
 from downloads import Imported, write_files
 
 from ablatory.core import AudioFile, UserError
+from ablatory.core.catalogue import load_person
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import problems_of
 from helpers import DEMO
 
 THREE = (
@@ -28,7 +30,7 @@ class Study:
         return self.now()
 
     def now(self):
-        (recording,) = self.lab.participant("corpus", "a").recordings
+        (recording,) = load_person(self.lab.workspace, self.lab.corpus("corpus").id, "a").recordings
         return " ".join(turn.text for turn in recording.turns if turn.role == "participant"), recording.roles
 
 
@@ -89,7 +91,11 @@ def import_raw(study):
     write_files(study.folder, {"b.txt": "Fine."})
     imported = Imported(study.workspace, study.folder, separator="channel", detector=None)
     (recording,) = imported.people["a"].recordings
-    return recording.turns[0].role, recording.roles, "check the roles" in imported.problems("a")
+    return (
+        recording.turns[0].role,
+        recording.roles,
+        "check the roles" in problems_of(imported.workspace, imported.corpus("a")),
+    )
 
 
 @pytest.mark.parametrize(
@@ -133,7 +139,7 @@ def test_a_swap_waits_for_an_absent_file_until_its_person_is_deleted(study):
         options = str(Imported(study.workspace, study.folder).stored.options)
     assert not any(word in options for word in ("Ann", "Bo", "week"))
     assert study.load(TALKATIVE.replace("No.", "No, no.")) == ("Bad. No, no.", "swapped")
-    digest = study.lab.participant("corpus", "a").recordings[0].digest
+    digest = load_person(study.lab.workspace, study.lab.corpus("corpus").id, "a").recordings[0].digest
     study.load("Something else entirely.")
     assert digest in str(study.lab.corpus("corpus").options)
     study.lab.delete_participant("corpus", "a")

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 
 from ablatory.core import Languages, Participant, Pretrained, Recording, Turn, UserError, pieces_of, words_in
-from ablatory.core.catalogue import import_corpus
+from ablatory.core.catalogue import import_corpus, load_people
+from ablatory.core.catalogue.preview import contents_of
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import changed_recipe
+from ablatory.core.lab.people import participants_of, problems_of
 from ablatory.plugins.encoders.sentence import Sentence
 from ablatory.plugins.models.topic_gcn.documents import tokenise
 from ablatory.plugins.transcribers import Whisper
@@ -96,7 +99,9 @@ def test_the_default_encoder_reads_the_language(code, model):
 
 def test_every_part_of_a_recipe_follows_and_a_chosen_model_that_cannot_read_is_refused(workspace, tmp_path):
     lab, name = Lab(workspace.folder), corpus_in(workspace, tmp_path, "zh")
-    recipe = lab.recipe("ciedep-net-laptop").for_people(lab.participants(name))
+    recipe = changed_recipe(lab.registry, "ciedep-net-laptop").for_people(
+        participants_of(lab.workspace, lab.corpus(name))
+    )
     assert (recipe.model.summary.model, recipe.llm.strategy.embedding_model) == (MULTILINGUAL, MULTILINGUAL)
     with pytest.raises(UserError, match="all-MiniLM-L6-v2 cannot read Chinese"):
         prepare(workspace, "sentence-linear", name, {"model.encoder.model": TINY_EMBEDDER})
@@ -109,8 +114,8 @@ def test_every_part_of_a_recipe_follows_and_a_chosen_model_that_cannot_read_is_r
     with pytest.raises(UserError, match="cannot read Hindi"):
         prepare(workspace, "llm-items", "hi")
     corpus_in(workspace, tmp_path, "zh", language="English")
-    assert lab.contents(name).language == "English"
-    assert "given as English, but the words look like Chinese" in str(lab.problems(name))
+    assert contents_of(load_people(lab.workspace, lab.corpus(name).id)).language == "English"
+    assert "given as English, but the words look like Chinese" in str(problems_of(lab.workspace, lab.corpus(name)))
     assert prepare(workspace, "sentence-linear", name, {"model.encoder.model": TINY_EMBEDDER}).plans
 
 

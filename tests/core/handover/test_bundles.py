@@ -8,11 +8,13 @@ import pytest
 from safetensors.numpy import save_file
 
 from ablatory.core import UserError
-from ablatory.core.catalogue import load_people
+from ablatory.core.catalogue import import_corpus, load_people
 from ablatory.core.handover.archive import to_bytes
 from ablatory.core.handover.matching import match
 from ablatory.core.handover.reproducing import UntrustedPluginsError
-from ablatory.core.lab import Lab, UnconfirmedHostError
+from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_study
+from ablatory.core.workspace.consent import UnconfirmedHostError
 from helpers import INVENTED, ablatory, ablatory_json, planted_rows, started_here, write_table
 from mock_servers import completion, mock_server
 
@@ -45,13 +47,13 @@ arms: [{name: own}, {name: words, recipe: tfidf}, {name: tone, recipe: mel-linea
 
 def lab_with(folder, rows, **options):
     lab = Lab(folder / "workspace")
-    lab.add_corpus(write_table(folder / "table.csv", rows), "people", options=options)
+    import_corpus(lab.workspace, write_table(folder / "table.csv", rows), "people", options=options)
     return lab
 
 
 def bundled(lab, folder, study, changes=None):
     (folder / "study.yaml").write_text(study)
-    number = started_here(lab.prepare_study(folder / "study.yaml", "people", changes).start).study
+    number = started_here(prepare_study(lab.workspace, folder / "study.yaml", "people", changes).start).study
     lab.export_bundle(folder / "study.zip", study=number)
     return folder / "study.zip"
 
@@ -103,11 +105,15 @@ def test_a_study_is_computed_again_under_other_ids_and_leaves_nothing_behind(aut
     found = lab.reproduce(author[1], "people", trust_plugins=True)
     assert (found.matches, found.differences, found.notices, found.cache_used) == (True, [], [], False)
     figures = {(one.arm, one.figure): one.reproduced for one in found.figures}
-    assert figures["words", "mae"] == pytest.approx(author[0].find_run(2).metrics["mae"])
+    assert figures["words", "mae"] == pytest.approx(author[0].result(2).metrics["mae"])
     assert figures["words", "mae against the reference"]["p"] == author[0].comparison(study=1).entries[1].difference.p
     assert [(step["computed"], step["cached"]) for step in found.steps["own"]] == [(29, 0)]
     assert (witness.exists(), sys.modules["ablatory_workspace_plugin_gloom"].__file__) == (True, str(own))
-    assert (own.read_text(), lab.list_runs(), lab.sizes()["cache"]) == ("# The reviewer's own.", [], 0)
+    assert (own.read_text(), lab.workspace.runs.newest(), lab.workspace.sizes()["cache"]) == (
+        "# The reviewer's own.",
+        [],
+        0,
+    )
     assert list((lab.folder / "temporary").iterdir()) == []
 
 
@@ -183,7 +189,7 @@ def test_a_preset_an_instrument_a_local_file_a_grid_visits_and_a_test_corpus_all
             for n, row in enumerate(rows)
         ]
         lab = lab_with(folder, visits[:18])
-        lab.add_corpus(write_table(folder / "later.csv", visits[18:]), "later")
+        import_corpus(lab.workspace, write_table(folder / "later.csv", visits[18:]), "later")
         return lab
 
     (plugins := tmp_path / "a" / "workspace" / "plugins").mkdir(parents=True)

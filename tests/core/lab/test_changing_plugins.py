@@ -9,19 +9,22 @@ import pytest
 from own_plugins import write_own_plugin
 
 from ablatory.core import UserError
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.experiment import progress
 from ablatory.core.experiment.progress import Progress
-from ablatory.core.lab import Lab, NameInUseError
+from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import changed_recipe, design_study, prepare_run, prepare_study
 from ablatory.core.reporting import wording
 from ablatory.core.stages.stage import code_version
 from ablatory.core.workspace import Workspace
+from ablatory.core.workspace.presets import NameInUseError
 from helpers import ablatory, ablatory_json, planted_rows, started_here, work_in_this_process, write_table
 
 
 @pytest.fixture
 def lab(workspace, tmp_path):
     lab = Lab(workspace.folder)
-    lab.add_corpus(write_table(tmp_path / "labels.csv", planted_rows(tmp_path, 12)), "words")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", planted_rows(tmp_path, 12)), "words")
     write_own_plugin(workspace)
     return lab
 
@@ -34,7 +37,7 @@ def test_the_folder_is_read_again_once_for_each_change_and_old_code_keeps_its_ve
     with ThreadPoolExecutor(8) as pool:
         (second,) = set(pool.map(lambda _: lab.registry, range(8)))
     assert code_version(first.stages["model", "flat"]) == version != code_version(second.stages["model", "flat"])
-    assert (lab.recipe("flat").model.level, pinned.registry.stages["model", "flat"]().level) == (4, 3)
+    assert (changed_recipe(lab.registry, "flat").model.level, pinned.registry.stages["model", "flat"]().level) == (4, 3)
     (lab.folder / "plugins" / "own.py").unlink()
     assert "flat" not in lab.registry.recipes
 
@@ -45,10 +48,10 @@ def test_a_run_whose_plugin_was_edited_while_it_waited_does_not_answer_for_the_e
         work_in_this_process(workspace, runs)
 
     monkeypatch.setattr("ablatory.core.jobs._spawn", edit_and_work)
-    study = lab.design_study("flat", swept=[("model.level", 4)])
-    lab.prepare_study(study, "words", {"repeats": 1}).start()
+    study = design_study(lab.registry, "flat", swept=[("model.level", 4)])
+    prepare_study(lab.workspace, study, "words", {"repeats": 1}).start()
     write_own_plugin(lab.workspace)
-    assert not lab.prepare_study(study, "words", {"repeats": 1}).reused
+    assert not prepare_study(lab.workspace, study, "words", {"repeats": 1}).reused
 
 
 @pytest.mark.parametrize(
@@ -76,7 +79,7 @@ def test_a_saved_name_is_replaced_only_on_request(lab):
         return ablatory(lab.workspace, "try-prompt", "words", "p01", "--recipe=talk", change, "--save-as=mine", *more)
 
     def saved():
-        return lab.recipe("talk", {"llm.strategy": "mine"}).llm.strategy.score_prompt
+        return changed_recipe(lab.registry, "talk", {"llm.strategy": "mine"}).llm.strategy.score_prompt
 
     lab.save_strategy("mine", "talk", {"llm.strategy.score_prompt": "{dialogue} Old"})
     with pytest.raises(NameInUseError):
@@ -87,10 +90,10 @@ def test_a_saved_name_is_replaced_only_on_request(lab):
 
 def test_a_design_has_one_arm_for_each_distinct_change(lab):
     swept = [("model.width", "32"), ("model.width", "64"), ("model.score", "false"), ("model.width", "032")]
-    study = lab.design_study("ciedep-net-laptop", ["model.score"], swept)
+    study = design_study(lab.registry, "ciedep-net-laptop", ["model.score"], swept)
     assert [arm.name for arm in study.arms] == ["ciedep-net-laptop", "without score", "model.width = 32"]
     with pytest.raises(UserError, match="other than the recipe's own"):
-        lab.design_study("flat", swept=[("model.level", "9")], changes={"model.level": 9})
+        design_study(lab.registry, "flat", swept=[("model.level", "9")], changes={"model.level": 9})
 
 
 def test_the_time_left_does_not_count_loading(monkeypatch):
@@ -105,7 +108,7 @@ def test_the_time_left_does_not_count_loading(monkeypatch):
 def test_a_run_that_hangs_drops_its_estimate_and_says_for_how_long(lab, monkeypatch):
     published = []
     Progress(published.append).begin("Scoring", 4)
-    run = started_here(lab.prepare_run("flat", "words").start).first
+    run = started_here(prepare_run(lab.workspace, "flat", "words").start).first
     run, began = replace(run, status="running", progress=published[0] | {"seconds_left": 5}), published[0]["at"]
     monkeypatch.setattr(time, "time", lambda: began + 1)
     assert wording.activity(run) == "Scoring, 0 of 4 done, about 5 s left in this step"

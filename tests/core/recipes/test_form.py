@@ -3,6 +3,7 @@ from pydantic import model_validator
 
 from ablatory.core import UserError
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import recipe_form
 from ablatory.core.recipes.form import Form
 from ablatory.core.recipes.recipe import Recipe
 from ablatory.core.recipes.settings import change, load_recipe
@@ -78,4 +79,4 @@ def test_a_saved_strategy_is_not_overlaid_by_edits_to_another(workspace):
     lab = Lab(workspace.folder)
     lab.save_strategy("mine", "llm-score", {"llm.strategy": "cot", "llm.strategy.score_prompt": "{dialogue} Saved"})
     typed = {"llm-score:llm.strategy": "mine", "llm-score:llm.strategy.score_prompt": "{dialogue} Typed"}
-    assert lab.recipe_form("llm-score", typed).recipe.llm.strategy.score_prompt == "{dialogue} Saved"
+    assert recipe_form(lab.registry, "llm-score", typed).recipe.llm.strategy.score_prompt == "{dialogue} Saved"

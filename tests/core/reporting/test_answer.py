@@ -6,7 +6,10 @@ import soundfile
 
 from ablatory.core import UserError, jobs
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
+from ablatory.core.lab.results import answer_to
 from ablatory.core.reporting.paper import describe
+from ablatory.core.runs.controls import measure_confounds
 from helpers import ablatory, tone, work_in_this_process, write_table
 
 
@@ -30,7 +33,7 @@ def rows(label, *, betrays_age=True, people=120, seed=0):
 
 def answer(lab, made, changes=None):
     lab.import_corpus(write_table(lab.folder.parent / "labels.csv", made), "study")
-    return lab.answer(lab.result(lab.run("tfidf", "study", changes))).sentences
+    return answer_to(lab.workspace, lab.result(lab.run("tfidf", "study", changes))).sentences
 
 
 @pytest.mark.parametrize(
@@ -66,10 +69,10 @@ def test_a_result_that_beats_nothing_says_so_first_and_alike_everywhere(lab):
     sentences = answer(lab, rows(lambda *_: 10, people=60))
     assert sentences[0].startswith("The text is not clearly better than guessing")
     comparison = lab.comparison([1])
-    assert lab.answer(comparison).sentences == sentences
+    assert answer_to(lab.workspace, comparison).sentences == sentences
     assert describe(lab.workspace, comparison).blocks[0].text.startswith(" ".join(sentences))
     assert ablatory(lab.workspace, "show", 1).stdout.startswith(" ".join(sentences))
-    both = lab.answer(lab.comparison([1, lab.run("mean", "study")])).sentences
+    both = answer_to(lab.workspace, lab.comparison([1, lab.run("mean", "study")])).sentences
     assert "not clearly better than guessing" in both[0] and both[-1].endswith("none beats guessing.")
 
 
@@ -80,7 +83,7 @@ def test_a_plain_signal_beats_guessing_even_in_two_folds(lab):
 def test_the_study_of_what_speech_adds_opens_with_its_own_verdict(lab):
     lab.import_corpus(write_table(lab.folder.parent / "labels.csv", rows(lambda age, _: age / 4, people=60)), "study")
     study = lab.added_value("study", "age", {"repeats": 1})
-    assert "adds nothing to age" in lab.answer(lab.comparison(study=study)).sentences[0]
+    assert "adds nothing to age" in answer_to(lab.workspace, lab.comparison(study=study)).sentences[0]
 
 
 def test_a_corpus_shows_its_strongest_confound_whatever_the_site_is_called(lab, tmp_path):
@@ -95,9 +98,10 @@ def test_a_corpus_shows_its_strongest_confound_whatever_the_site_is_called(lab, 
         row |= dict.fromkeys(("clinic", "site"), "AB"[number % 4 > 1])
     lab.import_corpus(write_table(tmp_path / "labels.csv", made), "study")
     for target, strongest in (("phq8", ("the recording's format", "length")), ("gad7", ("clinic", "site"))):
-        found = lab.confounds("study", target)[1]
+        made = measure_confounds(lab.workspace, lab.corpus("study").id, target)[1]
+        found = {name: own.metrics() for name, own in made.items()}
         assert {*[*found][:2]} == {*strongest}
         assert found[strongest[0]]["r"]["value"] > 0.85 > found["age"]["r"]["value"]
     for name in ("site", "clinic"):
         with pytest.raises(UserError, match="gives the target 'gad7' away"):
-            lab.prepare_run("tfidf", "study", {"target": "gad7", "covariates": name})
+            prepare_run(lab.workspace, "tfidf", "study", {"target": "gad7", "covariates": name})

@@ -11,7 +11,9 @@ import pytest
 from papers import unpacked
 from PIL import Image
 
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_study
 from ablatory.core.recipes.study import Arm, Study
 from ablatory.core.reporting import figures
 from ablatory.core.reporting.exports import FORMATS, export
@@ -35,11 +37,11 @@ def lab(tmp_path_factory):
     lab = Lab(folder / "workspace")
     table = write_table(folder / "labels.csv", planted_rows(folder))
     lab.import_corpus(table, "planted")
-    lab.workspace.corpora.save(replace(lab.add_corpus(table, "invented"), synthetic=True))
+    lab.workspace.corpora.save(replace(import_corpus(lab.workspace, table, "invented"), synthetic=True))
     arms = tuple(Arm(name=name, recipe=recipe) for name, recipe in zip(NAMES, ("mean", "tfidf", "sex"), strict=True))
     for corpus, target in (("planted", "phq8"), ("planted", "depressed"), ("invented", "phq8")):
         changes = {"exclude": "p01", "target": target}
-        started_here(lab.prepare_study(Study(recipe="mean", arms=arms), corpus, changes, NAMES[2]).start)
+        started_here(prepare_study(lab.workspace, Study(recipe="mean", arms=arms), corpus, changes, NAMES[2]).start)
     return lab
 
 
@@ -139,7 +141,7 @@ def test_the_methods_are_true_of_each_arm_and_each_kind_of_interval(lab, exporte
         Arm(name="tuned", set={"search": search}),
         Arm(name="few", set={"folds": 3}),
     )
-    launch = lab.prepare_study(Study(recipe="tfidf", arms=arms), "planted", {"protocol": "holdout"})
+    launch = prepare_study(lab.workspace, Study(recipe="tfidf", arms=arms), "planted", {"protocol": "holdout"})
     report = exported("html", started_here(launch.start).study).decode()
     assert "“plain” and “tuned” predicted phq8 in the corpus planted, evaluated by a held-out fifth" in report
     assert re.search(r"“few” predicted phq8 [^.]* with 3 inner folds", report)

@@ -15,6 +15,7 @@ from simulated import simulated_rows
 
 from ablatory.core import jobs
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_study
 from ablatory.core.recipes.study import Arm, Study
 from ablatory.core.reporting.paper import WRITERS, describe
 from ablatory.core.reporting.privacy import shareable
@@ -45,7 +46,9 @@ def lab(tmp_path_factory):
     study = Study(recipe="tfidf", arms=(*arms, Arm(name="refused", set={"exclude": "s099"})))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jobs, "_spawn", work_in_this_process)
-        lab.prepare_study(study, "clinic", {"exclude": "s020", "leave_out": "site", "role": "control"}).start()
+        prepare_study(
+            lab.workspace, study, "clinic", {"exclude": "s020", "leave_out": "site", "role": "control"}
+        ).start()
         yield lab
 
 
@@ -220,7 +223,7 @@ def test_each_division_is_told_as_it_was_fitted(lab, tmp_path, monkeypatch, chan
         [{"participant": f"p{n:02}", "fold": 0, "side": "train" if n % 4 else "test"} for n in range(40)],
     )
     run = lab.run("tfidf", "divided", changes)
-    document, folds = describe(lab.workspace, lab.comparison([run])), lab.folds(run)
+    document, folds = describe(lab.workspace, lab.comparison([run])), lab.workspace.runs.folds(run)
     evaluation, analysis = paragraph(document, "Evaluation"), paragraph(document, "Statistical analysis")
     tested, trained = (
         {one for fold in folds for one in side(fold)} for side in (lambda f: f.test, lambda f: f.train + f.validation)
@@ -286,7 +289,7 @@ def test_another_tools_predictions_are_marked_and_nothing_is_claimed_of_their_fi
 def test_raters_are_numbered_and_their_agreement_is_the_pages(workspace, tmp_path):
     run, lab = counted(workspace, tmp_path, COUNTING | {"folds": 2}, people=12), Lab(workspace.folder)
     for name, doubted in (("Annabel", 3), ("Bartholomew", 4)):
-        with lab.reviewing_as(name):
+        with lab.workspace.reviewing_as(name):
             for number in range(6, 12):
                 lab.review("planted", f"p{number:02}", verdict="agree" if number % doubted else "too low")
     document = describe(workspace, lab.comparison([run.id]))

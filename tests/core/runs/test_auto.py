@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from ablatory.core import UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_added_value, prepare_run
+from ablatory.core.workspace.results import load_predictions
 from helpers import COUNTER, COUNTING, COUNTING_ENCODERS, planted_rows, work_in_this_process, write_table
 
 RECIPES = {
@@ -31,7 +34,7 @@ def lab(tmp_path, monkeypatch):
     for name, text in RECIPES.items():
         (folder / "recipes" / f"{name}.yaml").write_text(text, encoding="utf-8")
     lab = Lab(tmp_path / "workspace")
-    lab.add_corpus(write_table(tmp_path / "labels.csv", planted_rows(tmp_path)), "planted")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", planted_rows(tmp_path)), "planted")
     return lab
 
 
@@ -45,11 +48,11 @@ def with_audio(lab, folder, silent=0, unwritten=0):
         row | {"audio": row["audio"] * (at >= silent), "text": row["text"] * (at >= unwritten)}
         for at, row in enumerate(rows)
     ]
-    return lab.add_corpus(write_table(folder / "labels.csv", rows), "heard").name
+    return import_corpus(lab.workspace, write_table(folder / "labels.csv", rows), "heard").name
 
 
 def test_the_share_goes_to_the_member_that_knows_and_the_model_predicts_and_explains(lab, tmp_path):
-    run = lab.find_run(lab.run("auto", "planted", QUICK))
+    run = lab.result(lab.run("auto", "planted", QUICK))
     assert run.metrics["r"]["value"] > 0.99
     assert run.measures == pytest.approx({"Share of counted": 1, "Share of noisy": 0, "Share of noisy-svm": 0}, abs=0.1)
     assert [step["name"] for step in run.steps] == ["counts", "noise"]
@@ -60,12 +63,14 @@ def test_the_share_goes_to_the_member_that_knows_and_the_model_predicts_and_expl
 
 def test_a_test_persons_label_does_not_reach_their_own_fold(lab, tmp_path):
     first = lab.run("auto", "planted", QUICK)
-    tested = lab.folds(first)[0].test
+    tested = lab.workspace.runs.folds(first)[0].test
     rows = [row | {"phq8": 24 - row["phq8"]} if row["participant"] in tested else row for row in planted_rows(tmp_path)]
-    lab.add_corpus(write_table(tmp_path / "changed.csv", rows), "changed")
-    folds = [{"participant": one, "fold": fold.fold} for fold in lab.folds(first) for one in fold.test]
+    import_corpus(lab.workspace, write_table(tmp_path / "changed.csv", rows), "changed")
+    folds = [{"participant": one, "fold": fold.fold} for fold in lab.workspace.runs.folds(first) for one in fold.test]
     given = QUICK | {"folds_file": str(write_table(tmp_path / "folds.csv", folds))}
-    before, after = (lab.outputs(lab.run("auto", corpus, given)) for corpus in ("planted", "changed"))
+    before, after = (
+        load_predictions(lab.workspace, lab.result(lab.run("auto", corpus, given))) for corpus in ("planted", "changed")
+    )
     own = np.isin(before.people, tested)
     np.testing.assert_allclose(before.outputs[0, own], after.outputs[0, own])
     assert not np.allclose(before.outputs[0, ~own], after.outputs[0, ~own])
@@ -73,23 +78,23 @@ def test_a_test_persons_label_does_not_reach_their_own_fold(lab, tmp_path):
 
 def test_the_members_follow_the_corpus_and_the_switch_says_what_it_costs(lab, tmp_path):
     words = {"tfidf", "sentence-linear", "sentence-svm", "markers"}
-    assert members(launch := lab.prepare_run("auto", "planted")) == words | {"counted", "noisy", "noisy-svm"}
+    assert members(launch := prepare_run(lab.workspace, "auto", "planted")) == words | {"counted", "noisy", "noisy-svm"}
     assert "“thorough” adds llm-items, and takes about 1 minute more" in " ".join(launch.sentences())
     assert launch.plans["auto"].recipe.transcriber.name == "auto"
     heard = with_audio(lab, tmp_path / "heard", unwritten=40)
-    launch = lab.prepare_run("auto", heard)
+    launch = prepare_run(lab.workspace, "auto", heard)
     assert (members(launch), launch.preflight.downloads, launch.plans["auto"].recipe.transcriber) == (
         {"markers", "mel-linear"},
         {},
         None,
     )
-    thorough = lab.prepare_run("auto", heard, {"model.thorough": True})
+    thorough = prepare_run(lab.workspace, "auto", heard, {"model.thorough": True})
     assert members(thorough) == words | {"mel-linear", "speech-linear", "llm-items"}
 
 
 @pytest.mark.parametrize(("silent", "people", "listens"), [(2, 38, True), (15, 40, False)])
 def test_a_few_people_give_way_to_a_member_and_many_do_not(lab, tmp_path, silent, people, listens):
-    launch = lab.prepare_run("auto", with_audio(lab, tmp_path / "heard", silent))
+    launch = prepare_run(lab.workspace, "auto", with_audio(lab, tmp_path / "heard", silent))
     assert (len(launch.plans["auto"].people), "mel-linear" in members(launch)) == (people, listens)
     assert ("leaves out mel-linear" in " ".join(launch.runs["auto"].notices)) != listens
 
@@ -100,7 +105,7 @@ def test_it_answers_without_a_model_that_cannot_be_downloaded_and_says_so(lab, m
 
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda **_: None)
     monkeypatch.setattr("huggingface_hub.model_info", unreachable)
-    run = lab.find_run(lab.run("auto", "planted"))
+    run = lab.result(lab.run("auto", "planted"))
     assert run.metrics["r"]["value"] > 0.9
     assert run.notices[0].startswith("The blend leaves out sentence-linear and sentence-svm. The model sentence-")
     assert (run.provenance["models"], run.fingerprint) == ({}, None)
@@ -120,12 +125,12 @@ def test_the_paper_describes_each_member_and_the_blend(lab, tmp_path):
 
 def test_a_language_model_that_the_user_names_is_read_by_its_member(lab):
     (lab.workspace.subfolder("plugins") / "counting.py").write_text(COUNTER, encoding="utf-8")
-    run = lab.find_run(lab.run("auto", "planted", {"llm": COUNTING["llm"], "model.members": "llm-items, noisy"}))
+    run = lab.result(lab.run("auto", "planted", {"llm": COUNTING["llm"], "model.members": "llm-items, noisy"}))
     assert (run.measures["Share of llm-items"], run.metrics["r"]["value"]) == pytest.approx((1, 1), abs=0.05)
 
 
 def test_covariates_join_the_same_blend(lab):
-    launch = lab.prepare_added_value("planted", "sex", QUICK | {"repeats": 1}, recipe="auto")
+    launch = prepare_added_value(lab.workspace, "planted", "sex", QUICK | {"repeats": 1}, recipe="auto")
     assert [plan.fits for plan in launch.plans.values()] == [30, 30]
 
 
@@ -135,4 +140,4 @@ def test_covariates_join_the_same_blend(lab):
 )
 def test_a_member_that_cannot_take_part_is_named_with_the_reason(lab, named, message):
     with pytest.raises(UserError, match=message):
-        lab.prepare_run("auto", "planted", {"model.members": named})
+        prepare_run(lab.workspace, "auto", "planted", {"model.members": named})

@@ -6,7 +6,9 @@ from simulated import simulated_rows
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 
 from ablatory.core import Example, Fitted, FoldData, Labelled, Model, Schedule, Stacking, Target, UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import prepare_run
 from ablatory.core.stages.stacking.blending import fit_blend
 from ablatory.core.stages.stacking.covariates import Covariate
 from ablatory.plugins.models.mean import Mean
@@ -24,7 +26,7 @@ def lab(tmp_path, monkeypatch):
 
 
 def imported(lab, rows):
-    lab.add_corpus(write_table(lab.folder.parent / "labels.csv", rows), "study")
+    import_corpus(lab.workspace, write_table(lab.folder.parent / "labels.csv", rows), "study")
     return "study"
 
 
@@ -108,7 +110,7 @@ def test_a_site_that_is_left_out_gets_the_average_and_people_without_speech_leav
     }
     rows[1]["age"] = ""
     run = lab.run("tfidf", imported(lab, rows), {"covariates": "age, site", "leave_out": "site", "role": "method"})
-    found = lab.find_run(run)
+    found = lab.result(run)
     assert found.metrics["r2"]["value"] < 0
     assert "covariates" in [control["name"] for control in found.controls]
     assert "There is no age for 1 person" in " ".join(found.notices)
@@ -158,9 +160,9 @@ def test_a_covariate_that_gives_the_target_away_is_refused_whatever_it_is_called
     for at, row in enumerate(rows):
         row |= {"wellbeing": 100 - row["phq8"] ** 2, "band": "abcde"[row["phq8"] // 5], "postcode": f"X{at}"}
         row |= {"first": at % 13, "second": row["phq8"] - at % 13}
-    lab.prepare_run("tfidf", imported(lab, rows), {"target": target, "covariates": "sex, first"})
+    prepare_run(lab.workspace, "tfidf", imported(lab, rows), {"target": target, "covariates": "sex, first"})
     with pytest.raises(UserError, match=refusal):
-        lab.prepare_run("tfidf", "study", {"target": target, "covariates": covariates})
+        prepare_run(lab.workspace, "tfidf", "study", {"target": target, "covariates": covariates})
 
 
 def test_a_few_peoples_ages_do_not_become_codes_by_recurring_at_their_visits():

@@ -7,7 +7,9 @@ import pytest
 from own_plugins import write_own_plugin
 
 from ablatory.core import UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.runs.follow_ups import start_audit, start_learning_curve
 from ablatory.core.runs.replanning import plan_of
 from helpers import ROOT, planted_rows, read_table, work_in_this_process, write_table
 
@@ -20,7 +22,7 @@ def lab(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "_spawn", work_in_this_process)
     lab = Lab(tmp_path / "workspace")
     rows = [row | {"mood": row["phq8"]} for row in planted_rows(tmp_path, 30)]
-    lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "study")
     return lab
 
 
@@ -29,32 +31,32 @@ def test_a_run_keeps_its_folds_and_its_target_when_the_bands_are_drawn_elsewhere
     scale = "title: Mood\nmeasures: low mood\nrange: [0, 24]\nbands: {well: 0, low: 12}\ncut_offs: [12]\n"
     (lab.workspace.subfolder("plugins") / "mood.instrument.yaml").write_text(scale)
     today = lab.run("tfidf", "study", QUICK | {"target": "mood"})
-    tested = [fold.test for fold in lab.folds(run)]
-    assert tested != [fold.test for fold in lab.folds(today)]
+    tested = [fold.test for fold in lab.workspace.runs.folds(run)]
+    assert tested != [fold.test for fold in lab.workspace.runs.folds(today)]
 
-    lab.export_folds(run, tmp_path / "folds.csv")
+    lab.export(run, folds=tmp_path / "folds.csv")
     rows = [row for row in read_table(tmp_path / "folds.csv") if row["side"] == "test"]
     assert [[row["participant"] for row in rows if row["fold"] == str(n)] for n in range(3)] == tested
     assert lab.explain(run).target.bands == {}
     (folds,) = lab.export_bundle(tmp_path / "bundle.zip", run=run).manifest.folds
     assert [len(fold.test) for fold in folds] == [*map(len, tested)]
-    for job in (lab.start_learning_curve(run, 2), lab.start_audit(run, 1)):
-        assert (lab.find_run(job.id).status, lab.find_run(job.id).target["bands"]) == ("finished", {})
+    for job in (start_learning_curve(lab.workspace, run, 2), start_audit(lab.workspace, run, 1)):
+        assert (lab.result(job.id).status, lab.result(job.id).target["bands"]) == ("finished", {})
 
 
 def test_a_run_on_a_file_of_folds_needs_the_file_no_more_and_names_nobody_who_was_deleted(lab, tmp_path):
     sides = [{"participant": f"p{n:02}", "fold": 0, "side": ("train", "dev", "test")[n % 4 % 3]} for n in range(30)]
     run = lab.run("mean", "study", {"folds_file": str(file := write_table(tmp_path / "given.csv", sides))})
     file.unlink()
-    lab.export_folds(run, file)
+    lab.export(run, folds=file)
     assert {(row["participant"], row["side"]) for row in read_table(file)} == {
         (row["participant"], row["side"]) for row in sides
     }
     file.unlink()
-    assert lab.find_run(lab.start_audit(run, 1).id).status == "finished"
+    assert lab.result(start_audit(lab.workspace, run, 1).id).status == "finished"
     lab.delete_participant("study", "p01", with_runs=False)
     with pytest.raises(UserError, match="someone in its folds has been deleted"):
-        lab.export_folds(run, file)
+        lab.export(run, folds=file)
 
 
 @pytest.mark.parametrize("start", [Lab.start_audit, Lab.start_learning_curve])
@@ -69,7 +71,7 @@ def test_fitting_again_refuses_a_plugin_that_was_edited_before_or_while_it_waits
     for _ in range(2):
         with pytest.raises(UserError, match="because the model flat has changed since the run"):
             start(lab, run)
-    assert len(lab.list_runs()) == 2
+    assert len(lab.workspace.runs.newest()) == 2
 
 
 def test_the_migration_finds_which_validation_people_were_kept_from_training(lab, tmp_path):
@@ -78,10 +80,10 @@ def test_the_migration_finds_which_validation_people_were_kept_from_training(lab
         return {"folds_file": str(write_table(tmp_path / f"{side}.csv", rows))}
 
     splits = [row | {"split": ("train", "dev", "test")[n % 4 % 3]} for n, row in enumerate(planted_rows(tmp_path, 30))]
-    lab.add_corpus(write_table(tmp_path / "split.csv", splits), "split")
+    import_corpus(lab.workspace, write_table(tmp_path / "split.csv", splits), "split")
     runs = [lab.run("mean", "study", own) for own in ({}, {"protocol": "holdout"}, given("validation"), given("dev"))]
     runs.append(lab.run("mean", "split", {"protocol": "official"}))
-    fitted = [plan_of(lab.workspace, lab.find_run(run)).folds for run in runs]
+    fitted = [plan_of(lab.workspace, lab.result(run)).folds for run in runs]
     assert [own[0].inner_validation for own in fitted] == [True, False, True, False, False]
 
     # These runs, in the tables of format 2.
@@ -97,4 +99,4 @@ def test_the_migration_finds_which_validation_people_were_kept_from_training(lab
         for table in ("studies", "assessments", "transcripts", "views", "measurements", "marker_names"):
             connection.execute(f"DELETE FROM main.{table}")
     migrated = Lab(older)
-    assert [plan_of(migrated.workspace, migrated.find_run(run)).folds for run in runs] == fitted
+    assert [plan_of(migrated.workspace, migrated.result(run)).folds for run in runs] == fitted

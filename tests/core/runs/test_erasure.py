@@ -10,6 +10,7 @@ from ablatory.core import Problem, UserError
 from ablatory.core.catalogue import find_corpus, import_corpus, load_people, withdrawal
 from ablatory.core.lab import Lab
 from ablatory.core.runs import erasure
+from ablatory.core.runs.follow_ups import start_learning_curve
 from ablatory.core.workspace.results import find_run, load_predictions
 from ablatory.storage.database import Store
 from helpers import TINY_EMBEDDER, TINY_LLM, planted_rows, run_here, started_here, write_table
@@ -122,11 +123,11 @@ def test_each_kind_of_run_is_launched_again_or_explained_and_none_keeps_the_id(w
     workspace.runs.numbered(replace(earlier, id=0))
     visiting.export(max(earlier.arms.values()), predictions=tmp_path / "theirs.csv")
     visiting.import_predictions(tmp_path / "theirs.csv", "study")
-    started_here(lambda: visiting.start_learning_curve(min(earlier.arms.values()), 2))
+    started_here(lambda: start_learning_curve(visiting.workspace, min(earlier.arms.values()), 2))
 
     erased = started_here(lambda: visiting.delete_participant("study", "qx7734", rerun=True))
     assert (len(erased.runs_deleted), traces_of(workspace, "qx7734")) == (4, [])
-    assert [visiting.find_run(run).people for run in erased.runs_started] == [19, 19]
+    assert [visiting.result(run).people for run in erased.runs_started] == [19, 19]
     imported, curve = erased.not_started
     assert imported.endswith("import theirs.csv again.") and curve.startswith("Learning curve of")
     again = workspace.runs.study(study + 2)
@@ -159,11 +160,11 @@ def interviews(folder):
 def test_their_name_and_file_leave_the_remembered_options_and_the_look(workspace, tmp_path):
     lab, (table, options) = Lab(workspace.folder), interviews(tmp_path)
     (tmp_path / "qx7734_notes.pdf").write_bytes(b"%PDF")
-    lab.add_corpus(table, "study", options=options)
+    import_corpus(lab.workspace, table, "study", options=options)
     lab.delete_participant("study", "qx7734")
     assert [traces_of(workspace, word) for word in ("Zanzibar", "quokka")] == [[], []]
     left = lab.corpus("study").options
-    assert lab.add_corpus(table, "study", options=options).options == left
+    assert import_corpus(lab.workspace, table, "study", options=options).options == left
     assert ([*left["speakers"]], [*left["encodings"]]) == (["Ann Lee", "Dr Hale"], ["p1.txt", "p2.txt"])
     look = lab.preview(table, "study")
     shown = str((look.speakers, look.encodings, look.unused, look.problems, look.openings))

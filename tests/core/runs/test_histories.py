@@ -10,7 +10,10 @@ import pytest
 from services import Fickle, is_summary, said
 
 from ablatory.core import UserError, jobs
-from ablatory.core.lab import VERDICTS, Lab
+from ablatory.core.analysis.review_changes import VERDICTS
+from ablatory.core.catalogue import import_corpus
+from ablatory.core.lab import Lab
+from ablatory.core.lab.people import reading_of, roster
 from ablatory.storage.cache import Cache
 from ablatory.storage.database import Store
 from ablatory.storage.records import StoredAssessment
@@ -50,10 +53,12 @@ class History:
             talk = f"Dr Hale: What about {topic}?\n{name}: I thought of {topic} a lot, as I always do.\n" * 2
             (self.files / f"{person}.txt").write_text(talk)
             rows.append({"participant": self.zeros + person, "transcript": f"{person}.txt", "phq8": 2 * number})
-        self.lab.add_corpus(write_table(self.files / "labels.csv", rows), "study", options=options, approve=bool)
+        import_corpus(
+            self.lab.workspace, write_table(self.files / "labels.csv", rows), "study", options=options, approve=bool
+        )
 
     def someone(self):
-        return self.draw.choice(self.lab.roster("study")).id
+        return self.draw.choice(roster(self.lab.workspace, self.lab.corpus("study"))).id
 
     def import_again(self):
         self.endings[self.draw.choice(PEOPLE)] += self.draw.choice(["", " today"])
@@ -85,10 +90,14 @@ class History:
             started_here(lambda run=run: jobs.resume(self.lab.workspace, run.id))
 
     def review(self):
-        if self.lab.scorers("study") and (entries := self.lab.queue("study", order="failures").entries):
+        if self.lab.workspace.assessments.scorers(self.lab.corpus("study").id) and (
+            entries := self.lab.queue("study", order="failures").entries
+        ):
             person, verdict = self.draw.choice(entries[:3]).participant, self.draw.choice(VERDICTS)
             self.lab.review("study", person, verdict, note=f"About {person}.")
-            self.reviews[person, self.lab.reading("study", person).assessment.model_dump_json()] = verdict
+            self.reviews[
+                person, reading_of(self.lab.workspace, self.lab.corpus("study"), person).assessment.model_dump_json()
+            ] = verdict
 
     def empty_the_cache(self):
         self.lab.prune_cache(everything=True)
@@ -150,8 +159,15 @@ class History:
         entered = {key: own for key, own in self.reviews.items() if int(key[0][-3:-1]) not in self.withdrawn}
         kept = [(review.participant, review.verdict) for review in workspace.reviews.everyones("study")]
         assert sorted(kept) == sorted((person, verdict) for (person, _), verdict in entered.items())
-        entries = self.lab.queue("study").entries if self.lab.scorers("study") else []
-        shown = {entry.participant: self.lab.reading("study", entry.participant).assessment for entry in entries}
+        entries = (
+            self.lab.queue("study").entries
+            if self.lab.workspace.assessments.scorers(self.lab.corpus("study").id)
+            else []
+        )
+        shown = {
+            entry.participant: reading_of(self.lab.workspace, self.lab.corpus("study"), entry.participant).assessment
+            for entry in entries
+        }
         for entry in entries:
             assert entry.verdict == entered.get((entry.participant, shown[entry.participant].model_dump_json()), "")
             # Until the person is asked something else, a reading that was reviewed is the one that is shown.

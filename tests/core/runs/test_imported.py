@@ -7,6 +7,7 @@ from scipy import stats
 from sklearn import metrics
 
 from ablatory.core import UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from helpers import planted_rows, work_in_this_process, write_table
 
@@ -18,7 +19,7 @@ def lab(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "_spawn", work_in_this_process)
     lab = Lab(tmp_path / "workspace")
     rows = [row | {"split": "test" if at < 8 else "train"} for at, row in enumerate(planted_rows(tmp_path, 38))]
-    lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "study")
     return lab
 
 
@@ -52,13 +53,13 @@ def test_our_own_export_comes_back_as_it_was(lab, tmp_path, changes):
     pandas.testing.assert_frame_equal(*tables)
     direct, imported = (lab.comparison([base, run]).entries[1].difference for run in (own, back))
     assert (imported.value, imported.p) == pytest.approx((direct.value, direct.p))
-    assert lab.test_scorings("study") == 3 * (changes.get("protocol") == "official")
+    assert lab.workspace.runs.test_scorings("study") == 3 * (changes.get("protocol") == "official")
 
 
 def test_predictions_without_folds_are_tested_on_ours(lab, bring):
     own, frame = lab.run("mean", "study", {"repeats": 2}), theirs(lab)
     run = bring(frame.rename(columns={"participant": "Subject", "prediction": "y_pred"}))
-    assert lab.find_run(run).excluded["p00"].startswith("In the official test split")
+    assert lab.result(run).excluded["p00"].startswith("In the official test split")
     both = lab.predictions(own).merge(frame, on="participant", suffixes=("", "_theirs"))
     gaps = (
         both.eval("abs(prediction_theirs - truth) - abs(prediction - truth)").groupby([both.repeat, both.fold]).mean()
@@ -95,11 +96,11 @@ def test_classes_come_as_words_numbers_or_probabilities(lab, bring):
 
 def test_visits_are_matched_and_folds_that_part_them_are_pointed_out(lab, bring, tmp_path):
     rows = [row | {"participant": f"p{at // 2}", "visit": at % 2 + 1} for at, row in enumerate(planted_rows(tmp_path))]
-    lab.add_corpus(write_table(tmp_path / "visits.csv", rows), "visits")
+    import_corpus(lab.workspace, write_table(tmp_path / "visits.csv", rows), "visits")
     own = lab.run("tfidf", "visits", {"folds": 2})
     frame = lab.predictions(own)
-    run = lab.find_run(bring(frame.assign(fold=frame.visit), "visits"))
-    assert (run.people, run.visits, run.metrics["mae"]) == (20, 40, lab.find_run(own).metrics["mae"])
+    run = lab.result(bring(frame.assign(fold=frame.visit), "visits"))
+    assert (run.people, run.visits, run.metrics["mae"]) == (20, 40, lab.result(own).metrics["mae"])
     assert "visits in different folds" in " ".join(run.notices)
     with pytest.raises(UserError, match="add a column visit"):
         bring(frame.query("visit == '1'")[["participant", "prediction"]], "visits")
@@ -119,7 +120,7 @@ def test_visits_are_matched_and_folds_that_part_them_are_pointed_out(lab, bring,
 def test_a_bad_file_is_refused_and_stores_nothing(lab, bring, spoil, message):
     with pytest.raises(UserError, match=message):
         bring(spoil(theirs(lab)))
-    assert lab.count_runs() == 0
+    assert lab.workspace.runs.count() == 0
 
 
 def test_it_is_marked_in_every_export_and_refuses_what_needs_a_model(lab, bring, tmp_path):
@@ -131,7 +132,7 @@ def test_it_is_marked_in_every_export_and_refuses_what_needs_a_model(lab, bring,
     lab.export_comparison(lab.comparison([run]), file := tmp_path / "alone.html")
     assert MARK in (paper := file.read_text(encoding="utf-8")) and "on both sides of a split" not in paper
     assert MARK in lab.clinical(run).notes[-1]
-    assert lab.find_run(run).name == f"Theirs ({MARK})"
+    assert lab.result(run).name == f"Theirs ({MARK})"
     lab.export(run, predictions=tmp_path / "out.csv")
     assert not pandas.read_csv(tmp_path / "out.csv").checked_for_leakage.any()
     for act in (
@@ -151,14 +152,14 @@ def test_it_is_marked_in_every_export_and_refuses_what_needs_a_model(lab, bring,
 
 def test_a_test_split_that_is_scored_among_other_people_is_counted(lab, tmp_path, bring):
     others = [{"participant": f"q{at}", "text": f"gloomy other{at}", "phq8": at} for at in range(12)]
-    lab.add_corpus(write_table(tmp_path / "others.csv", others), "others")
+    import_corpus(lab.workspace, write_table(tmp_path / "others.csv", others), "others")
     bring(theirs(lab), like=lab.run("mean", "others", {"test_corpus": "study"}))
-    assert lab.test_scorings("study") == 2
+    assert lab.workspace.runs.test_scorings("study") == 2
 
 
 def test_people_whom_the_file_lacks_are_counted_in_a_notice(lab, bring):
     def notices(frame):
-        return [notice for notice in lab.find_run(bring(frame)).notices if "has no prediction for" in notice]
+        return [notice for notice in lab.result(bring(frame)).notices if "has no prediction for" in notice]
 
     whole = theirs(lab)
     # The first eight are the official test split, which is scored only by itself.

@@ -4,7 +4,12 @@ import pytest
 from services import Fickle, is_summary, said
 
 from ablatory.core import UserError, jobs
-from ablatory.core.lab import Change, Lab
+from ablatory.core.analysis.case import open_case
+from ablatory.core.analysis.review_changes import Change
+from ablatory.core.catalogue import import_corpus
+from ablatory.core.lab import Lab
+from ablatory.core.lab.people import enter_review, reading_of
+from ablatory.core.lab.results import llm_scores
 from helpers import TINY_EMBEDDER, planted_rows, read_table, run_here, started_here, write_table
 from mock_servers import mock_server
 
@@ -18,7 +23,7 @@ def server():
 @pytest.fixture
 def lab(workspace, tmp_path):
     lab = Lab(workspace.folder)
-    lab.add_corpus(write_table(tmp_path / "labels.csv", planted_rows(tmp_path, 6)), "study")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", planted_rows(tmp_path, 6)), "study")
     return lab
 
 
@@ -30,7 +35,7 @@ def run(lab, server, strategy="standard", **changes):
 
 
 def of(lab, person):
-    return lab.reading("study", person).assessment
+    return reading_of(lab.workspace, lab.corpus("study"), person).assessment
 
 
 def test_only_the_reply_that_failed_is_asked_for_again(lab, server):
@@ -70,7 +75,10 @@ def test_what_was_reviewed_stays_through_a_resume_and_a_new_run_until_the_review
     server.refuses = server.fails = lambda body: False
     started_here(lambda: jobs.resume(lab.workspace, 1))
     assert "clear those reviews" in str(run(lab, server).notices)
-    assert (of(lab, "p01"), lab.case("study", "p01").review.verdict) == (reviewed, "too high")
+    assert (of(lab, "p01"), open_case(lab.workspace, lab.corpus("study"), "p01").review.verdict) == (
+        reviewed,
+        "too high",
+    )
     lab.review("study", "p01", "")
     run(lab, server)
     assert (of(lab, "p01").score, of(lab, "p01").summary is None) == (reviewed.score, False)
@@ -85,18 +93,21 @@ def test_neither_an_emptied_cache_nor_a_new_import_asks_again(lab, server, tmp_p
         lab.prune_cache(everything=True)
         rows = planted_rows(tmp_path, 6)
         rows[0]["phq8"] = phq8 or rows[0]["phq8"]
-        lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study")
+        import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "study")
         run(lab, server)
-    assert (max(server.answered.values()), lab.case("study", "p01").review.verdict) == (1, "agree")
+    assert (max(server.answered.values()), open_case(lab.workspace, lab.corpus("study"), "p01").review.verdict) == (
+        1,
+        "agree",
+    )
 
 
 def test_a_review_stays_with_its_reading_when_the_words_change_and_change_back(lab, server, tmp_path):
     def read(ending):
         rows = planted_rows(tmp_path, 6)
         rows[1]["text"] += ending
-        lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "study", approve=bool)
+        import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "study", approve=bool)
         run(lab, server)
-        return lab.case("study", "p01")
+        return open_case(lab.workspace, lab.corpus("study"), "p01")
 
     read("")
     lab.review("study", "p01", "too high")
@@ -113,13 +124,17 @@ def test_a_review_stays_with_its_reading_when_the_words_change_and_change_back(l
 def test_a_score_that_is_given_later_changes_neither_the_earlier_run_nor_an_entry_on_its_way(lab, server):
     server.refuses = lambda body: "name1" in said(body)
     first = run(lab, server)
-    shown, server.refuses = lab.case("study", "p01"), lambda body: False
+    shown, server.refuses = open_case(lab.workspace, lab.corpus("study"), "p01"), lambda body: False
     second = run(lab, server)
-    assert [lab.llm_scores(own)[1]["p01"] is None for own in (first, second)] == [True, False]
+    assert [llm_scores(lab.workspace, own)[1]["p01"] is None for own in (first, second)] == [True, False]
     lab.choose_blind("study", False)
-    assert {one.run.id: one.lacks_score for one in lab.case("study", "p01").predictions} == {
+    assert {
+        one.run.id: one.lacks_score for one in open_case(lab.workspace, lab.corpus("study"), "p01").predictions
+    } == {
         first.id: True,
         second.id: False,
     }
     with pytest.raises(UserError, match="has just been given"):
-        lab.enter("study", "p01", "", Change("verdict", "unsupported", reading=shown.reading))
+        enter_review(
+            lab.workspace, lab.corpus("study"), "p01", "", Change("verdict", "unsupported", reading=shown.reading)
+        )

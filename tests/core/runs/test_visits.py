@@ -9,9 +9,12 @@ from scipy.stats import pearsonr
 from simulated import SITES, VISITS, simulated_rows, simulated_study
 
 from ablatory.core import UserError, person_of
-from ablatory.core.catalogue import load_people
+from ablatory.core.catalogue import import_corpus, load_people
 from ablatory.core.experiment.audit import shuffle
 from ablatory.core.lab import Lab
+from ablatory.core.lab.people import participants_of
+from ablatory.core.lab.results import subgroups_of
+from ablatory.core.workspace.results import load_predictions
 from helpers import prepare, run_here, write_table
 
 
@@ -23,13 +26,15 @@ def lab(tmp_path):
 @pytest.fixture
 def add(lab, tmp_path):
     def add(rows, name="study"):
-        return lab.add_corpus(write_table(tmp_path / name / "labels.csv", rows), name, approve=lambda _: True)
+        return import_corpus(
+            lab.workspace, write_table(tmp_path / name / "labels.csv", rows), name, approve=lambda _: True
+        )
 
     return add
 
 
 def run_on(lab, tmp_path, mode, changes=None):
-    lab.add_corpus(simulated_study(tmp_path / mode, mode), mode)
+    import_corpus(lab.workspace, simulated_study(tmp_path / mode, mode), mode)
     return run_here(lab.workspace, "tfidf", mode, {"role": "method"} | (changes or {}))
 
 
@@ -53,10 +58,15 @@ def test_labels_that_differ_by_site_alone_fool_plain_folds_and_not_a_site_left_o
     assert apart.metrics["r"]["low"] < 0 and control(apart, "guessing")["difference"]["verdict"] == "cannot tell"
     assert (plain.between_people["verdict"], apart.between_people["verdict"]) == ("better", "cannot tell")
     sites = {row["participant"]: row["site"] for row in simulated_rows()}
-    assert {(sites[row["participant"]], row["fold"]) for row in lab.outputs(apart.id).records()} == {
-        (site, fold) for fold, site in enumerate(SITES)
-    }
-    by_site = next(own for own in lab.subgroups(apart, lab.outputs(apart.id), ["r"]) if own.attribute == "site")
+    assert {
+        (sites[row["participant"]], row["fold"])
+        for row in load_predictions(lab.workspace, lab.result(apart.id)).records()
+    } == {(site, fold) for fold, site in enumerate(SITES)}
+    by_site = next(
+        own
+        for own in subgroups_of(lab.workspace, apart, load_predictions(lab.workspace, lab.result(apart.id)), ["r"])
+        if own.attribute == "site"
+    )
     assert by_site.people == dict.fromkeys(SITES, 40)
     assert all(own["low"] < 0 for own in by_site.groups.values())
 
@@ -160,7 +170,11 @@ def test_the_audit_shuffles_whole_courses_between_people(lab, add):
 
 def test_deleting_a_person_takes_all_their_visits_until_they_are_readmitted(lab, add):
     rows = simulated_rows(people=12)
-    add(rows), run_here(lab.workspace, "tfidf", "study", {"exclude": "s003 @ week 4"}), lab.participants("study")
+    (
+        add(rows),
+        run_here(lab.workspace, "tfidf", "study", {"exclude": "s003 @ week 4"}),
+        participants_of(lab.workspace, lab.corpus("study")),
+    )
     with pytest.raises(UserError, match="name s003"):
         lab.delete_participant("study", "s003 @ baseline")
     lab.delete_participant("study", "s003")

@@ -3,8 +3,12 @@
 import pytest
 
 from ablatory.core import UserError
+from ablatory.core.analysis.comparison import published_protocol
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.experiment.progress import Progress
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import changed_recipe, prepare_run
+from ablatory.core.runs.follow_ups import start_audit
 from ablatory.core.support.pretrained import Pretrained
 from helpers import TINY_EMBEDDER, ablatory, planted_rows, run_here, write_table
 
@@ -14,24 +18,24 @@ def test_a_stage_of_a_plugin_that_failed_to_load_is_not_said_to_be_unknown(works
     lab.new_plugin("model", "mine")
     lab.new_plugin("backbone", "deep")
     run = run_here(workspace, "tfidf", planted, {"model": "mine", "role": "control", "folds": 2})
-    said = lab.published_protocol(run)
+    said = published_protocol(run)
     for file in (workspace.folder / "plugins").glob("*.py"):
         file.write_text(f"import not_installed\n{file.read_text()}")
     with pytest.raises(UserError, match=r"backbone 'deep' is not among .* deep\.py was left out.* 'not_installed'"):
-        lab.recipe("ciedep-net-laptop", {"model.expression": "deep"})
-    assert lab.published_protocol(run) == said
+        changed_recipe(lab.registry, "ciedep-net-laptop", {"model.expression": "deep"})
+    assert published_protocol(run) == said
     with pytest.raises(UserError, match=r"mine\.py was left out"):
-        lab.start_audit(run.id)
+        start_audit(lab.workspace, run.id)
 
 
 def test_only_the_command_line_says_what_to_type(workspace, planted):
     lab, remote = Lab(workspace.folder), {"llm": "server", "llm.url": "https://models.invalid/v1"}
     run = run_here(workspace, "tfidf", planted, {"covariates": "sex", "role": "control", "folds": 2}).id
     for attempt in (
-        lambda: lab.find_run(9),
+        lambda: lab.result(9),
         lambda: lab.comparison(study=9),
         lambda: lab.predict(run, text="gloomy"),
-        lambda: lab.prepare_run("llm-score", planted, remote),
+        lambda: prepare_run(lab.workspace, "llm-score", planted, remote),
     ):
         with pytest.raises(UserError) as refusal:
             attempt()
@@ -41,13 +45,13 @@ def test_only_the_command_line_says_what_to_type(workspace, planted):
 
 def test_the_cv_protocol_is_not_advised_while_it_is_in_use(workspace, planted, tmp_path):
     rows = [row | {"participant": f"q{n}", "text": f"other {n}"} for n, row in enumerate(planted_rows(tmp_path, 8))]
-    (lab := Lab(workspace.folder)).add_corpus(write_table(tmp_path / "other.csv", rows), "other")
+    import_corpus((lab := Lab(workspace.folder)).workspace, write_table(tmp_path / "other.csv", rows), "other")
     for recipe, changes, cause in (
         ("tfidf", {"leave_out": "sex"}, "do without the test corpus"),
         ("mel-linear", {}, "Nobody .* to test on"),
     ):
         with pytest.raises(UserError, match=cause) as refusal:
-            lab.prepare_run(recipe, planted, changes | {"test_corpus": "other"})
+            prepare_run(lab.workspace, recipe, planted, changes | {"test_corpus": "other"})
         assert "cv protocol" not in str(refusal.value)
 
 

@@ -9,6 +9,7 @@ import pytest
 from services import azure, counting, gpt5, logprobs, plain, refusal, said, thinker
 
 from ablatory.core import Question, Request, Turn, UserError
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from ablatory.core.runs.replanning import plan_of
 from ablatory.plugins.language_models.server import Server
@@ -126,7 +127,7 @@ def test_no_score_is_made_of_only_what_the_filter_let_through():
 def test_a_run_without_the_filtered_pairs_with_one_that_excludes_them(workspace, tmp_path, where):
     lab, rows = Lab(workspace.folder), planted_rows(tmp_path, 12)
     rows[3]["text"] += " I want to end it all."
-    lab.add_corpus(write_table(tmp_path / "labels.csv", rows), "filtered")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", rows), "filtered")
     other = run_here(workspace, "mean", "filtered", {"folds": 2, "exclude": ["p03"]})
     with mock_server(azure) as url:
         llm = {"name": "server", "url": url, "strategy": "standard"}

@@ -10,7 +10,9 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from skops import io
 
 from ablatory.core import Example, FoldData, Labelled, Recording, Schedule, Target, Turn, UserError, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import changed_recipe, design_study, prepare_study, study_choices
 from ablatory.core.recipes.form import Form
 from ablatory.core.recipes.settings import change, difference, load_recipe
 from ablatory.plugins.models.estimators import ScikitLearn
@@ -47,7 +49,7 @@ def lab(tmp_path, monkeypatch):
     lab = Lab(tmp_path / "workspace")
     (lab.workspace.subfolder("plugins") / "counts.py").write_text(COUNTING_ENCODERS, encoding="utf-8")
     (lab.workspace.subfolder("plugins") / "mine.py").write_text(NAMED_DEFAULT, encoding="utf-8")
-    lab.add_corpus(write_table(tmp_path / "labels.csv", planted_rows(tmp_path)), "planted")
+    import_corpus(lab.workspace, write_table(tmp_path / "labels.csv", planted_rows(tmp_path)), "planted")
     return lab
 
 
@@ -97,11 +99,15 @@ def test_named_in_yaml_alone_it_is_checked_tuned_exported_and_predicts(lab, tmp_
         f"model: {{name: sklearn, encoder: counts, estimator: {estimator}, parameters: {{{size}: 20}}}}\n"
         "search: {trials: 4, space: {model.parameters.min_samples_leaf: [30, 2, 3, 4]}}\nfolds: 2\nrole: control"
     )
-    options = lab.recipe(recipe).model.settings()
+    options = changed_recipe(lab.registry, recipe).model.settings()
     del options["name"]
     assert [outcome.failure for outcome in lab.check_plugin("sklearn", changes=options)["model"]] == [None] * 4
     lab.export(run := lab.run(recipe, "planted"), model=tmp_path / "model")
-    assert {fold.chosen["model.parameters.min_samples_leaf"] for fold in lab.folds(run)} <= {"2", "3", "4"}
+    assert {fold.chosen["model.parameters.min_samples_leaf"] for fold in lab.workspace.runs.folds(run)} <= {
+        "2",
+        "3",
+        "4",
+    }
     low, high = (lab.predict(tmp_path / "model", text="gloomy " * n + "cheerful " * (24 - n)) for n in (2, 20))
     assert low.prediction + 5 < high.prediction
 
@@ -145,9 +151,9 @@ def test_only_trusted_types_and_sound_trees_are_loaded():
 
 
 def test_a_plugins_default_may_name_a_stage(lab):
-    assert lab.find_run(lab.run("mean", "planted", {"model": "mine"})).metrics["r"]["value"] > 0.9
+    assert lab.result(lab.run("mean", "planted", {"model": "mine"})).metrics["r"]["value"] > 0.9
     assert not any(outcome.failure for outcome in lab.check_plugin("mine")["model"])
-    assert lab.recipe("mean", {"model": "mine", "model.name": "svm"}).model.encoder.name == "egemaps"
+    assert changed_recipe(lab.registry, "mean", {"model": "mine", "model.name": "svm"}).model.encoder.name == "egemaps"
 
 
 def test_ngrams_tell_a_word_from_its_denial():
@@ -160,8 +166,10 @@ def test_ngrams_tell_a_word_from_its_denial():
 @pytest.mark.parametrize("fusion", ["early", "late"])
 def test_each_of_several_encoders_is_a_part_to_remove(lab, fusion):
     changes = {"model.encoder": ["noise", "counts"], "model.fusion": fusion, "transcriber": None, "repeats": 1}
-    parts, _ = lab.study_choices("sentence-linear", changes)
-    launch = lab.prepare_study(lab.design_study("sentence-linear", parts, changes=changes), "planted", changes)
+    parts, _ = study_choices(lab.registry, "sentence-linear", changes)
+    launch = prepare_study(
+        lab.workspace, design_study(lab.registry, "sentence-linear", parts, changes=changes), "planted", changes
+    )
     both, *others = lab.comparison(study=launch.start().study).entries
     assert both.run.metrics["r"]["value"] > 0.9
     assert [entry.name for entry in others if entry.difference.verdict == "worse"] == ["without encoder.counts"]

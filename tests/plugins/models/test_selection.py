@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ablatory.core import Example, FoldData, Labelled, Schedule, Target, jobs
+from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
 from ablatory.plugins.encoders.mel import MelStatistics
 from ablatory.plugins.models.estimators import ScikitLearn
@@ -66,7 +67,7 @@ def test_the_audit_shows_what_choosing_among_noise_on_everyone_would_claim(tmp_p
         {"participant": f"p{at}", "score": own[0]} | {f"f{n}": own[n] for n in range(1, 101)}
         for at, own in enumerate(noise)
     ]
-    lab.add_corpus(write_table(tmp_path / "noise.csv", rows), "noise")
+    import_corpus(lab.workspace, write_table(tmp_path / "noise.csv", rows), "noise")
     run = lab.run("feature-table", "noise", {"target": "score", "model.select": "strongest", "model.keep": 5})
     figures = lab.audit(run, 3)["r"]
     assert max(figures["honest"], figures["honest_shuffled"]) < 0.2

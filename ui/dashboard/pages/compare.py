@@ -3,7 +3,11 @@
 from collections import defaultdict
 from urllib.parse import urlencode
 
-from ....core.lab import Comparison, Lab
+from ....core.analysis.comparison import Comparison, published_figures
+from ....core.catalogue import corpus_by_id
+from ....core.lab import Lab
+from ....core.lab.people import may_show_labels
+from ....core.lab.results import answer_to, subgroups_of
 from ....core.reporting import tables
 from ....core.reporting.exports import FIGURES, FORMATS, PAPERS
 from ....core.reporting.plots import forest
@@ -26,7 +30,7 @@ def comparison_for(lab: Lab, query: Query) -> Comparison:
 def build(lab: Lab) -> None:
     def show(query: Query) -> str:
         comparison = comparison_for(lab, query)
-        corpus = lab.corpus_numbered(comparison.entries[0].run.scored_corpus_id)
+        corpus = corpus_by_id(lab.workspace, comparison.entries[0].run.scored_corpus_id)
         # The page refreshes every second while arms are running, and must not take the processor from them.
         settled = [] if any(entry.run.is_active for entry in comparison.entries) else comparison.scored
         breakdowns = defaultdict(dict)
@@ -36,29 +40,29 @@ def build(lab: Lab) -> None:
                 and comparison.metric in (entry.run.metrics or {})
                 and entry.run.scored_corpus_id == corpus.id
             ):
-                for own in lab.subgroups(entry.run, entry.judged, [comparison.metric]):
+                for own in subgroups_of(lab.workspace, entry.run, entry.judged, [comparison.metric]):
                     breakdowns[own.attribute][entry.name] = own
         figures = {
             "Paired differences": comparison.tested and forest(comparison),
             "Each fold and repeat": plots.fold_points(comparison),
         }
-        scored_on = [lab.corpus_names()[entry.run.scored_corpus_id] for entry in comparison.entries]
+        scored_on = [lab.workspace.corpora.names()[entry.run.scored_corpus_id] for entry in comparison.entries]
         changed = comparison.most_changed(_CHANGED_PEOPLE)
         return render(
             "compare",
             comparison=comparison,
-            answer=lab.answer(comparison),
+            answer=answer_to(lab.workspace, comparison),
             corpus=corpus,
-            scorings={name: lab.test_scorings(name) for name in scored_on},
+            scorings={name: lab.workspace.runs.test_scorings(name) for name in scored_on},
             metrics={name: TITLES[name] for name in comparison.metrics},
             choices={name: TITLES[name] for name in comparison.choices},
             figures={title: figure for title, figure in figures.items() if figure},
             further=tables.further(comparison),
             changed=changed,
-            shown=lab.may_show_labels(corpus, [person["id"] for person in changed]),
-            blind=lab.is_blind(corpus),
+            shown=may_show_labels(lab.workspace, corpus.name, [person["id"] for person in changed]),
+            blind=lab.workspace.reviews.is_blind(corpus.name),
             breakdowns=breakdowns,
-            published=lab.published_figures(comparison),
+            published=published_figures(lab.workspace, comparison),
             formats={suffix: title for suffix, title in FORMATS.items() if comparison.tested or suffix not in FIGURES},
             papers=PAPERS,
             study=query.get("study"),

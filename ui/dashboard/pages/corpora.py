@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ....core import CorpusFormat, UserError
+from ....core.catalogue.downloading import open_corpora
+from ....core.catalogue.preview import Look
 from ....core.data.targets import label_names
-from ....core.lab import Lab, Look
+from ....core.lab import Lab
+from ....core.lab.people import roster
 from ....core.recipes.settings import parse_assignment
 from ....core.reporting import preview
 from ....core.support.decoding import ENCODINGS
@@ -22,7 +25,7 @@ def build(lab: Lab) -> None:
     imports = imports_of(lab)
 
     def show(query: Query) -> str:
-        corpora, attempt = [(c, lab.roster(c)) for c in lab.corpora()], imports.errand.latest()
+        corpora, attempt = [(c, roster(lab.workspace, c)) for c in lab.corpora()], imports.errand.latest()
         result = attempt and attempt.result
         look = result if isinstance(result, Look) else None
         entered = imports.form if attempt and (look or not result) else query
@@ -31,7 +34,7 @@ def build(lab: Lab) -> None:
             corpora=corpora,
             labels={corpus.id: label_names(person.labels for person in people) for corpus, people in corpora},
             formats=list(lab.registry.named(CorpusFormat)),
-            open_corpora=lab.open_corpora(),
+            open_corpora=open_corpora(lab.registry),
             instruments=list(lab.registry.instruments),
             item_labels=lab.registry.item_labels(),
             encodings=ENCODINGS,

@@ -7,11 +7,18 @@ from typing import Any
 from urllib.parse import urlencode
 
 from ....core import CorpusFormat, Participant, UserError
+from ....core.catalogue import corpus_by_id, load_people, load_person
+from ....core.catalogue.preview import contents_of
 from ....core.data.targets import label_names, show_label
 from ....core.data.visits import count_people, person_of
-from ....core.lab import Lab, StoredCorpus
+from ....core.lab import Lab
+from ....core.lab.launches import design_study, prepare_added_value, prepare_study
+from ....core.lab.people import may_show_labels, problems_of, roster
 from ....core.recipes.settings import parse_assignment
 from ....core.reporting import preview, wording
+from ....core.runs.added_value import USUAL_COVARIATES
+from ....core.runs.controls import measure_confounds
+from ....storage.records import StoredCorpus
 from ... import plots
 from .. import forms
 from ..importing import imports_of
@@ -29,11 +36,11 @@ def build(lab: Lab) -> None:
     importing = imports_of(lab)
 
     def corpus_of(query: Query) -> StoredCorpus:
-        return lab.corpus_numbered(query.get("corpus", ""))
+        return corpus_by_id(lab.workspace, query.get("corpus", ""))
 
     def show(query: Query) -> str:
         corpus = corpus_of(query)
-        people = lab.roster(corpus)
+        people = roster(lab.workspace, corpus)
         items = lab.registry.item_labels()
         names = [name for name in label_names(person.labels for person in people) if name not in items]
         by = "sex" if query.get("by") == "sex" else "split"
@@ -49,14 +56,17 @@ def build(lab: Lab) -> None:
                 groups[f"no {by}" if group is None else show_label(group)].append(person.labels[name])
             figures[name] = plots.label_distribution(name, dict(sorted(groups.items())), changes)
         problems = defaultdict(list)
-        for problem in lab.problems(corpus, ask=True):
+        for problem in problems_of(lab.workspace, corpus, ask=True):
             problems[problem["message"]] += filter(None, [problem["participant"]])
         paging = Paging("corpus", query, len(people))
         # A guess is always listed as a problem, so only these people's turns need loading.
         everyone = query.get("roles") == "all"
         flagged = {problem["participant"] for problem in corpus.problems}
         shown = [person.id for person in people[paging.first : paging.stop] if everyone or person.id in flagged]
-        contents, kind = lab.contents(corpus), lab.registry.named(CorpusFormat).get(corpus.format, CorpusFormat)
+        contents, kind = (
+            contents_of(load_people(lab.workspace, corpus.id)),
+            lab.registry.named(CorpusFormat).get(corpus.format, CorpusFormat),
+        )
         return render(
             "corpus",
             contents=contents,
@@ -69,15 +79,17 @@ def build(lab: Lab) -> None:
             names=names,
             by=by,
             confounded=query.get("confounded", ""),
-            shown=lab.may_show_labels(corpus, [person.id for person in people[paging.first : paging.stop]]),
-            blind=lab.is_blind(corpus),
-            has_withdrawals=bool(lab.withdrawals()),
-            usual_covariates=lab.usual_covariates,
+            shown=may_show_labels(
+                lab.workspace, corpus.name, [person.id for person in people[paging.first : paging.stop]]
+            ),
+            blind=lab.workspace.reviews.is_blind(corpus.name),
+            has_withdrawals=bool(len(lab.workspace.corpora.withdrawn())),
+            usual_covariates=USUAL_COVARIATES,
             recipes=sorted(lab.registry.recipes),
             has_audio=any(person.seconds for person in people),
             figures=figures,
             problems=problems,
-            casts=list(_casts(corpus, [lab.participant(corpus, person) for person in shown], everyone)),
+            casts=list(_casts(corpus, [load_person(lab.workspace, corpus.id, person) for person in shown], everyone)),
             everyone=everyone,
             paging=paging,
             is_lost=not Path(corpus.path).exists(),
@@ -86,9 +98,10 @@ def build(lab: Lab) -> None:
 
     def confounds(query: Query) -> str:
         try:
-            target, found = lab.confounds(corpus_of(query), query.get("confounded"))
+            target, made = measure_confounds(lab.workspace, corpus_of(query).id, query.get("confounded") or None)
         except UserError as error:
             return render("confounds", found={}, problem=str(error))
+        found = {name: own.metrics() for name, own in made.items()}
         metrics = (target.association_metric, target.primary_metric)
         return render("confounds", found=found, target=target, metrics=metrics, problem="")
 
@@ -126,13 +139,19 @@ def build(lab: Lab) -> None:
         if not (ticked := [key.removeprefix("covariate:") for key in query if key.startswith("covariate:")]):
             raise UserError("Tick at least one covariate.")
         changes, recipe = forms.chosen(query, "target"), query.get("recipe")
-        launch = lab.prepare_added_value(corpus_of(query).name, ticked, changes, recipe=recipe)
+        launch = prepare_added_value(lab.workspace, corpus_of(query).name, ticked, changes, recipe=recipe)
         return link("compare", study=launch.start().study)
 
     def compare_tasks(query: Query) -> str:
         corpus = corpus_of(query)
-        study = lab.design_study(query["recipe"], swept=[("tasks", task) for task in lab.contents(corpus).tasks])
-        launch = lab.prepare_study(study, corpus.name, forms.chosen(query, "target"), "Which task tells most?")
+        study = design_study(
+            lab.registry,
+            query["recipe"],
+            swept=[("tasks", task) for task in contents_of(load_people(lab.workspace, corpus.id)).tasks],
+        )
+        launch = prepare_study(
+            lab.workspace, study, corpus.name, forms.chosen(query, "target"), "Which task tells most?"
+        )
         return link("compare", study=launch.start().study)
 
     view(

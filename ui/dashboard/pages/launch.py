@@ -4,8 +4,11 @@ from contextlib import suppress
 from typing import Any
 
 from ....core import UserError
-from ....core.lab import Lab, Launch
+from ....core.experiment.plan import DEFAULT_RECIPE
+from ....core.lab import Lab
+from ....core.lab.launches import changed_recipe, prepare_run, recipe_form
 from ....core.reporting import wording
+from ....core.runs.launching import Launch
 from ....core.support.yaml_text import to_yaml
 from .. import forms
 from ..rendering import link, render
@@ -14,24 +17,26 @@ from ..view import Done, Query, view
 
 def build(lab: Lab) -> None:
     def with_recipe(query: Query) -> Query:
-        return query | {"recipe": query.get("recipe") or lab.default_recipe}
+        return query | {"recipe": query.get("recipe") or DEFAULT_RECIPE}
 
     def show(query: Query) -> str:
         form, query = None, with_recipe(query)
         with suppress(UserError):  # The preview gives the cause.
-            form = lab.recipe_form(query["recipe"], query)
+            form = recipe_form(lab.registry, query["recipe"], query)
         return render("launch", query=query, form=form, **forms.choices(lab, query))
 
     def changes_of(query: Query) -> dict[str, Any]:
-        return lab.recipe_form(query["recipe"], query).changes() | forms.chosen(query, "target")
+        return recipe_form(lab.registry, query["recipe"], query).changes() | forms.chosen(query, "target")
 
     def prepared(query: Query) -> Launch:
-        return lab.prepare_run(query["recipe"], forms.corpus_of(lab, query), changes_of(query), query["name"].strip())
+        return prepare_run(
+            lab.workspace, query["recipe"], forms.corpus_of(lab, query), changes_of(query), query["name"].strip()
+        )
 
     def preview(query: Query) -> str:
         query = with_recipe(query)
         launch, changes = prepared(query), changes_of(query)
-        recipe = lab.recipe(query["recipe"], changes)
+        recipe = changed_recipe(lab.registry, query["recipe"], changes)
         command = forms.as_command(["run", query["recipe"], "--corpus", launch.corpus.name], changes)
         yaml = to_yaml(recipe.settings())
         return render("preflight", launch=launch, about=recipe.description, changed=changes, command=command, yaml=yaml)

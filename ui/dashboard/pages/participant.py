@@ -6,9 +6,16 @@ from typing import Any
 from urllib.parse import urlencode
 
 from ....core import Participant, person_of
+from ....core.analysis.case import open_case
+from ....core.analysis.review import place_in_queue
+from ....core.analysis.review_changes import VERDICTS
+from ....core.catalogue import corpus_by_id, load_person
 from ....core.data.words import as_word, pieces_of
-from ....core.lab import VERDICTS, Lab, StoredCorpus
+from ....core.lab import Lab, results
+from ....core.lab.people import labels_of
 from ....core.reporting import markers
+from ....core.runs.erasure import holdings_of
+from ....storage.records import StoredCorpus
 from ... import plots
 from ..paging import Paging
 from ..rendering import render
@@ -19,11 +26,13 @@ from .storage import erasing
 
 def build(lab: Lab) -> None:
     def corpus_of(query: Query) -> StoredCorpus:
-        return lab.corpus_numbered(query.get("corpus", ""))
+        return corpus_by_id(lab.workspace, query.get("corpus", ""))
 
     def show(query: Query) -> str:
         corpus = corpus_of(query)
-        case = lab.case(corpus, query.get("id", ""), scorer_of(lab, corpus, query), query.get("beside", ""))
+        case = open_case(
+            lab.workspace, corpus, query.get("id", ""), scorer_of(lab, corpus, query), query.get("beside", "")
+        )
         explained = {str(one.run.id): one for one in case.predictions if one.views}
         explaining = explained.get(query.get("run", "")) or next(iter(explained.values()), None)
         weights = {word: x for own in explaining.views for word, x in own["highlights"].items()} if explaining else {}
@@ -31,14 +40,14 @@ def build(lab: Lab) -> None:
             "participant",
             corpus=corpus,
             case=case,
-            has_total=case.hidden and case.instrument.name in lab.label_names(corpus),
-            reviewer=lab.reviewer,
+            has_total=case.hidden and case.instrument.name in labels_of(lab.workspace, corpus),
+            reviewer=lab.workspace.reviews.reviewer,
             query=query,
             explained={key: f"{one.run.name} (run {key})" for key, one in explained.items()},
             explaining=explaining,
             marked=partial(_marked, weights),
             whom=(whom := person_of(case.person.id)),
-            holdings=lab.holdings(corpus.name, whom),
+            holdings=holdings_of(lab.workspace, corpus.name, whom),
             recordings=_recordings(corpus, case.person, case.tasks),
             course_figures=plots.courses(case.course) if case.course else {},
             # A table of features may hold other questionnaires' scores.
@@ -46,7 +55,14 @@ def build(lab: Lab) -> None:
             verdicts=VERDICTS,
             item_labels=lab.registry.item_labels(),
             place=case.scorer
-            and lab.neighbours(corpus, query["id"], case.scorer.key, _since(query), **queue_of(query)),
+            and place_in_queue(
+                lab.workspace,
+                corpus,
+                case.scorer,
+                load_person(lab.workspace, corpus.id, query["id"]).id,
+                since=_since(query),
+                **queue_of(query),
+            ),
             carried=queue_of(query),
         )
 
@@ -64,9 +80,12 @@ def _since(query: Query) -> float | None:
 
 
 def _standing(lab: Lab, corpus: StoredCorpus, person: str, query: Query) -> dict[str, Any] | None:
-    if not (runs := {str(run.id): f"{run.name} (run {run.id})" for run in lab.runs_with_markers(corpus, person)}):
+    measuring = lab.workspace.runs.measuring(corpus.id, person, limit=12)
+    if not (runs := {str(run.id): f"{run.name} (run {run.id})" for run in measuring}):
         return None
-    standings = lab.standings(run := query["markers"] if query.get("markers") in runs else next(iter(runs)), person)
+    standings = results.standings(
+        lab.workspace, lab.result(run := query["markers"] if query.get("markers") in runs else next(iter(runs))), person
+    )
     measured = [one for one in standings if one.value is not None]
     return {
         "runs": runs,

@@ -3,8 +3,11 @@
 from inspect import getdoc
 
 from ....core import Stage
-from ....core.lab import Lab, Outcome
+from ....core.contracts import Outcome
+from ....core.lab import Lab
 from ....core.recipes.descriptions import descriptions
+from ....core.workspace.presets import hub_stages
+from ....core.workspace.scaffolds import KINDS
 from ..rendering import render
 from ..view import Done, Query, view
 
@@ -14,7 +17,7 @@ def build(lab: Lab) -> None:
     outcomes: dict[type[Stage] | None, list[Outcome]] = {}
 
     def show(_: Query) -> str:
-        offered = {"loaders": lab.model_loaders(), "kinds": lab.plugin_kinds, "folder": lab.folder / "plugins"}
+        offered = {"loaders": hub_stages(lab.workspace), "kinds": KINDS, "folder": lab.folder / "plugins"}
         return render("plugins", registry=lab.registry, checked=outcomes, about=getdoc, options=descriptions, **offered)
 
     def check(query: Query) -> None:
@@ -30,4 +33,4 @@ def build(lab: Lab) -> None:
     def new(query: Query) -> Done:
         return Done(f"Wrote {lab.new_plugin(query['kind'], query['name'].strip())[0]}. Edit it, and then press Check.")
 
-    view(show, {"rescan": lambda _: lab.rescan_plugins(), "check": check, "register": register, "new": new})
+    view(show, {"rescan": lambda _: lab.workspace.rescan_plugins(), "check": check, "register": register, "new": new})

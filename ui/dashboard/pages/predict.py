@@ -8,8 +8,11 @@ from typing import Any
 import gradio as gr
 
 from ....core import UserError
+from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
+from ....core.lab.people import roster
 from ....core.recipes.settings import parse_assignment
+from ....core.runs.trained import load_trained
 from ..excerpts import excerpts
 from ..rendering import render
 from ..view import reported, view
@@ -23,7 +26,7 @@ _VOICES = [("As in the model's corpus", 0), ("One person", 1), ("Two people", 2)
 
 
 def build(lab: Lab) -> None:
-    trained = partial(lab.list_runs, status="finished", kind="fit")
+    trained = partial(lab.workspace.runs.newest, status="finished", kind="fit")
     page = view(lambda _: render("predict", has_models=bool(trained(1))))
     with gr.Row():
         with gr.Column(scale=2):
@@ -46,7 +49,7 @@ def build(lab: Lab) -> None:
 
     def models() -> dict[str, str]:
         runs = trained(_OFFERED)
-        corpora = lab.corpus_names()
+        corpora = lab.workspace.corpora.names()
         return {
             str(one.id): f"{one.name} (run {one.id}, {one.target['name']} in {corpora[one.corpus_id]})" for one in runs
         }
@@ -60,12 +63,14 @@ def build(lab: Lab) -> None:
 
     def takes_sound(chosen: str | None) -> bool:
         """A model that was trained on text alone has no use for a recording."""
-        return not chosen or any(one.seconds for one in lab.roster(lab.corpus_numbered(lab.find_run(chosen).corpus_id)))
+        return not chosen or any(
+            one.seconds for one in roster(lab.workspace, corpus_by_id(lab.workspace, lab.result(chosen).corpus_id))
+        )
 
     def ask_for_covariates(chosen: str | None) -> gr.Textbox:
         wanted = []
         with suppress(UserError):  # Scoring gives the cause.
-            wanted = lab.labels_wanted(chosen) if chosen else []
+            wanted = load_trained(lab.workspace, chosen).recipe(lab.registry).attributes() if chosen else []
         return gr.Textbox("\n".join(f"{name} = " for name in wanted), visible=bool(wanted))
 
     def predict(

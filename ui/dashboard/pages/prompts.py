@@ -2,7 +2,10 @@
 
 import secrets
 
-from ....core.lab import Lab, Trial
+from ....core.analysis.prompting import Trial
+from ....core.lab import Lab
+from ....core.lab.launches import recipe_form
+from ....core.lab.people import roster
 from .. import forms
 from ..rendering import render
 from ..view import Done, Query, view
@@ -10,6 +13,11 @@ from ..view import Done, Query, view
 _RECIPE = "llm-score"
 # It starts on a strategy that has prompts to edit.
 _DRAFT = {f"{_RECIPE}:llm.strategy": "cot", "name": "", "trial": ""}
+
+
+def _people_to_try(lab: Lab, corpus: str) -> list[str]:
+    """Tuning a prompt on the test split would spoil it."""
+    return [person.id for person in roster(lab.workspace, lab.corpus(corpus)) if person.split != "test"]
 
 
 def build(lab: Lab) -> None:
@@ -21,13 +29,13 @@ def build(lab: Lab) -> None:
 
     def show(query: Query) -> str:
         offered, trial = forms.choices(lab, query), trials.get(query["trial"])
-        people = lab.people_to_try(offered["corpus"]) if offered["corpus"] in offered["corpora"] else []
-        form, person = lab.recipe_form(_RECIPE, query), person_of(query, people)
+        people = _people_to_try(lab, offered["corpus"]) if offered["corpus"] in offered["corpora"] else []
+        form, person = recipe_form(lab.registry, _RECIPE, query), person_of(query, people)
         return render("prompts", query=query, form=form, trial=trial, people=people, person=person, **offered)
 
     def prepared(query: Query) -> Trial:
-        corpus, changes = forms.corpus_of(lab, query), lab.recipe_form(_RECIPE, query).changes()
-        return lab.try_prompt(corpus, person_of(query, lab.people_to_try(corpus)), _RECIPE, changes)
+        corpus, changes = forms.corpus_of(lab, query), recipe_form(lab.registry, _RECIPE, query).changes()
+        return lab.try_prompt(corpus, person_of(query, _people_to_try(lab, corpus)), _RECIPE, changes)
 
     def obstacle(query: Query) -> str:
         prepared(query)
@@ -47,7 +55,9 @@ def build(lab: Lab) -> None:
 
     def save(query: Query) -> Done:
         name = query["name"].strip()
-        lab.save_strategy(name, _RECIPE, lab.recipe_form(_RECIPE, query).changes(), replace="confirmed" in query)
+        lab.save_strategy(
+            name, _RECIPE, recipe_form(lab.registry, _RECIPE, query).changes(), replace="confirmed" in query
+        )
         return Done(f"Saved. Choose {name} as the language model's strategy in Launch.")
 
     view(show, {"try": try_out, "stop": stop, "save": save, **forms.host_actions(lab)}, draft=_DRAFT, later=obstacle)

@@ -4,7 +4,12 @@ from functools import partial
 from itertools import chain
 
 from ....core import Instrument
-from ....core.lab import SETTLED, VERDICTS, Lab, StoredCorpus
+from ....core.analysis.raters import SETTLED
+from ....core.analysis.review_changes import VERDICTS
+from ....core.catalogue import corpus_by_id
+from ....core.lab import Lab
+from ....core.lab.people import reviewers_of
+from ....storage.records import StoredCorpus
 from ..paging import Paging
 from ..rendering import render
 from ..view import Action, Query, view
@@ -17,23 +22,26 @@ def queue_of(query: Query) -> Query:
 
 def blind_choice(lab: Lab) -> dict[str, Action]:
     """For every page that can show people's labels."""
-    return {"blind": lambda query: lab.choose_blind(lab.corpus_numbered(query["corpus"]), query["blind"] == "True")}
+    return {
+        "blind": lambda query: lab.choose_blind(corpus_by_id(lab.workspace, query["corpus"]), query["blind"] == "True")
+    }
 
 
 def assessed_corpora(lab: Lab, query: Query) -> tuple[dict[int, str], StoredCorpus | None]:
     """The corpora that a language model has read, and the one that the address names, or else the last reviewed."""
-    read = {corpus.id: corpus.name for corpus in lab.corpora() if lab.scorers(corpus)}
-    worked_on = (number for name in lab.last_reviewed() for number in read if read[number] == name)
+    read = {corpus.id: corpus.name for corpus in lab.corpora() if lab.workspace.assessments.scorers(corpus.id)}
+    worked_on = (number for own in lab.workspace.reviews.latest() for number in read if read[number] == own.corpus)
     wanted = query.get("corpus") or next(chain(worked_on, read), None)
-    corpus = lab.corpus_numbered(wanted) if wanted else None
+    corpus = corpus_by_id(lab.workspace, wanted) if wanted else None
     return (read | {corpus.id: corpus.name} if corpus else read), corpus
 
 
 def scorer_of(lab: Lab, corpus: StoredCorpus, query: Query) -> str:
     """The one that the address names, or else the one last reviewed, or else the newest."""
-    known = [scorer.key for scorer in lab.scorers(corpus)]
+    known = [scorer.key for scorer in lab.workspace.assessments.scorers(corpus.id)]
     # The address may still name a scorer of the corpus that was shown before.
-    wanted = (query.get("scorer"), *lab.last_reviewed().get(corpus.name, ()), *known)
+    reviewed = (own.scorer for own in lab.workspace.reviews.latest() if own.corpus == corpus.name)
+    wanted = (query.get("scorer"), *reviewed, *known)
     return next((key for key in wanted if key in known), "")
 
 
@@ -42,7 +50,7 @@ def build(lab: Lab) -> None:
         corpora, corpus = assessed_corpora(lab, query)
         if not corpus:
             return render("nothing_read")
-        scorers = {scorer.key: scorer for scorer in lab.scorers(corpus)}
+        scorers = {scorer.key: scorer for scorer in lab.workspace.assessments.scorers(corpus.id)}
         scorer = scorer_of(lab, corpus, query)
         page = partial(
             render,
@@ -50,10 +58,10 @@ def build(lab: Lab) -> None:
             corpora=corpora,
             scorer=scorer,
             scorers={key: one.title for key, one in scorers.items()},
-            blind=(blind := lab.is_blind(corpus)),
-            reviewer=lab.reviewer,
-            reviewers=lab.reviewers(),
-            claimable=lab.can_claim_reviews(corpus),
+            blind=(blind := lab.workspace.reviews.is_blind(corpus.name)),
+            reviewer=lab.workspace.reviews.reviewer,
+            reviewers=reviewers_of(lab.workspace),
+            claimable=bool(lab.workspace.reviews.reviewer) and lab.workspace.reviews.has_unnamed(corpus.name),
             on_raters=(on_raters := query.get("tab") == "raters"),
         )
         if on_raters:
@@ -70,4 +78,7 @@ def build(lab: Lab) -> None:
         queue = lab.queue(corpus, scorer, **queue_of(query))
         return page("review", queue=queue, paging=Paging("review", query, len(queue.entries)), carried=queue_of(query))
 
-    view(show, blind_choice(lab) | {"claim": lambda query: lab.claim_reviews(lab.corpus_numbered(query["corpus"]))})
+    view(
+        show,
+        blind_choice(lab) | {"claim": lambda query: lab.claim_reviews(corpus_by_id(lab.workspace, query["corpus"]))},
+    )

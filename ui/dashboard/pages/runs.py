@@ -1,7 +1,12 @@
 """Every run with its live progress, or the ways to start while there are none."""
 
 from ....core import UserError
+from ....core.catalogue import import_corpus
+from ....core.catalogue.downloading import fetch, open_corpora
+from ....core.jobs import up_to_date
 from ....core.lab import Lab
+from ....core.lab.launches import prepare_study
+from ....core.runs.launching import demo_preflight, prepare_demo
 from ..paging import Paging
 from ..rendering import link, render
 from ..view import Action, Query, view
@@ -21,22 +26,22 @@ def run_actions(lab: Lab) -> dict[str, Action]:
 
 def build(lab: Lab) -> None:
     def show(query: Query) -> str:
-        paging = Paging("runs", query, lab.count_runs())
+        paging = Paging("runs", query, lab.workspace.runs.count())
         if not paging.total:
-            return render("welcome", first=lab.open_corpora()[_FIRST_CORPUS])
-        runs = lab.list_runs(paging.size, paging.first)
-        return render("runs", runs=runs, corpora=lab.corpus_names(), paging=paging)
+            return render("welcome", first=open_corpora(lab.registry)[_FIRST_CORPUS])
+        runs = up_to_date(lab.workspace).runs.newest(paging.size, paging.first)
+        return render("runs", runs=runs, corpora=lab.workspace.corpora.names(), paging=paging)
 
     def show_demo_needs(_: Query) -> str:
-        return render("demo_needs", preflight=lab.demo_needs())
+        return render("demo_needs", preflight=demo_preflight(lab.workspace))
 
     def run_first(_: Query) -> str:
         if not any(corpus.name == corpus.format == _FIRST_CORPUS for corpus in lab.corpora()):
-            lab.add_corpus(lab.fetch(_FIRST_CORPUS), _FIRST_CORPUS, _FIRST_CORPUS)
-        return link("compare", study=lab.prepare_study(_FIRST_STUDY, _FIRST_CORPUS).start().study)
+            import_corpus(lab.workspace, fetch(lab.registry, _FIRST_CORPUS), _FIRST_CORPUS, _FIRST_CORPUS)
+        return link("compare", study=prepare_study(lab.workspace, _FIRST_STUDY, _FIRST_CORPUS).start().study)
 
     def run_demo(query: Query) -> str:
-        return link("compare", study=lab.prepare_demo().start(force="force" in query).study)
+        return link("compare", study=prepare_demo(up_to_date(lab.workspace), {}).start(force="force" in query).study)
 
     def compare(query: Query) -> str:
         ticked = sorted(int(key.removeprefix("tick-")) for key in query if key.startswith("tick-"))

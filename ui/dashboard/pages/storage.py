@@ -1,15 +1,18 @@
 """What the workspace takes up on disk, where it may send transcripts, and deleting a participant by their ID."""
 
 from ....core import UserError
+from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
 from ....core.reporting import wording
+from ....core.runs.erasure import holdings_of
+from ....core.workspace.consent import confirmed_hosts
 from ..rendering import link, render
 from ..view import Action, Done, Query, view
 
 
 def erasing(lab: Lab) -> dict[str, Action]:
     def erase(query: Query) -> Done:
-        corpus = lab.corpus_numbered(query["corpus"])
+        corpus = corpus_by_id(lab.workspace, query["corpus"])
         erased = lab.delete_participant(corpus.name, query["person"], rerun="rerun" in query)
         # Pages that are not showing, and the tab's drafts, may still hold them.
         return Done(wording.after_erasure("The participant", erased), link("corpus", corpus=corpus.id), afresh=True)
@@ -22,14 +25,14 @@ def build(lab: Lab) -> None:
         corpora, whom = {str(corpus.id): corpus for corpus in lab.corpora()}, query.get("person", "").strip()
         corpus = corpora.get(query.get("corpus", "")) or next(iter(corpora.values()), None)
         try:
-            holdings, refusal = lab.holdings(corpus.name, whom) if corpus and whom else None, ""
+            holdings, refusal = holdings_of(lab.workspace, corpus.name, whom) if corpus and whom else None, ""
         except UserError as error:
             holdings, refusal = None, str(error)
         return render(
             "storage",
             folder=lab.folder,
-            sizes=lab.sizes(),
-            hosts=lab.hosts(),
+            sizes=lab.workspace.sizes(),
+            hosts=sorted(confirmed_hosts(lab.workspace)),
             corpora={one.id: one.name for one in corpora.values()},
             corpus=corpus,
             whom=whom,

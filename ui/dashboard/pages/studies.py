@@ -6,9 +6,14 @@ from typing import Any
 from urllib.parse import urlencode
 
 from ....core import UserError
-from ....core.lab import Lab, Launch
+from ....core.analysis.comparison import find_study
+from ....core.catalogue import corpus_by_id
+from ....core.lab import Lab
+from ....core.lab.launches import design_study, prepare_study, study_choices
 from ....core.recipes.settings import parse_assignment, parse_value
-from ....core.recipes.study import Study
+from ....core.recipes.study import Study, load_study
+from ....core.recipes.study_design import design_behind
+from ....core.runs.launching import Launch
 from ....core.support.yaml_text import to_yaml
 from .. import forms
 from ..rendering import link, render
@@ -27,7 +32,14 @@ def _changes_of(query: Query) -> dict[str, Any]:
 
 def filled_in(lab: Lab, study: str) -> str:
     """The address of this page with an earlier study's choices. It names every field, so that no draft joins in."""
-    earlier, design = lab.design_behind(study)
+    runs = lab.workspace.runs.arms(earlier := find_study(lab.workspace, study))
+    origins = {arm: (run.base, run.changes) for arm, run in runs.items() if run.base}
+    arms = {arm: origins.get(arm) for arm in earlier.arms}
+    if not (design := design_behind(lab.registry, arms, earlier.grid, earlier.changes)):
+        raise UserError(
+            f"The arms of {earlier.name} are not those of a built-in study, and their names do not say all that "
+            "they change; launch it again from its file, or from where you first launched it."
+        )
     keys = [*dict.fromkeys(key for key, _ in design.swept)]
     if len(keys) > len(_SWEEPS):
         raise UserError(f"{earlier.name} sweeps more settings than this page can; launch it again from its file.")
@@ -35,7 +47,7 @@ def filled_in(lab: Lab, study: str) -> str:
     fields = {
         "study": design.study or _OWN,
         "recipe": design.recipe,
-        "corpus": lab.corpus_numbered(earlier.corpus_id).name,
+        "corpus": corpus_by_id(lab.workspace, earlier.corpus_id).name,
         "target": changes.pop("target", None) or "",
         "name": earlier.name,
         "removed": ",".join(design.removed),
@@ -54,25 +66,27 @@ def build(lab: Lab) -> None:
         with suppress(UserError):  # The preview gives the cause.
             if query["study"] == _OWN:
                 # The recipe's own choices stand while a change is half typed.
-                choices = lab.study_choices(query["recipe"] or usual)
-                choices = lab.study_choices(query["recipe"] or usual, _changes_of(query))
+                choices = study_choices(lab.registry, query["recipe"] or usual)
+                choices = study_choices(lab.registry, query["recipe"] or usual, _changes_of(query))
             else:
-                usual = lab.load_study(query["study"]).recipe
+                usual = load_study(lab.registry, query["study"]).recipe
         offered = {"studies": [*sorted(lab.registry.studies), _OWN], "usual": usual, **forms.choices(lab, query)}
-        earlier = {"earlier": lab.studies(_LISTED), "corpus_names": lab.corpus_names()}
+        earlier = {"earlier": lab.studies(_LISTED), "corpus_names": lab.workspace.corpora.names()}
         return render("studies", query=query, design=choices, sweeps=_SWEEPS, **offered, **earlier)
 
     def designed(query: Query) -> Study:
         if query["study"] != _OWN:
-            return lab.load_study(query["study"])
+            return load_study(lab.registry, query["study"])
         lists = [(query.get(f"sweep{number}"), query.get(f"values{number}", "").split(",")) for number in _SWEEPS]
         swept = [(key, parse_value(one.strip())) for key, own in lists for one in own if key and one.strip()]
         recipe, removed = query["recipe"] or forms.FIRST_RECIPE, query["removed"].split(",")
-        return lab.design_study(recipe, removed, swept, _changes_of(query), grid=query.get("layout") == "grid")
+        return design_study(
+            lab.registry, recipe, removed, swept, _changes_of(query), grid=query.get("layout") == "grid"
+        )
 
     def prepared(query: Query, study: Study) -> Launch:
         name = query["name"].strip() or ("" if query["study"] == _OWN else query["study"])
-        return lab.prepare_study(study, forms.corpus_of(lab, query), _changes_of(query), name)
+        return prepare_study(lab.workspace, study, forms.corpus_of(lab, query), _changes_of(query), name)
 
     def preview(query: Query) -> str:
         launch = prepared(query, study := designed(query))

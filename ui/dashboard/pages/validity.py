@@ -1,6 +1,7 @@
 """How far each language model and strategy agrees with a corpus's own answers to an instrument."""
 
 from ....core.lab import Lab
+from ....core.lab.people import may_show_labels, validities_of
 from ... import plots
 from ..rendering import link, render
 from ..view import Query, view
@@ -13,8 +14,8 @@ def build(lab: Lab) -> None:
         corpora, corpus = assessed_corpora(lab, query)
         if not corpus:
             return render("nothing_read")
-        results = lab.validities(corpus, ask=True)
-        shown = lab.may_show_labels(corpus, [person for result in results for person in result.points])
+        results = validities_of(lab.workspace, corpus, ask=True)
+        shown = may_show_labels(lab.workspace, corpus.name, [person for result in results for person in result.points])
 
         def person_link(scorer: str, person: str) -> str:
             return link("participant", corpus=corpus.id, id=person, scorer=scorer)
@@ -32,7 +33,7 @@ def build(lab: Lab) -> None:
             results=results,
             figures=figures,
             shown=shown,
-            blind=lab.is_blind(corpus),
+            blind=lab.workspace.reviews.is_blind(corpus.name),
         )
 
     view(show, blind_choice(lab))

@@ -6,7 +6,11 @@ import soundfile
 
 from ablatory.core import SAMPLE_RATE, UserError
 from ablatory.core.analysis.case import open_case
+from ablatory.core.catalogue import load_people, load_person
+from ablatory.core.catalogue.preview import contents_of
 from ablatory.core.lab import Lab
+from ablatory.core.lab.launches import design_study, prepare_run, prepare_study
+from ablatory.core.lab.people import labels_of, participants_of
 from ablatory.core.reporting import preview
 from helpers import COUNTER, COUNTING, planted_rows, read_table, run_here, started_here, tone, write_table
 
@@ -52,8 +56,11 @@ def test_columns_and_rows_of_tasks_give_one_corpus_and_quote_nobody(lab, tmp_pat
     noted = [row | {"clinician notes": f"Seems clearly depressed since week {at}"} for at, row in enumerate(wide)]
     problems = lab.import_corpus(write_table(tmp_path / "wide.csv", noted), "wide")
     lab.import_corpus(write_table(tmp_path / "long.csv", long), "long")
-    assert lab.participants("wide") == lab.participants("long")
-    assert (lab.contents("wide").tasks, lab.label_names("wide")) == (["mood", "worry"], ["phq8", "depressed"])
+    assert participants_of(lab.workspace, lab.corpus("wide")) == participants_of(lab.workspace, lab.corpus("long"))
+    assert (
+        contents_of(load_people(lab.workspace, lab.corpus("wide").id)).tasks,
+        labels_of(lab.workspace, lab.corpus("wide")),
+    ) == (["mood", "worry"], ["phq8", "depressed"])
     said = " ".join(problems["message"])
     assert "clinician notes" in said
     assert not any(word in said for word in ("gloomy", "bill", "Seems"))
@@ -68,7 +75,7 @@ def test_what_staff_wrote_stays_a_label_beside_the_peoples_own_recordings(lab, t
         written = {"illness": f"major depressive disorder, recurrent since {1990 + n}"}
         rows.append({"participant": f"p{n}", "phq8": n} | written | own.get(source, {}))
     problems = lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "study")
-    for person, row in zip(lab.participants("study"), rows, strict=True):
+    for person, row in zip(participants_of(lab.workspace, lab.corpus("study")), rows, strict=True):
         (recording,) = person.recordings
         assert (bool(recording.audio), recording.task) == (source != "text", None)
         assert [turn.text for turn in recording.turns] == [row.get("text", "")]
@@ -89,7 +96,10 @@ def test_a_second_answer_is_text_despite_odd_cells_and_a_diagnosis_or_a_name_nev
         for n in range(12)
     ]
     lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "study")
-    assert (lab.contents("study").tasks, lab.label_names("study")) == ([first, "plans"], ["dx"])
+    assert (
+        contents_of(load_people(lab.workspace, lab.corpus("study").id)).tasks,
+        labels_of(lab.workspace, lab.corpus("study")),
+    ) == ([first, "plans"], ["dx"])
 
 
 def test_two_values_of_a_label_are_not_quoted_if_they_are_sentences(lab, tmp_path):
@@ -108,9 +118,11 @@ def test_ratings_and_scales_stay_labels_among_features(lab, tmp_path, names):
         for n in range(40)
     ]
     lab.import_corpus(write_table(tmp_path / "voice.csv", rows), "voice")
-    people = lab.participants("voice")
+    people = participants_of(lab.workspace, lab.corpus("voice"))
     assert (len(people), [*people[0].recordings[0].features]) == (20, names)
-    assert lab.label_names("voice") == [name for name in rows[0] if name not in ("id", "take", *names)]
+    assert labels_of(lab.workspace, lab.corpus("voice")) == [
+        name for name in rows[0] if name not in ("id", "take", *names)
+    ]
 
 
 def test_a_look_lists_every_label_and_only_the_ends_of_very_many_features(lab, tmp_path):
@@ -130,7 +142,10 @@ def test_labels_whose_recordings_are_misnamed_are_not_taken_for_features(lab, tm
 def test_a_few_measures_import_without_the_files_that_they_name(lab, tmp_path):
     rows = [{"file": f"p{n}.wav", "jitter": n / 7, "shimmer": n / 9, "hnr": n / 11, "phq8": n} for n in range(5)]
     lab.import_corpus(write_table(tmp_path / "praat.csv", rows), "praat")
-    assert (len(lab.participants("praat")), lab.contents("praat").features) == (5, 3)
+    assert (
+        len(participants_of(lab.workspace, lab.corpus("praat"))),
+        contents_of(load_people(lab.workspace, lab.corpus("praat").id)).features,
+    ) == (5, 3)
 
 
 def test_audio_and_text_columns_pair_up_by_their_task(lab, tmp_path):
@@ -138,7 +153,7 @@ def test_audio_and_text_columns_pair_up_by_their_task(lab, tmp_path):
         soundfile.write(tmp_path / f"{name}.wav", tone(200, seed=seed), SAMPLE_RATE)
     row = {"id": 1, "audio_a": "1a.wav", "audio_i": "1i.wav", "text_i": "eee", "task": "first", "age": 50}
     lab.import_corpus(write_table(tmp_path / "labels.csv", [row]), "vowels", columns={"text_i": "text"})
-    (person,) = lab.participants("vowels")
+    (person,) = participants_of(lab.workspace, lab.corpus("vowels"))
     assert [(own.task, own.audio.name, own.turns[0].text) for own in person.recordings] == [
         ("a", "1a.wav", ""),
         ("i", "1i.wav", "eee"),
@@ -151,16 +166,16 @@ def test_a_run_reads_one_task_or_all_and_a_study_pairs_them(workspace, lab, tmp_
     rows[0]["Worry"] = ""
     lab.import_corpus(write_table(tmp_path / "labels.csv", rows), "two")
     assert run_here(workspace, "tfidf", "two", {"tasks": "worry"}).excluded == {"p00": "Has no recording of worry."}
-    study = lab.design_study("tfidf", swept=[("tasks", "mood"), ("tasks", "worry")])
-    started = started_here(lab.prepare_study(study, "two").start)
+    study = design_study(lab.registry, "tfidf", swept=[("tasks", "mood"), ("tasks", "worry")])
+    started = started_here(prepare_study(lab.workspace, study, "two").start)
     both, mood, worry = lab.comparison(study=started.study).entries
     assert min(both.run.metrics["r"]["value"], mood.run.metrics["r"]["value"]) > 0.85
     assert (worry.difference.verdict, both.run.people, mood.run.people) == ("worse", 39, 39)
     assert "These tasks are joined: mood, worry." in both.run.notices
     with pytest.raises(UserError, match="did you mean 'mood'"):
-        lab.prepare_run("tfidf", "two", {"tasks": "moods"})
+        prepare_run(lab.workspace, "tfidf", "two", {"tasks": "moods"})
     with pytest.raises(UserError, match="chosen with 'tasks'"):
-        lab.prepare_run("tfidf", "two", {"task": "mood"})
+        prepare_run(lab.workspace, "tfidf", "two", {"task": "mood"})
 
 
 def test_a_scorer_of_one_task_is_kept_apart_and_shown_beside_that_tasks_words(workspace, lab, tmp_path):
@@ -186,8 +201,8 @@ def test_many_rows_of_features_a_person_become_visits_and_no_score_becomes_a_fea
                 voice["PPE"] = dice.random()
                 rows.append(labels | {"total_UPDRS": total} | voice)
     lab.import_corpus(write_table(tmp_path / "voice.csv", rows), "voice")
-    assert lab.label_names("voice") == ["age", "test_time", "motor_updrs", "total_updrs"]
-    visits = lab.participants("voice")[:3]
+    assert labels_of(lab.workspace, lab.corpus("voice")) == ["age", "test_time", "motor_updrs", "total_updrs"]
+    visits = participants_of(lab.workspace, lab.corpus("voice"))[:3]
     assert [(one.id, one.labels["test_time"], len(one.recordings)) for one in visits] == [
         ("0 @ 1", 2.25, 2),
         ("0 @ 2", 9.5, 2),
@@ -195,12 +210,15 @@ def test_many_rows_of_features_a_person_become_visits_and_no_score_becomes_a_fea
     ]
     run = run_here(workspace, "feature-table", "voice", {"target": "total_UPDRS"})
     assert (run.people, run.visits, run.metrics["r"]["value"] > 0.8) == (20, 60, True)
-    for fold in lab.folds(run.id):
+    for fold in lab.workspace.runs.folds(run.id):
         assert not {one.split()[0] for one in fold.test} & {one.split()[0] for one in fold.train}
     with pytest.raises(UserError, match="'DFA' was imported as a feature"):
-        lab.prepare_run("feature-table", "voice", {"target": "dfa"})
+        prepare_run(lab.workspace, "feature-table", "voice", {"target": "dfa"})
     lab.import_corpus(tmp_path / "voice.csv", "dfa", columns={"DFA": "dfa"})
-    assert (lab.contents("dfa").features, "dfa" in lab.label_names("dfa")) == (3, True)
+    assert (
+        contents_of(load_people(lab.workspace, lab.corpus("dfa").id)).features,
+        "dfa" in labels_of(lab.workspace, lab.corpus("dfa")),
+    ) == (3, True)
 
 
 @pytest.mark.parametrize("layout", ["arff", "csv", "python", "labels beside", "features beside"])
@@ -228,9 +246,9 @@ def test_opensmiles_files_import_as_they_are(workspace, lab, tmp_path, layout):
             write_table(path.with_name("labels.csv"), [{"participant": p, "phq8": own} for p, own in scores.items()])
     path.write_text("\n".join(lines))
     lab.import_corpus(path.parent if layout == "features beside" else path, "smile")
-    people = lab.participants("smile")
+    people = participants_of(lab.workspace, lab.corpus("smile"))
     assert {one.id: one.labels["phq8"] for one in people} == scores
-    assert lab.label_names("smile") == ["phq8", "depressed"]
+    assert labels_of(lab.workspace, lab.corpus("smile")) == ["phq8", "depressed"]
     assert [dict(own.features) for one in people for own in one.recordings] == [own for _, _, own in rows]
     assert run_here(workspace, "feature-table", "smile").metrics["r"]["value"] > 0.6
 
@@ -264,6 +282,9 @@ def test_eatd_keeps_people_without_audio_and_has_one_definition_of_a_case(worksp
             if number:
                 soundfile.write(folder / f"{answer}_out.wav", tone(200, 0.3, 3 * number + at), SAMPLE_RATE)
     problems = lab.import_corpus(tmp_path / "EATD", "eatd")
-    assert (set(problems["participant"]), len(lab.participant("eatd", "t_0").turns)) == ({"t_0"}, 3)
+    assert (set(problems["participant"]), len(load_person(lab.workspace, lab.corpus("eatd").id, "t_0").turns)) == (
+        {"t_0"},
+        3,
+    )
     screening = lab.clinical(run_here(workspace, "tfidf", "eatd").id).screening
     assert (screening.case, screening.cases) == ("53", lab.people("eatd")["depressed"].sum())

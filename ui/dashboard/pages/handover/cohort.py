@@ -5,7 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from .....core import UserError
-from .....core.lab import Cohort, Lab
+from .....core.analysis.cohort import Cohort
+from .....core.lab import Lab
+from .....core.lab.people import may_show_labels
 from .....core.reporting import cohort as wording
 from ... import forms
 from ...errand import Errand
@@ -37,13 +39,13 @@ def build(lab: Lab, models: Callable[[], dict[str, str]]) -> None:
         if made := attempt and attempt.result:
             page = Paging("predict", query, len(made.rows))
             rows = made.rows[page.first : page.stop]
-            shown = lab.may_show_labels(made.corpus, [row.id for row in rows if row.truth is not None])
+            shown = may_show_labels(lab.workspace, made.corpus.name, [row.id for row in rows if row.truth is not None])
             found = {
                 "sections": wording.sections(made),
                 "notes": wording.notes(made),
                 "cells": wording.prediction_cells(made, rows, labels=shown),
                 "hides_labels": not shown and any(row.truth is not None for row in made.rows),
-                "blind": lab.is_blind(made.corpus),
+                "blind": lab.workspace.reviews.is_blind(made.corpus.name),
                 "page": page,
             }
         corpora = [corpus.name for corpus in lab.corpora()]

@@ -1,8 +1,10 @@
 """A run as a screening test, and as a measurement."""
 
-from .....core.lab import Lab, Run
+from .....core.catalogue import corpus_by_id
+from .....core.lab import Lab
 from .....core.reporting import clinical as phrasing
 from .....core.reporting.plots.clinical import clinical_plots
+from .....storage.records import Run
 from ...rendering import link, render
 from ...view import Action, Done, Query
 
@@ -17,7 +19,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     found = lab.clinical(run.id, query.get("case"))
     test, figures = found.screening, clinical_plots(found, points=True)
     # A blind reviewer could find a person by their score.
-    if lab.is_blind(lab.corpus_numbered(run.scored_corpus_id)):
+    if lab.workspace.reviews.is_blind(corpus_by_id(lab.workspace, run.scored_corpus_id).name):
         figures.pop("Bland-Altman plot", None)
     choices = found.conditions | {test.case: test.title} if test else {"": "(choose)"} | found.conditions
     return render("run/clinical", run=run, found=found, test=test, choices=choices, figures=figures, phrasing=phrasing)

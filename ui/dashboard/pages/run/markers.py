@@ -2,11 +2,15 @@
 
 from urllib.parse import urlencode
 
-from .....core.lab import Lab, Markers, Run
+from .....core.analysis.markers import Markers, associate
+from .....core.catalogue import corpus_by_id
+from .....core.lab import Lab
+from .....core.lab.people import may_show_labels
 from .....core.reporting import markers as words
 from .....core.reporting.plots import dot_plot
 from .....core.reporting.wording import GREY
 from .....core.stages.views import COLOURS
+from .....storage.records import Run
 from .... import plots
 from ...paging import Paging
 from ...rendering import render
@@ -18,7 +22,7 @@ _COLOURS = {"higher": COLOURS[0], "lower": COLOURS[5], "cannot tell": GREY}
 
 
 def applies(lab: Lab, run: Run) -> bool:
-    return lab.has_markers(run)
+    return lab.workspace.runs.has_markers(run.id)
 
 
 def covariates_in(query: Query) -> list[str]:
@@ -26,7 +30,7 @@ def covariates_in(query: Query) -> list[str]:
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:
-    found = lab.associations(run.id, covariates_in(query), query.get("reference"))
+    found = associate(lab.workspace, run, covariates_in(query), query.get("reference"))
     tested = [one for one in found.associations if one.p is not None]
     paging = Paging("run", query, len(tested), size=25)
     shown = tested[paging.first : paging.stop]
@@ -34,8 +38,8 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     chosen = query["marker"] if query.get("marker") in names else next(iter(names), None)
     dots = [(words.title(one, found), one.standardised, _COLOURS[one.verdict]) for one in shown]
     # A reviewer could find a person by their marker, and read their label off the plot.
-    corpus = lab.corpus_numbered(run.corpus_id)
-    may_plot = lab.may_show_labels(corpus, found.used.ids)
+    corpus = corpus_by_id(lab.workspace, run.corpus_id)
+    may_plot = may_show_labels(lab.workspace, corpus.name, found.used.ids)
     return render(
         "run/markers",
         found=found,
@@ -50,7 +54,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         forest=dot_plot(dots, words.scale(found), _COLOURS) if shown else None,
         points=plots.marker_against_target(found, chosen) if chosen and may_plot else None,
         corpus=corpus,
-        blind=lab.is_blind(corpus),
+        blind=lab.workspace.reviews.is_blind(corpus.name),
         address=urlencode(query),
     )
 

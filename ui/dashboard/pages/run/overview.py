@@ -5,10 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from .....core.lab import Lab, Run
+from .....core.analysis.comparison import published_protocol
+from .....core.catalogue import corpus_by_id
+from .....core.lab import Lab
+from .....core.lab.people import may_show_labels
+from .....core.lab.results import llm_scores, subgroups_of
 from .....core.reporting import visits
+from .....core.runs.follow_ups import start_audit
 from .....core.statistics.predictions import Predictions
 from .....core.support.yaml_text import to_yaml
+from .....core.workspace.account import account_of
+from .....core.workspace.results import load_predictions
+from .....storage.records import Run
 from .... import plots
 from ...paging import Paging
 from ...rendering import link, render
@@ -22,17 +30,17 @@ def applies(lab: Lab, run: Run) -> bool:
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:
-    folds, views = lab.folds(run.id), lab.views(run.id, "")
-    instrument, scores = lab.llm_scores(run)
-    scored_corpus, fold = lab.corpus_numbered(run.scored_corpus_id), query.get("fold", "")
-    blind = lab.is_blind(scored_corpus)
+    folds, views = lab.workspace.runs.folds(run.id), lab.workspace.runs.views(run.id, "")
+    instrument, scores = llm_scores(lab.workspace, run)
+    scored_corpus, fold = corpus_by_id(lab.workspace, run.scored_corpus_id), query.get("fold", "")
+    blind = lab.workspace.reviews.is_blind(scored_corpus.name)
     figures, people, breakdowns, hidden = {}, [{"id": person} for person in scores], [], False
     if run.status == "finished":
-        predictions = lab.outputs(run.id)
-        hidden = not lab.may_show_labels(scored_corpus, predictions.people)
+        predictions = load_predictions(lab.workspace, run)
+        hidden = not may_show_labels(lab.workspace, scored_corpus.name, predictions.people)
         figures, people = _figures(run, predictions.scored(), blind), [] if hidden else _worst_first(predictions)
         metrics = ["uar", "f1_macro"] if predictions.target.classes else ["mae", "ccc"]
-        breakdowns = lab.subgroups(run, predictions.scored(), metrics)
+        breakdowns = subgroups_of(lab.workspace, run, predictions.scored(), metrics)
     figures["Learning curves"] = plots.learning_curves([fold.curve for fold in folds])
     return render(
         "run/overview",
@@ -45,8 +53,8 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         breakdowns=breakdowns,
         by_visit=visits.between_and_within(run),
         last_visit=visits.against_last_visit(run),
-        audit=lab.latest_audit(run.id),
-        published=lab.published_protocol(run),
+        audit=lab.workspace.runs.latest_about(run.id, "leak audit"),
+        published=published_protocol(run),
         figures={title: figure for title, figure in figures.items() if figure},
         people=people,
         hidden=hidden,
@@ -55,14 +63,14 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         instrument=instrument,
         paging=Paging("run", query, len(people), size=15),
         recipe=to_yaml(run.recipe),
-        account=lab.account(run),
+        account=account_of(run),
         provenance=to_yaml({key: own for key, own in run.provenance.items() if key != "account"}),
     )
 
 
 def actions(lab: Lab) -> dict[str, Action]:
     def audit(query: Query) -> None:
-        lab.start_audit(query["run"])
+        start_audit(lab.workspace, query["run"])
 
     return {"audit": audit}
 

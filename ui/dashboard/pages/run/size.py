@@ -1,10 +1,13 @@
 """How many people a run needs: its learning curve, and the smallest difference that its corpus could detect."""
 
 from .....core import Target, UserError
-from .....core.lab import Lab, Run
+from .....core.jobs import up_to_date
+from .....core.lab import Lab
 from .....core.reporting import clinical as phrasing
 from .....core.reporting.plots.clinical import learning_curve
+from .....core.runs.follow_ups import start_learning_curve
 from .....core.statistics.metrics import TITLES
+from .....storage.records import Run
 from ...rendering import render
 from ...view import Action, Query
 
@@ -19,10 +22,12 @@ def applies(lab: Lab, run: Run) -> bool:
 def show(lab: Lab, run: Run, query: Query) -> str:
     metrics = {name: TITLES[name] for name in run.metrics or {}}
     metric = query["metric"] if query.get("metric") in metrics else Target.model_validate(run.target).primary_metric
-    job, figure = lab.latest_learning_curve(run.id), None
+    job, figure = lab.workspace.runs.latest_about(run.id, "learning curve"), None
     if job and job.status == "finished":
         figure = learning_curve(job.findings, metric, (run.guessing or {}).get(metric, {}).get("value"))
-    others = lab.list_runs(_RIVALS_OFFERED, corpus_id=run.corpus_id, status="finished", about_id=None)
+    others = up_to_date(lab.workspace).runs.newest(
+        _RIVALS_OFFERED, corpus_id=run.corpus_id, status="finished", about_id=None
+    )
     rivals = {one.id: f"{one.name} (run {one.id})" for one in others if one.id != run.id and one.target == run.target}
     try:
         found, problem = lab.detectable(run.id, metric, query.get("against")), None
@@ -45,6 +50,6 @@ def show(lab: Lab, run: Run, query: Query) -> str:
 
 def actions(lab: Lab) -> dict[str, Action]:
     def learn(query: Query) -> None:
-        lab.start_learning_curve(query["run"])
+        start_learning_curve(lab.workspace, query["run"])
 
     return {"learn": learn}

@@ -1,7 +1,9 @@
 """The tab that shows what a run's models use."""
 
-from .....core.lab import Lab, Run
+from .....core.lab import Lab
 from .....core.reporting import explanations
+from .....core.workspace.account import account_of
+from .....storage.records import Run
 from ...rendering import render
 from ...view import Query
 
@@ -13,7 +15,9 @@ def applies(lab: Lab, run: Run) -> bool:
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:
-    shuffled = "importance" in query or lab.is_quick_to_shuffle(run.id)
+    account = account_of(run)
+    # A network's permutation importance can take minutes.
+    shuffled = "importance" in query or (account.is_stored and not account.is_network)
     explanation = lab.explain(run.id, importance=shuffled)
     charts = explanations.charts(explanation)
     absences = explanations.absences(explanation)
