@@ -9,13 +9,14 @@ from ...core.lab.launches import announce_and_start, prepare_added_value, prepar
 from ...core.lab.results import arms_of
 from ...core.recipes import settings
 from ...core.runs.launching import prepare_demo
+from ...core.statistics.divisions import PROTOCOLS
 from .app import Invocation, command, say
 from .comparing import report_comparison
 from .following import Detach, fail_if_unfinished, follow, report_run, report_study
 
 Corpus = Annotated[str, typer.Option(help="An imported corpus.")]
 Target = Annotated[str | None, typer.Option(help="The label to predict. Otherwise the corpus's standard one.")]
-Protocol = Annotated[str | None, typer.Option(help="cv, official or holdout.")]
+Protocol = Annotated[str | None, typer.Option(help=f"One of {', '.join(PROTOCOLS)}.")]
 TestCorpus = Annotated[str | None, typer.Option(help="Train on --corpus, and test on this one.")]
 Exclude = Annotated[list[str] | None, typer.Option(metavar="ID", help="Leave this person out. Repeatable.")]
 Changes = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]

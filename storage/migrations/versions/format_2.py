@@ -9,7 +9,8 @@ import sqlalchemy as sa
 import yaml
 from alembic import op
 
-from ablatory.storage.migrations import execute
+# Alembic loads this file by its path, so it can have no relative import.
+from ablatory.storage.migrations import execute  # pyright: ignore[reportMissingImports]
 
 revision = "2"
 down_revision = "1"

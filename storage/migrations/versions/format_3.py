@@ -12,8 +12,9 @@ from typing import Any
 
 from alembic import op
 
-from ablatory.storage.migrations import execute
-from ablatory.storage.tables import reviews
+# Alembic loads this file by its path, so it can have no relative import.
+from ablatory.storage.migrations import execute  # pyright: ignore[reportMissingImports]
+from ablatory.storage.tables import reviews  # pyright: ignore[reportMissingImports]
 
 revision = "3"
 down_revision = "2"
