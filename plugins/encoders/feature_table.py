@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -27,30 +27,25 @@ from ...core import (
     visit_of,
 )
 from ..formats.files import File
+from ..formats.tables.cells import numbers_in
+from ..formats.tables.columns import is_bookkeeping
 from ..formats.tables.opening import read_table
-from ..formats.tables.shapes.features import BOOKKEEPING, numbers_in
 from ..formats.tables.sheets import Sheet
 
 _SPREAD = " (SD)"
 
 
 @dataclass(frozen=True)
-class _Values:
+class _Numbers:
     """`values` has a column for each of `columns`. The `source` is a file's name, and empty for the corpus."""
 
     source: str
     columns: list[str]
     values: np.ndarray
-    unused: list[str]
-
-
-@dataclass(frozen=True)
-class _Numbers(_Values):
-    """Those of a sheet, with a row for each of its own."""
-
-    index: RowIndex
-    lines: list[int]
-    notes: list[str]
+    unused: Sequence[str] = ()
+    # Of a file: each row's line, and what the user should know of its numbers.
+    lines: Sequence[int] = ()
+    notes: Sequence[str] = ()
 
 
 class FeatureTable(Encoder):
@@ -73,8 +68,8 @@ class FeatureTable(Encoder):
     _instead: Path | None = None
 
     def check(self) -> None:
-        if self.file and not self._table.columns:
-            raise UserError(f"{self._table.index.source} has no column of numbers to use as a feature; check the file.")
+        if self.file and not self._names:
+            raise UserError(f"{self._table[0].source} has no column of numbers to use as a feature; check the file.")
 
     def expect(self, names: Sequence[str], table: Path | None = None) -> None:
         self._expected, self._instead = tuple(names), table
@@ -94,13 +89,13 @@ class FeatureTable(Encoder):
         return self._expected or (self._names if self.file else ())
 
     def lacks(self, person: Participant) -> str | None:
-        table, rows = self._rows(person)
+        table = self._of(person)
         lack = f"features in {table.source}" if table.source else "table of features"
-        return None if np.isfinite(table.values[rows]).any() else lack
+        return None if np.isfinite(table.values).any() else lack
 
     def fetch(self, person: Participant) -> np.ndarray:
-        table, rows = self._rows(person)
-        frames = np.ma.masked_invalid(table.values[rows])
+        table = self._of(person)
+        frames = np.ma.masked_invalid(table.values)
         spreads = np.ma.masked_where(frames.count(axis=0) < 2, frames.std(axis=0))
         # A column that is there and empty is missing, and not absent.
         found = {name + ending: np.nan for name in table.unused for ending in ("", _SPREAD)}
@@ -116,12 +111,12 @@ class FeatureTable(Encoder):
     def remarks(self, people: Sequence[Participant]) -> Sequence[str]:
         if not self.file:
             return ()
-        table = self._table
-        matched, source = table.index.match(people), table.index.source
-        said = [*table.notes, *table.index.strays(matched, table.lines)]
+        table, index = self._table
+        matched, source = index.match(people), table.source
+        said = [*table.notes, *index.strays(matched, table.lines)]
         if len({(person_of(one), rows[0]) for one, rows in matched.items()}) < len(matched):
             said.append(f"{source} does not tell visits apart, so all of a person's visits have the same features.")
-        if table.index.has_repeats:
+        if index.has_repeats:
             said.append(f"{source} has several rows for one person or visit; their mean and deviation (SD) are used.")
         elif any(len(rows) > 1 for rows in matched.values()):
             said.append(f"{source} has several files or visits for one person; their mean is used.")
@@ -136,63 +131,49 @@ class FeatureTable(Encoder):
 
     @cached_property
     def _names(self) -> list[str]:
-        columns = self._table.columns
-        spreads = [name + _SPREAD for name in columns if self._table.index.has_repeats]
-        return list(dict.fromkeys(columns + spreads))
+        table, index = self._table
+        return list(dict.fromkeys(table.columns + [name + _SPREAD for name in table.columns if index.has_repeats]))
 
     @cached_property
-    def _table(self) -> _Numbers:
-        if self._instead:
-            return _read(self._instead, _digest(self._instead), (), self.id_column, self.visit_column)
-        assert self.file
-        return _read(self.file, _digest(self.file), self.ignore, self.id_column, self.visit_column)
+    def _table(self) -> tuple[_Numbers, RowIndex]:
+        if not (path := self._instead or self.file) or not path.is_file():
+            raise UserError(f"There is no table of features at {path}; check the path.")
+        digest = hashlib.sha256(File.loose(path).read()).hexdigest()
+        return _read(path, digest, () if self._instead else self.ignore, self.id_column, self.visit_column)
 
-    def _imported(self, person: Participant) -> _Values:
+    def _of(self, person: Participant) -> _Numbers:
+        """Someone new may come with a table of their own, whose rows are all theirs."""
+        if given := next(filter(None, (own.precomputed.get(GIVEN_FEATURES) for own in person.recordings)), None):
+            sheet = read_table(file := File.loose(Path(given)), (*NAMING_COLUMNS, *self._expected))
+            ids = sheet.column_named([self.id_column or "participant", "id", "subject", "participant_id"])
+            if len(set(sheet.cells(ids))) > 1:
+                raise UserError(f"{file.name} holds several people; give a table of one person's features.")
+            return _numbers(sheet, file.name, [name for name in sheet.columns if name in self._expected], ids)
+        if self.file or self._instead:
+            table, index = self._table
+            return replace(table, values=table.values[index.rows_of(person)])
         wanted = set(self._expected)
         names = [name for name in features_of([person]) if name in wanted or not wanted]
         rows = [[own.features.get(name, np.nan) for name in names] for own in person.recordings]
-        return _Values("", names, np.array(rows, dtype=float).reshape(len(rows), len(names)), [])
-
-    def _rows(self, person: Participant) -> tuple[_Values, list[int]]:
-        """Someone new may come with a table of their own, whose rows are all theirs."""
-        given = next(
-            (own.precomputed[GIVEN_FEATURES] for own in person.recordings if GIVEN_FEATURES in own.precomputed), None
-        )
-        if not given and not self.file and not self._instead:
-            return self._imported(person), list(range(len(person.recordings)))
-        if not given:
-            return self._table, self._table.index.rows_of(person)
-        sheet = read_table(File.loose(Path(given)), (*NAMING_COLUMNS, *self._expected))
-        ids = column_named(sheet.columns, [self.id_column or "participant", "id", "subject", "participant_id"])
-        if len({row.cells.get(ids or "") for row in sheet.rows}) > 1:
-            raise UserError(f"{Path(given).name} holds several people; give a table of one person's features.")
-        columns = [name for name in sheet.columns if name in self._expected]
-        index = RowIndex(Path(given).name, ["participant"], [])
-        return _numbers(sheet, index, columns), list(range(len(sheet.rows)))
-
-
-def _digest(path: Path) -> str:
-    if not path.is_file():
-        raise UserError(f"There is no table of features at {path}; check the path.")
-    return hashlib.sha256(File.loose(path).read()).hexdigest()
+        return _Numbers("", names, np.array(rows, dtype=float).reshape(len(rows), len(names)))
 
 
 @lru_cache(maxsize=2)
-def _read(path: Path, _digest: str, ignore: tuple[str, ...], ids: str, visits: str) -> _Numbers:
+def _read(path: Path, _digest: str, ignore: tuple[str, ...], ids: str, visits: str) -> tuple[_Numbers, RowIndex]:
     sheet = read_table(File.loose(path), (*NAMING_COLUMNS, *filter(None, (ids, visits))))
     if not sheet.rows:
         raise UserError(f"{path.name} has no rows under its header; check the file.")
     index = RowIndex(path.name, sheet.columns, [row.cells for row in sheet.rows], ids, visits)
-    for name in ignore:
-        if not column_named(sheet.columns, [name]):
-            raise unknown("column", name, sheet.columns)
-    skipped = BOOKKEEPING | {*map(squash, (*ignore, index.id_column, index.visit_column or "participant"))}
-    return _numbers(sheet, index, [name for name in sheet.columns if squash(name) not in skipped])
+    if strange := [name for name in ignore if not sheet.column_named([name])]:
+        raise unknown("column", strange[0], sheet.columns)
+    skipped = {*map(squash, (*ignore, index.id_column, index.visit_column or "participant"))}
+    wanted = [name for name in sheet.columns if squash(name) not in skipped and not is_bookkeeping(name)]
+    return _numbers(sheet, path.name, wanted, index.id_column), index
 
 
-def _numbers(sheet: Sheet, index: RowIndex, wanted: Sequence[str]) -> _Numbers:
+def _numbers(sheet: Sheet, source: str, wanted: Sequence[str], ids: str) -> _Numbers:
     notes: list[str] = []
-    columns = numbers_in(sheet, wanted, index.source, notes.append)
+    columns = numbers_in(sheet, wanted, source, notes.append)
     values = np.array([*columns.values()], dtype=float).reshape(len(columns), len(sheet.rows)).T
-    unused = [name for name in sheet.columns if name not in columns and name not in (index.id_column, "visit")]
-    return _Numbers(index.source, list(columns), values, unused, index, [row.line for row in sheet.rows], notes)
+    unused = [name for name in sheet.columns if name not in columns and name not in (ids, "visit")]
+    return _Numbers(source, list(columns), np.ascontiguousarray(values), unused, [r.line for r in sheet.rows], notes)

@@ -1,18 +1,16 @@
 """Finds a corpus's files, loose or in archives. Nothing is ever written beside them."""
 
-import filecmp
 import os
 import re
 import tarfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
-from ...core import AudioFile, Intake, Problem, Refusal, UserError, decode, limits
+from ...core import AudioFile, Intake, Refusal, UserError, decode, limits
 
 _SOUND = ".wav .flac .mp3 .m4a .aac .opus .ogg .oga .wma .aif .aiff .amr .sph"
 MEDIA = tuple(f"{_SOUND} .mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mts .3gp".split())
@@ -78,15 +76,6 @@ class File:
         return AudioFile.inspect(self.path, self.member, self.name)
 
 
-def open_file(path: Path, encodings: Mapping[str, str], used: dict[Path, str | None]) -> File:
-    """Enters the file in `used`. Of the names and patterns in `encodings` that fit it, the longest counts."""
-    place = path.as_posix().casefold()
-    fitting = [n for n in encodings if place.endswith(f"/{n}".casefold()) or fnmatch(place, f"*/{n}".casefold())]
-    named = encodings[max(fitting, key=len)] if fitting else None
-    used.setdefault(path, None)
-    return File(PurePosixPath(path.as_posix()), path, encoding=named, on_decoded=lambda own: used.update({path: own}))
-
-
 def is_litter(name: str) -> bool:
     """What macOS, office programs and version control leave among the real files."""
     return name.startswith((".", "~$")) or name == "__MACOSX"
@@ -113,15 +102,6 @@ def walk(path: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(names) if not is_litter(name))
 
 
-def holds(path: Path, pattern: str) -> bool:
-    """Whether a file's name matches, here or in the zip that `path` is."""
-    if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if any(re.fullmatch(pattern, PurePosixPath(name).name) for name in archive.namelist()):
-                return True
-    return any(re.fullmatch(pattern, file.name) for file in walk(path))
-
-
 def is_archive(path: Path) -> bool:
     return path.name.lower().endswith((".zip", *_TARS))
 
@@ -134,43 +114,6 @@ def unpack(path: Path, wanted: Callable[[PurePosixPath], object], intake: Intake
         if isinstance(error, OSError) and error.errno:
             raise
         raise UserError(f"{path.name} is damaged or cut short; download it again.") from None
-
-
-def gather(path: Path, pattern: str, archives: str, intake: Intake, problems: list[Problem]) -> list[File]:
-    """The files whose place ends in `pattern`, loose or in the archives whose names match. A loose copy wins."""
-
-    def key(place: PurePosixPath) -> str:
-        match = re.search(f"(?:^|/)({pattern})$", str(place), re.I)
-        return match[1].lower() if match else ""
-
-    def members(archive: Path) -> list[File]:
-        try:
-            return unpack(archive, lambda place: key(place) and key(place) not in found, intake)
-        except UserError as error:
-            problems.append(left_out(None, error, "Its files are"))
-            return []
-
-    everything, found = list(walk(path)), {}
-    for file in map(File.loose, everything):
-        if name := key(file.place):
-            check_same(found.setdefault(name, file).path, file.path)
-    packed = [file for file in everything if is_archive(file) and (file == path or re.match(archives, file.name, re.I))]
-    for files in intake.each("Opening archives", members, packed):
-        found = {key(file.place): file for file in files} | found
-    return [found[name] for name in sorted(found)]
-
-
-def check_same(first: Path, other: Path) -> None:
-    """Of two files with one name, either may be read only if they are alike."""
-    if first != other and not filecmp.cmp(first, other, shallow=False):
-        raise Refusal(f"{first} and {other} are two versions of one file; keep one.")
-
-
-def left_out(person: str | None, error: UserError, what: str = "The recording is") -> Problem:
-    """A refusal stops the import, and so is raised again."""
-    if isinstance(error, Refusal):
-        raise error
-    return Problem(person, f"{error} {what} left out.")
 
 
 def _place(archive: Path, member: str) -> PurePosixPath | None:

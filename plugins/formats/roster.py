@@ -1,9 +1,9 @@
 """Collects what several files say about each person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 from ...core import (
     Corpus,
@@ -14,13 +14,13 @@ from ...core import (
     Recording,
     Refusal,
     Split,
+    UserError,
     show_label,
     visit_of,
     words_in,
 )
-from .files import MEDIA, PICTURES, is_archive
+from .files import MEDIA, PICTURES, Note, is_archive
 
-Item = TypeVar("Item")
 # Costs are in bytes of sound to be hashed. Text is much slower to read.
 _MOST_COST, _COST_OF_A_FILE, _COST_OF_TEXT = 300_000_000, 200_000, 100
 _FEWEST_OPENED, _MOST_WORDS_QUOTED = 3, 3
@@ -29,10 +29,39 @@ REST_IS_KEPT = "The rest is kept, and only runs that need audio go without it."
 _PASSED_OVER = Problem(None, "Some files were not used; a look before importing lists each, with the reason.")
 
 
+class Source(Protocol):
+    """The files of one recording."""
+
+    @property
+    def person(self) -> str: ...
+    def files(self) -> list[Path]: ...
+
+
+S = TypeVar("S", bound=Source)
+# What came of reading a source, with the notes on it. Where nothing did, the one note says why.
+Outcome = tuple[S, Recording | None, list[str]]
+
+
+def attempt(source: S, read: Callable[[S, Note], Recording], what: str = "The recording is") -> Outcome[S]:
+    notes: list[str] = []
+    try:
+        return source, read(source, notes.append), notes
+    except UserError as error:
+        return source, None, [left_out(error, what)]
+
+
+def left_out(error: UserError, what: str = "The recording is") -> str:
+    """A refusal stops the import, and so is raised again."""
+    if isinstance(error, Refusal):
+        raise error
+    return f"{error} {what} left out."
+
+
 class Roster:
     """Two values for one label stop the import, except for those in `lenient`, where the first stands."""
 
-    def __init__(self, lenient: Collection[str] = (), remedy: str = "keep one") -> None:
+    def __init__(self, intake: Intake, lenient: Collection[str] = (), remedy: str = "keep one") -> None:
+        self.intake = intake
         self.labels: dict[str, dict[str, Label]] = defaultdict(dict)
         self.recordings: dict[str, list[Recording]] = defaultdict(list)
         self.problems: list[Problem] = []
@@ -64,19 +93,20 @@ class Roster:
         self.unused[file] = reason
         self.problems.append(_PASSED_OVER)
 
-    def to_open(
-        self,
-        items: Sequence[Item],
-        intake: Intake,
-        whose: Callable[[Item], str],
-        files: Callable[[Item], Iterable[Path]],
-    ) -> list[Item]:
-        """The recordings that are to be read now. The others are only counted."""
-        if not intake.is_glance:
-            return list(items)
-        chosen = _within_reach([{*files(item)} for item in items])
-        self.unopened.update(whose(item) for at, item in enumerate(items) if at not in chosen)
-        return [item for at, item in enumerate(items) if at in chosen]
+    def read_each(
+        self, sources: Sequence[S], read: Callable[[S, Note], Recording], what: str = "The recording is"
+    ) -> list[Outcome[S]]:
+        """A glance reads some, and only counts the others."""
+        if self.intake.is_glance:
+            chosen = _within_reach([{*source.files()} for source in sources])
+            self.unopened.update(source.person for at, source in enumerate(sources) if at not in chosen)
+            sources = [source for at, source in enumerate(sources) if at in chosen]
+        return self.intake.each("Reading recordings", lambda source: attempt(source, read, what), sources)
+
+    def add(self, source: Source, recording: Recording | None, notes: Sequence[str]) -> None:
+        self.problems += [Problem(source.person, message) for message in notes]
+        if recording:
+            self.recordings[source.person].append(recording)
 
     def corpus(self) -> Corpus:
         people, explained = [], {problem.participant for problem in self.problems}

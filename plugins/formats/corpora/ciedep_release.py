@@ -38,7 +38,7 @@ class CIEDepRelease(CorpusFormat):
         return path.is_dir() and any(path.glob("*.pkl")) and all(f.suffix in (".pkl", ".csv") for f in walk(path))
 
     def read(self, path: Path) -> Corpus:
-        roster, pickles = Roster(), [file for file in walk(path) if file.suffix == ".pkl"]
+        roster, pickles = Roster(self.intake), [file for file in walk(path) if file.suffix == ".pkl"]
         if len(tables := tables_in(path) if path.is_dir() else []) != 1 or not pickles:
             raise UserError(f"{path} must hold .pkl files and one table with Participant_ID and the PHQ-8 score.")
         if len({file.stem for file in pickles}) < len(pickles):

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from ....core import SAMPLE_RATE, AudioFile, Corpus, CorpusFormat, Turn, UserError
-from ..files import File, Note, gather, holds
+from ..files import File, Note
 from ..roster import Roster
 from ..transcripts.lines import Readers
 from ..transcripts.roles import Cast
 from . import daic
+from .downloads import gather, holds
 
 _LABEL_FILES = r"(train|dev|test)_split_Depression_AVEC2017\.csv|full_test_split\.csv"
 # Seconds by which these people's released transcripts run early.
@@ -35,8 +36,8 @@ class DaicWoz(CorpusFormat):
         return holds(path, rf"{_LABEL_FILES}|\d+_P\.zip|\d+_TRANSCRIPT\.csv")
 
     def read(self, path: Path) -> Corpus:
-        roster, cleaned = Roster(lenient=["sex"]), set()
-        for file in gather(path, _LABEL_FILES, "$^", self.intake, roster.problems):
+        roster, cleaned = Roster(self.intake, lenient=["sex"]), set()
+        for file in gather(path, _LABEL_FILES, "$^", roster):
             split = file.name.lower().removeprefix("full_").partition("_")[0]
             for person, row in daic.label_rows(file):
                 labels = daic.main_labels(row, file.name) | daic.item_labels(row, file.name)
@@ -57,7 +58,7 @@ class DaicWoz(CorpusFormat):
                 note("The transcript has no interviewer lines; usable wherever no question is needed.")
             return turns
 
-        daic.add_interviews(path, roster, self.intake, read_turns)
+        daic.add_interviews(path, roster, read_turns)
         if cleaned:
             roster.note(None, f"Markup, sync markers and prompt IDs were taken out of {len(cleaned)} transcripts.")
         return roster.corpus()

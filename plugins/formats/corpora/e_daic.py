@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from ....core import AudioFile, Corpus, CorpusFormat, Label, Turn
-from ..files import File, Note, gather, holds
+from ..files import File, Note
 from ..roster import Roster
-from ..tables.cells import TRUTHS, coded, numeric
+from ..tables.cells import TRUTHS
 from ..transcripts.lines import Readers
 from . import daic
+from .downloads import coded, gather, holds, numeric
 
 _ITEM_FILE, _DETAIL_FILE = "detailed_phq8_labels.csv", "detailed_lables.csv"
 _LABEL_FILES = rf"(train|dev|test)_split\.csv|{_ITEM_FILE}|{_DETAIL_FILE}"
@@ -24,8 +25,8 @@ class EDaic(CorpusFormat):
         return holds(path, r"\d+_P\.tar(\.gz)?|\d+_Transcript\.csv") and not holds(path, r".*_AVEC2017\.csv")
 
     def read(self, path: Path) -> Corpus:
-        roster = Roster(lenient=["sex"])
-        found = gather(path, _LABEL_FILES, "labels", self.intake, roster.problems)
+        roster = Roster(self.intake, lenient=["sex"])
+        found = gather(path, _LABEL_FILES, "labels", roster)
         files = {file.name.lower(): file for file in found}
         for split in ("train", "dev", "test"):
             for person, row in daic.label_rows(files[name]) if (name := f"{split}_split.csv") in files else ():
@@ -39,8 +40,8 @@ class EDaic(CorpusFormat):
             _add_details(files[_DETAIL_FILE], roster)
         if _ITEM_FILE in files:
             _add_items(files[_ITEM_FILE], roster)
-        daic.add_interviews(path, roster, self.intake, _turns)
-        shared = [person for person, own in roster.recordings.items() if own and int(person) in _DAIC_WOZ_IDS]
+        daic.add_interviews(path, roster, _turns)
+        shared = [person for person in roster.recordings if int(person) in _DAIC_WOZ_IDS]
         for person in roster.recordings:
             roster.label(person, {"in_daic_woz": person in shared})
         roster.note(None, "The transcripts name no speakers, so every row counts as the participant's.")

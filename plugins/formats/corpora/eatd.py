@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Literal
 
 from ....core import Corpus, CorpusFormat, Refusal
-from ..files import File, gather, holds
+from ..files import File
 from ..roster import Roster
 from ..tables.sheets import number
-from .clips import Clip, add_clips
+from .downloads import Clip, add_clips, gather, holds
 
 _ANSWERS = ("positive", "negative", "neutral")
 _FOLDER = r"(?:[tv]_|train/(?:t_)?|validation/(?:v_)?)\d+"
@@ -32,10 +32,10 @@ class Eatd(CorpusFormat):
         return holds(path, r"new_label\.txt|neutral_out\.wav|EATD-Corpus\.(zip|tar\.gz|tgz|tar)")
 
     def read(self, path: Path) -> Corpus:
-        roster, clips, ending = Roster(), [], "_out.wav" if self.denoised else ".wav"
+        roster, clips, ending = Roster(self.intake), [], "_out.wav" if self.denoised else ".wav"
         wanted = rf"{_FOLDER}/(?:(?:{'|'.join(_ANSWERS)})(?:{ending}|\.txt)|(?:new_)?label\.txt)"
         folders: dict[str, dict[str, File]] = defaultdict(dict)
-        for file in gather(path, wanted, "EATD", self.intake, roster.problems):
+        for file in gather(path, wanted, "EATD", roster):
             folder = file.place.parent
             person = folder.name if re.match("[tv]_", folder.name) else f"{folder.parent.name[0]}_{folder.name}"
             folders[person.lower()][file.name.lower()] = file
@@ -47,6 +47,7 @@ class Eatd(CorpusFormat):
                 if not index or not 25 <= index <= 100:
                     raise Refusal(f"Participant {person} has '{cell[:20]}' in {label.name}, which is no SDS score.")
                 roster.label(person, {"sds": index, "depressed": index >= _DEPRESSED_FROM})
-            clips += [Clip(person, files.get(one + ending), files.get(f"{one}.txt"), task=one) for one in _ANSWERS]
-        add_clips(clips, roster, self.intake, "zh")
+            for task in _ANSWERS:
+                clips.append(Clip(person, files.get(task + ending), "zh", files.get(f"{task}.txt"), task=task))
+        add_clips(clips, roster)
         return roster.corpus()

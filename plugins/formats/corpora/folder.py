@@ -24,7 +24,7 @@ class Folder(Study):
         return bool(study_files(path, self.cast))
 
     def read(self, path: Path) -> Corpus:
-        roster, cast = Roster(), self.cast
+        roster, cast = Roster(self.intake), self.cast
         files = [file for file in study_files(path, cast) if file.stem.lower() != "labels"]
         # Beside recordings, a document is nobody's only answer, but one about the study.
         owners = dict.fromkeys(files, "") if any(map(is_media, files)) else _owners_by_name(files, cast)

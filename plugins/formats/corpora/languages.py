@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core import SAMPLE_RATE, Intake, Pretrained, Recording, Samples, UserError
+from ....core import SAMPLE_RATE, Pretrained, Recording, Samples, UserError
 from ..roster import Roster
 
 DETECTOR = "openai/whisper-tiny"
@@ -46,12 +46,9 @@ def set_language(person: str, code: str | None, roster: Roster) -> None:
     roster.recordings[person] = [replace(recording, language=code) for recording in roster.recordings[person]]
 
 
-def detect_languages(
-    people: Sequence[str], roster: Roster, intake: Intake, model: str, among: Collection[str] = ()
-) -> None:
+def detect_languages(people: Sequence[str], roster: Roster, model: str, among: Collection[str] = ()) -> None:
     """A person's recordings are heard together, since one alone is more often mistaken. Doubt leaves it unknown."""
-
-    if intake.is_glance:
+    if roster.intake.is_glance or not people:
         return
 
     @cache
@@ -66,16 +63,16 @@ def detect_languages(
         return dict(network().detect_language(np.concatenate(pieces))[2])
 
     try:
-        revision = Pretrained(model).revision() if people else None
+        revision = Pretrained(model).revision()
     except UserError as error:
         return roster.note(None, f"Languages were not detected. {error}")
     for done, person in enumerate(people):
-        intake.report(f"Detecting languages, {done} of {len(people)}")
+        roster.intake.report(f"Detecting languages, {done} of {len(people)}")
         heard = [recording for recording in roster.recordings[person] if recording.speech_spans][:_MOST_RECORDINGS]
         if not heard or not heard[0].audio:
             continue
         identity = ["language", revision, [(recording.digest, recording.speech_spans) for recording in heard]]
-        found = intake.remember(heard[0].audio, identity, partial(chances, heard))
+        found = roster.intake.remember(heard[0].audio, identity, partial(chances, heard))
         found = {code: found[code] for code in among or found}
         code = max(found, key=found.__getitem__)
         if (chance := found[code] / sum(found.values())) < _SURE_FROM:

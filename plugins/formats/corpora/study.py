@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
+from fnmatch import fnmatch
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -13,7 +14,6 @@ from ....core import (
     Languages,
     Line,
     Participant,
-    Problem,
     Recording,
     Refusal,
     SpeakerSeparator,
@@ -23,8 +23,8 @@ from ....core import (
     text_of,
 )
 from ...separators import ByChannelOrVoice
-from ..files import MEDIA, File, Note, left_out, open_file, walk
-from ..roster import REST_IS_KEPT, Roster
+from ..files import MEDIA, File, Note, walk
+from ..roster import REST_IS_KEPT, Outcome, Roster, attempt, left_out
 from ..transcripts.lines import Readers
 from ..transcripts.names import key_of
 from ..transcripts.roles import Cast, Part, recurring_interviewers
@@ -37,8 +37,6 @@ _SECONDS_TO_LISTEN = 20
 # A table may lie in a home folder.
 _MOST_OTHER_FILES = 10_000
 _OF_ANOTHER_KIND = "It is not a kind of recording or transcript that can be read."
-
-_Result = tuple[Recording | None, list[Problem]]
 
 
 class Study(CorpusFormat):
@@ -56,7 +54,12 @@ class Study(CorpusFormat):
     _used: dict[Path, str | None] = {}  # noqa: RUF012
 
     def open(self, path: Path) -> File:
-        return open_file(path, self.encodings, self._used)
+        """Of the names and patterns in `encodings` that fit it, the longest counts."""
+        place, given = path.as_posix().casefold(), self.encodings
+        fitting = [n for n in given if place.endswith(f"/{n}".casefold()) or fnmatch(place, f"*/{n}".casefold())]
+        named = given[max(fitting, key=len)] if fitting else None
+        self._used.setdefault(path, None)
+        return replace(File.loose(path), encoding=named, on_decoded=lambda own: self._used.update({path: own}))
 
     @property
     def cast(self) -> Cast:
@@ -68,27 +71,24 @@ class Study(CorpusFormat):
         cast = self.cast
         entries = [own for entry in entries for own in with_companions(entry, cast, roster)]
         roster.used |= dict.fromkeys(file for entry in entries for file in entry.files())
-        every, entries = entries, roster.to_open(entries, self.intake, lambda entry: entry.person, Entry.files)
-        results = self.intake.each("Reading recordings", partial(self._read, cast), entries)
-        results = self._with_interviewers_known(entries, results)
-        for done, (entry, (recording, problems)) in enumerate(zip(entries, results, strict=True)):
-            roster.problems += problems
+        outcomes = roster.read_each(entries, partial(self._read, cast))
+        hosts = recurring_interviewers([(entry.person, own) for entry, own, _ in outcomes if own], cast)
+        for done, outcome in enumerate(outcomes):
+            entry, recording, notes = self._with_interviewers_known(outcome, hosts)
             if not recording:
-                roster.unused |= dict.fromkeys(entry.files(), problems[-1].message)
+                roster.unused |= dict.fromkeys(entry.files(), notes[-1])
             elif recording.audio and not recording.turns and not self.intake.is_glance:
-                self.intake.report(f"Listening for speakers, {done} of {len(entries)}")
+                self.intake.report(f"Listening for speakers, {done} of {len(outcomes)}")
                 try:
-                    recording = self._separated(recording, recording.audio, partial(roster.note, entry.person))
+                    recording = self._separated(recording, recording.audio, notes.append)
                 except UserError as error:
-                    roster.problems.append(left_out(entry.person, error))
-                    continue
-            if recording:
-                roster.recordings[entry.person].append(recording)
+                    recording, notes = None, [*notes, left_out(error)]
+            roster.add(entry, recording, notes)
         if self.separator:
             self.separator.release()
         self._add_languages(roster)
         # Text is quick to decode, so a glance shows the encoding even of what it left closed.
-        for path in {path for entry in every for path in entry.transcripts} - self._used.keys():
+        for path in {path for entry in entries for path in entry.transcripts} - self._used.keys():
             with suppress(UserError):
                 self.open(path).text()
         roster.used |= self._used
@@ -103,56 +103,43 @@ class Study(CorpusFormat):
             if file not in known and file.resolve() not in known:
                 roster.unused[file] = reason if file.suffix.lower() in readable else _OF_ANOTHER_KIND
 
-    def _with_interviewers_known(self, entries: Sequence[Entry], results: Sequence[_Result]) -> list[_Result]:
+    def _with_interviewers_known(self, outcome: Outcome[Entry], hosts: set[str]) -> Outcome[Entry]:
         """Reads again where the guess fell on someone who, as the whole study shows, holds the interviews."""
-        read = [(entry.person, own) for entry, (own, _) in zip(entries, results, strict=True) if own]
-        hosts = recurring_interviewers(read, self.cast)
+        entry, recording, _ = outcome
+        if not (hosts and recording and recording.roles == "guessed"):
+            return outcome
+        roles = {name: turns[0].role for name, turns in recording.cast().items()}
+        own = [name for name in roles if key_of(name) in hosts]
+        if len(own) == len(roles) or all(roles[name] == "interviewer" for name in own):
+            return outcome
+        given: dict[str, Part] = dict.fromkeys(own, "interviewer")
+        _, again, notes = attempt(entry, partial(self._read, replace(self.cast, given=given | self.speakers)))
+        why = f"Taken as an interviewer, for speaking in several people's recordings: {shortlist(own)}."
+        return entry, again, [why, *notes]
 
-        def settled(entry: Entry, result: _Result) -> _Result:
-            if not (hosts and (recording := result[0]) and recording.roles == "guessed"):
-                return result
-            roles = {name: turns[0].role for name, turns in recording.cast().items()}
-            own = [name for name in roles if key_of(name) in hosts]
-            if len(own) == len(roles) or all(roles[name] == "interviewer" for name in own):
-                return result
-            given: dict[str, Part] = dict.fromkeys(own, "interviewer")
-            again, problems = self._read(replace(self.cast, given=given | self.speakers), entry)
-            why = f"Taken as an interviewer, for speaking in several people's recordings: {shortlist(own)}."
-            return again, [Problem(entry.person, why), *problems]
-
-        return [*map(settled, entries, results)]
-
-    def _read(self, cast: Cast, entry: Entry) -> _Result:
+    def _read(self, cast: Cast, entry: Entry, note: Note) -> Recording:
         """A recording with no turns is still to be listened to."""
-        problems = []
-
-        def note(message: str) -> None:
-            problems.append(Problem(entry.person, message))
-
         try:
-            try:
-                audio, heard = self._sound(entry, note)
-            except UserError as error:
-                if isinstance(error, Refusal) or not (entry.text or entry.transcripts):
-                    raise
-                note(f"{error} {REST_IS_KEPT}")
-                audio, heard = None, []
-            files = [self.open(path) for path in entry.transcripts]
-            if files and entry.text:
-                note("A row has both a transcript and text; the transcript is read.")
-            elif not audio and ":" in entry.text and cast.role(entry.text.partition(":")[0]):
-                files = [dialogue_file(entry.text)]
-            if files or (heard and not entry.text):
-                recording = cast.recording(entry.person, files, audio, note, partial(with_speakers, heard=heard))
-            elif audio:
-                is_raw = self.separator and not entry.text and audio.seconds >= _SECONDS_TO_LISTEN
-                recording = Recording(audio, () if is_raw else (Turn(0.0, audio.seconds, "participant", entry.text),))
-            else:
-                recording = Recording(None, (Turn(None, None, "participant", entry.text),) if entry.text else ())
+            audio, heard = self._sound(entry, note)
         except UserError as error:
-            return None, [left_out(entry.person, error)]
+            if isinstance(error, Refusal) or not (entry.text or entry.transcripts):
+                raise
+            note(f"{error} {REST_IS_KEPT}")
+            audio, heard = None, []
+        files = [self.open(path) for path in entry.transcripts]
+        if files and entry.text:
+            note("A row has both a transcript and text; the transcript is read.")
+        elif not audio and ":" in entry.text and cast.role(entry.text.partition(":")[0]):
+            files = [dialogue_file(entry.text)]
+        if files or (heard and not entry.text):
+            recording = cast.recording(entry.person, files, audio, note, partial(with_speakers, heard=heard))
+        elif audio:
+            is_raw = self.separator and not entry.text and audio.seconds >= _SECONDS_TO_LISTEN
+            recording = Recording(audio, () if is_raw else (Turn(0.0, audio.seconds, "participant", entry.text),))
+        else:
+            recording = Recording(None, (Turn(None, None, "participant", entry.text),) if entry.text else ())
         image = str(entry.image) if entry.image else None
-        return replace(recording, image=image, task=entry.task, features=dict(entry.features)), problems
+        return replace(recording, image=image, task=entry.task, features=dict(entry.features))
 
     def _sound(self, entry: Entry, note: Note) -> tuple[AudioFile | None, list[Line]]:
         """The recording of all the speakers, and who speaks when in it, if each has a track."""
@@ -199,7 +186,7 @@ class Study(CorpusFormat):
             elif sum(r.audio.seconds for r in recordings if r.audio and not text_of(r.turns)) >= _SECONDS_TO_LISTEN:
                 unknown.append(person)
         if self.detector:
-            detect_languages(unknown, roster, self.intake, self.detector)
+            detect_languages(unknown, roster, self.detector)
 
 
 def dialogue_file(text: str) -> File:

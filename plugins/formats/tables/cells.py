@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 
-from ....core import Instrument, Label, Refusal, UserError, iso_dates, shortlist, squash
+import numpy as np
+
+from ....core import Instrument, Label, UserError, iso_dates, shortlist, squash
 from ..files import Note
-from .sheets import Row, is_missing, number
+from .sheets import Sheet, is_missing, number
 
 SEXES = {"f": "female", "female": "female", "woman": "female", "m": "male", "male": "male", "man": "male"}
 TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
@@ -24,22 +26,9 @@ _ABOUT_A_DAY = re.compile(r"(?:\b|_)(?:date|dob|born|birthdate|birthday|datum)(?
 _EXCELS_EPOCH = date(1899, 12, 30)
 # As in '1 - Several days' and 'Several days (1)'.
 _NUMBER_BESIDE = re.compile(r"^\W{0,2}\d\W+|\W{1,3}\d\W?$")
-
-
-def numeric(row: Row, source: str, *columns: str) -> int | float | None:
-    if is_missing(cell := row.get(*columns)):
-        return None
-    if (value := number(cell)) is None:
-        raise Refusal(f"Line {row.line} of {source} has '{cell}' as {columns[0]}; write a number, or leave it empty.")
-    return value
-
-
-def coded(row: Row, source: str, meanings: Mapping[str, Label], *columns: str) -> Label | None:
-    if is_missing(cell := row.get(*columns)):
-        return None
-    if (key := plain(cell)) not in meanings:
-        raise Refusal(f"Line {row.line} of {source} has '{cell}' as {columns[0]}; write one of {', '.join(meanings)}.")
-    return meanings[key]
+# What tools write where they could measure nothing.
+UNMEASURED = re.compile(r"[+-]?inf(inity)?|-*undefined-*|\?|none|#\S+|-nan|-?1\.#\w+", re.I)
+_MAYBE_GROUPED = re.compile(r"(?m)[1-9]\d{0,2}[.,'’]\d{3}(?:[.,]\d+)?$")
 
 
 def plain(cell: str) -> str:
@@ -80,6 +69,36 @@ def values_of(name: str, cells: Sequence[str], note: Note, instruments: Sequence
     if merged := [cell for cell in spellings if commonest[cell.casefold()] != cell]:
         note(f"In the column {name}, {shortlist(merged, 3)} is read in its commoner letter case.")
     return {cell: commonest[cell.casefold()] for cell in spellings}
+
+
+def numbers_in(sheet: Sheet, columns: Sequence[str], source: str, note: Note) -> dict[str, np.ndarray]:
+    """Without the columns of words, and the empty ones."""
+    cells = {name: [row.cells.get(name) or "nan" for row in sheet.rows] for name in columns}
+    # Only a number such as 1,520 or 1.520 can be in doubt, and most tables have none.
+    if any(_MAYBE_GROUPED.search("\n".join(own)) for own in cells.values()):
+        for name, plain in without_grouping(cells, note).items():
+            cells[name] = [plain.get(cell, cell) for cell in cells[name]]
+    return {name: own for name in columns if (own := _numbers(sheet, name, cells[name], source, note)) is not None}
+
+
+def _numbers(sheet: Sheet, name: str, cells: Sequence[str], source: str, note: Note) -> np.ndarray | None:
+    try:
+        values = np.array(cells, dtype=float)
+    except ValueError:
+        filled = {cell for cell in cells if not is_missing(cell) and not UNMEASURED.fullmatch(cell)}
+        words = {cell for cell in filled if number(cell) is None and cell.lower() not in ("true", "false")}
+        if 2 * sum(cell in words for cell in cells) >= sum(cell in filled for cell in cells):
+            return None
+        if words:
+            line, cell = next((row.line, cell) for row, cell in zip(sheet.rows, cells, strict=True) if cell in words)
+            raise UserError(
+                f"Line {line} of {source} has '{cell[:40]}' as {name}; write a number, or leave it empty."
+            ) from None
+        read = values_of(f"'{name}'", sorted(filled), note, ())
+        if any(isinstance(value, str) for value in read.values()):
+            return None
+        values = np.array([read.get(cell, np.nan) for cell in cells], dtype=float)
+    return values if np.isfinite(values).any() else None
 
 
 def from_serials(column: str, cells: Collection[str], note: Note) -> dict[str, str]:

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from ....core import Instrument, Refusal, shortlist, squash
 from ..files import Note
 from .cells import TRUTHS, answer_numbers, from_serials, plain, without_grouping
 from .columns import SOURCES, standard_names
-from .sheets import Row, Sheet, is_error, is_missing, number
+from .sheets import Sheet, is_error, is_missing, number
 from .workbooks import UNSAVED
 
 EVERY_COLUMN = "*"
@@ -36,14 +35,14 @@ def declared_for(column: str, meaning: str, missing: Missing) -> list[str]:
     return list(own[-1]) if own else []
 
 
-def decoded(
+def decode_cells(
     sheet: Sheet, meanings: Mapping[str, str], missing: Missing, instruments: Sequence[Instrument], note: Note
-) -> Sheet:
-    """With nothing in the cells that hold no value, with words for the codes of classes, and with plain numbers."""
+) -> None:
+    """Leaves nothing in the cells that hold no value, words for the codes of classes, and plain numbers."""
     if strange := [n for n in missing if n != EVERY_COLUMN and not any(_names(n, *pair) for pair in meanings.items())]:
         note(f"Codes for a missing value were given for {shortlist(strange)}, which is not among the columns.")
     labels = {column: set(sheet.cells(column)) for column, meaning in meanings.items() if meaning not in _NOT_LABELS}
-    changes, standard = without_grouping(labels, note), standard_names(instruments)
+    ungrouped, standard = without_grouping(labels, note), standard_names(instruments)
     for column, meaning in meanings.items():
         if meaning == "ignore" or (meaning == "feature" and not missing):
             continue
@@ -69,13 +68,8 @@ def decoded(
         empty = dict.fromkeys([*listed, UNSAVED] if UNSAVED in times else listed, "")
         rest = [cell for cell in times if cell not in empty]
         days = from_serials(column, rest, note) if column in labels or meaning == "visit" else {}
-        if own := days | empty | _worded(rest, words, meaning, column in sheet.scales, instruments):
-            changes[column] = changes.get(column, {}) | own
-    rows = (
-        Row(row.line, row.cells | {c: own[row.cells[c]] for c, own in changes.items() if row.cells.get(c) in own})
-        for row in sheet.rows
-    )
-    return replace(sheet, rows=list(rows)) if changes else sheet
+        worded = _worded(rest, words, meaning, column in sheet.scales, instruments)
+        sheet.recode(column, ungrouped.get(column, {}) | days | empty | worded)
 
 
 def doubtful_codes(

@@ -1,9 +1,10 @@
 """What the columns of a user's table mean."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from ....core import Instrument, UserError, squash, unknown
+from ....core import NAMING_COLUMNS, Instrument, UserError, squash, unknown
 from ..files import DOCUMENTS, MEDIA, TRANSCRIPTS, is_paperwork
 from . import sentences
 from .identifiers import is_personal, possible_ids, spread_over_records
@@ -15,54 +16,41 @@ CONTENTS = ("audio", "text", "transcript")
 SOURCES = (*CONTENTS, "image")
 # Any number of columns may have one of these meanings.
 REPEATABLE = (*SOURCES, "feature", "ignore")
-# Other names, in the order of preference.
-_ALIASES = {
-    "participant": "participant_id subject subject_id patient patient_id person person_id speaker speaker_id id "
-    "record_id participant_code participant_number subject_code pid prolific_pid usubjid subjid ptid "
-    "participant_no respondent_id study_id",
-    "visit": "",
-    "task": "",
-    "feature": "",
-    "audio": "",
-    "text": "",
-    "transcript": "",
-    "image": "",
-    "split": "partition",
-    "depressed": "phq8_binary",
-    "mci": "",
-    "sex": "gender",
-    "age": "",
-    "language": "",
-}
+_OWN_NAMES = ("visit", "task", "feature", *SOURCES, "split", "depressed", "mci", "sex", "age", "language")
+# In the order of preference.
+_IDS = (
+    "participant participant_id subject subject_id patient patient_id person person_id speaker speaker_id id record_id "
+    "participant_code participant_number subject_code pid prolific_pid usubjid subjid ptid participant_no "
+    "respondent_id study_id"
+)
+ID_COLUMNS = tuple(_IDS.split())
+_ALIASES = {"split": ["partition"], "depressed": ["phq8_binary"], "sex": ["gender"]}
 # These stand for the visit only where they give someone more than one.
 _VISIT_ALIASES = (
     "visit_id visit_name visit_number visit_no redcap_event_name event_name timepoint wave session session_id "
     "occasion follow_up week month visit_date date"
 )
 # These stand for the text only where they hold sentences.
-TEXT_ALIASES = (
-    "transcript",
-    "transcription",
-    "response",
-    "answer",
-    "essay",
-    "narrative",
-    "post",
-    "content",
-    "free_text",
-)
-ID_COLUMNS = ("participant", *_ALIASES["participant"].split())
+_TEXT_ALIASES = "transcript transcription response answer essay narrative post content free_text"
+# In a table of features, these say which piece of a recording a row is of.
+FRAME_COLUMNS = re.compile("frame(index|time)?|timestamp|start|end|index|take|trial|repetition")
+_NOT_FEATURES = {*map(squash, NAMING_COLUMNS), "time", "fold"}
 _TOTALS = ("", "_score", "_total", "_sum", "_total_score")
 _NUMBERINGS = [(mark, width) for mark in ("", "q", "item") for width in (1, 2)]
 
 
 def standard_names(instruments: Sequence[Instrument]) -> dict[str, list[str]]:
     """Each standard meaning, with the names that its column may have."""
-    names = {meaning: [meaning, *others.split()] for meaning, others in _ALIASES.items()}
+    names = {"participant": [*ID_COLUMNS]} | {name: [name, *_ALIASES.get(name, [])] for name in _OWN_NAMES}
     for instrument in instruments:
         names[instrument.name] = [stem + ending for ending in _TOTALS for stem in _stems(instrument)]
         names |= {label: [label] for label in instrument.item_labels}
     return names
+
+
+def is_bookkeeping(column: str) -> bool:
+    """Whether it tells whose or when a row of features is, and so is never one of them."""
+    return squash(column) in _NOT_FEATURES or bool(FRAME_COLUMNS.fullmatch(squash(column)))
 
 
 def meanings_of(
@@ -101,7 +89,7 @@ def _guesses(
     standard = standard_names(instruments)
     by_title = {squash(title): c for c, title in reversed(sheet.titles.items()) if c not in sheet.bookkeeping}
     yield from _numbered_items(by_key, instruments)
-    if words := [column for column in named(TEXT_ALIASES) if sentences.holds_sentences(sheet, column)]:
+    if words := [column for column in named(_TEXT_ALIASES.split()) if sentences.holds_sentences(sheet, column)]:
         standard["transcript"] = [name for name in standard["transcript"] if by_key.get(name) not in words]
     if is_redcap := sheet.program == REDCAP:
         standard["participant"] = [column for column in named(ID_COLUMNS) if all(spread_over_records(sheet, column))]

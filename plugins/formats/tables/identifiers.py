@@ -3,9 +3,9 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
-from ....core import UserError, shortlist, squash, visit_of
+from ....core import UserError, shortlist, visit_of
 from ..files import Note
 from .sheets import Cells, Sheet, is_missing
 
@@ -101,9 +101,3 @@ def no_id_column(sheet: Sheet, source: str, candidates: Sequence[str]) -> UserEr
     return UserError(
         f"None of the columns of {source} ({columns}) is named participant; rename one, or say which it is{hint}."
     )
-
-
-def unexplained(meanings: Mapping[str, str], given: Collection[str], standard: Collection[str]) -> list[str]:
-    """The columns about which neither their name nor the user has said anything."""
-    told = set(map(squash, given))
-    return [c for c, meaning in meanings.items() if meaning not in (*standard, "ignore") and squash(c) not in told]

@@ -2,30 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from math import isfinite
 
 from ....core import Instrument, Label, Refusal, UserError, person_of, shortlist, squash, visit_id
 from ..files import Note
 from ..roster import Roster
 from . import redcap
-from .cells import answer_numbers, values_of
-from .codes import Missing, ask_about, decoded, doubtful_codes
+from .cells import answer_numbers, numbers_in, values_of
+from .codes import Missing, ask_about, decode_cells, doubtful_codes
 from .columns import CONTENTS, REPEATABLE, meanings_of, standard_names
-from .identifiers import (
-    check_ids,
-    invent_ids,
-    is_personal,
-    no_id_column,
-    possible_ids,
-    spread_over_records,
-    unexplained,
-)
+from .identifiers import check_ids, invent_ids, is_personal, no_id_column, possible_ids, spread_over_records
 from .sentences import is_free_text
-from .shapes.features import number_occasions, numbers_in
-from .shapes.tasks import keyed, one_for_each_task, source_of, task_name
 from .sheets import Cells, Sheet, is_missing, number
-from .visits import anyone_returns, place_visits, share_labels, visit_names
+from .tasks import keyed, one_for_each_task, task_name
+from .visits import anyone_returns, number_occasions, place_visits, share_labels, visit_names
 
 # Among this many answers, someone has given the lowest.
 _ENOUGH_ANSWERS = 40
@@ -33,7 +24,7 @@ _ENOUGH_ANSWERS = 40
 FEATURES = "feature"
 
 
-@dataclass(frozen=True)
+@dataclass
 class LabelTable:
     """A sheet, with what the user has said about it."""
 
@@ -45,33 +36,29 @@ class LabelTable:
     lowest_answer: int | None
     has_files: bool = False
 
-    @cached_property
-    def meanings(self) -> dict[str, str]:
-        return self._as_named | dict.fromkeys(self._personal, "ignore")
+    def __post_init__(self) -> None:
+        self.told, standard = set(map(squash, self.given)), standard_names(self.instruments)
+        named = meanings_of(self.sheet, self.given, self.instruments, has_files=self.has_files)
+        self._guessed = {column: meaning for column, meaning in named.items() if squash(column) not in self.told}
+        # The columns about which neither their name nor the user has said anything.
+        self.unexplained = [column for column, own in self._guessed.items() if own not in (*standard, "ignore")]
+        self._personal = [column for column in self.unexplained if is_personal(self.sheet, column)]
+        self.meanings = named | dict.fromkeys(self._personal, "ignore")
 
-    @cached_property
-    def _as_named(self) -> dict[str, str]:
-        return meanings_of(self.sheet, self.given, self.instruments, has_files=self.has_files)
+    def columns_of(self, *meanings: str) -> list[str]:
+        return [column for column, meaning in self.meanings.items() if meaning in meanings]
 
-    @cached_property
-    def unexplained(self) -> list[str]:
-        return unexplained(self._as_named, self.given, standard_names(self.instruments))
+    def column_of(self, meaning: str) -> str:
+        return next(iter(self.columns_of(meaning)), "")
 
-    @cached_property
-    def _personal(self) -> list[str]:
-        return [column for column in self.unexplained if is_personal(self.sheet, column)]
-
-    def values(self, note: Note) -> tuple[Sheet, dict[str, list[str]]]:
-        """The sheet without its codes, and those that are still to be explained."""
-        sheet = decoded(self.sheet, self.meanings, self.missing, self.instruments, note)
-        return sheet, doubtful_codes(sheet, self.meanings, self.missing, self.instruments)
+    def decode(self, note: Note) -> dict[str, list[str]]:
+        """Takes the codes out of the sheet, and returns those that are still to be explained."""
+        decode_cells(self.sheet, self.meanings, self.missing, self.instruments, note)
+        return doubtful_codes(self.sheet, self.meanings, self.missing, self.instruments)
 
     def features(self, note: Note) -> list[dict[str, float]]:
-        """Those of each row of the sheet, by their columns' names."""
-        if not (names := [column for column, meaning in self.meanings.items() if meaning == FEATURES]):
-            return []
-        sheet, _ = self.values(lambda _: None)
-        columns = numbers_in(sheet, names, self.source, note)
+        """Those of each row of the sheet, by their columns' names. The table must have been read."""
+        columns = numbers_in(self.sheet, self.columns_of(FEATURES), self.source, note)
         rows = zip(*(own.tolist() for own in columns.values()), strict=True)
         return [{name: value for name, value in zip(columns, row, strict=True) if isfinite(value)} for row in rows]
 
@@ -79,8 +66,8 @@ class LabelTable:
         """Adds everyone's labels to the roster, and returns the rows. A visit's row gets that visit's ID."""
         note = partial(roster.note, None)
         self._explain(note)
-        sheet, doubtful = self.values(note)
-        rows = self._rows(sheet, note)
+        doubtful = self.decode(note)
+        rows = self._rows(note)
         if doubtful:
             raise ask_about(doubtful)
         check_ids([row["participant"] for row in rows])
@@ -89,7 +76,7 @@ class LabelTable:
         # Where nobody has two, the task is a label like any other.
         if has_tasks := anyone_returns(people, [row.get("task", "") for row in rows]):
             names.remove("task")
-        if FEATURES in self.meanings.values() and "visit" not in names:
+        if self.columns_of(FEATURES) and "visit" not in names:
             number_occasions(rows, names, note)
         visits = [row.get("visit", "") for row in rows]
         # Where nobody has two, the visit is a label like any other.
@@ -109,8 +96,7 @@ class LabelTable:
         return self._settle_visits(rows, roster) if has_visits else rows
 
     def _explain(self, note: Note) -> None:
-        told = set(map(squash, self.given))
-        guessed = {c: m for c, m in self._as_named.items() if squash(c) != squash(m) and squash(c) not in told}
+        guessed = {column: meaning for column, meaning in self._guessed.items() if squash(column) != squash(meaning)}
         for column, meaning in guessed.items():
             if meaning != "ignore":
                 note(f"The column '{column}' is read as {meaning}.")
@@ -132,20 +118,19 @@ class LabelTable:
         for message in self.sheet.notes:
             note(message)
 
-    def _rows(self, sheet: Sheet, note: Note) -> list[Cells]:
+    def _rows(self, note: Note) -> list[Cells]:
         """By meaning, and each with a participant."""
-        read = {
-            column: meaning for column, meaning in keyed(self.meanings).items() if meaning not in ("ignore", FEATURES)
-        }
+        sheet, unread = self.sheet, ("ignore", FEATURES)
+        read = {column: meaning for column, meaning in keyed(self.meanings).items() if meaning not in unread}
         rows = [{key: cell for c, key in read.items() if (cell := row.cells.get(c))} for row in sheet.rows]
-        if FEATURES in self.meanings.values():
+        if self.columns_of(FEATURES):
             rows = [row | {FEATURES: str(position)} for position, row in enumerate(rows)]
-        contents = [*CONTENTS, *(key for key in read.values() if key not in CONTENTS and source_of(key) in CONTENTS)]
+        contents = [*CONTENTS, *(read[column] for column in self.columns_of(*CONTENTS) if read[column] not in CONTENTS)]
         if not rows:
             raise UserError(f"{self.source} has no rows under its header; check the file.")
-        if not (column := next((column for column in read if read[column] == "participant"), None)):
+        if not (column := self.column_of("participant")):
             candidates = possible_ids(sheet, self.unexplained)
-            is_one_each = {*CONTENTS, FEATURES} & {*self.meanings.values()} and "visit" not in read.values()
+            is_one_each = self.columns_of(*CONTENTS, FEATURES) and not self.column_of("visit")
             if candidates or not is_one_each:
                 raise no_id_column(sheet, self.source, candidates if is_one_each and not sheet.key else [])
             invent_ids(rows, contents, note)
@@ -203,15 +188,13 @@ class LabelTable:
 
     def _settle_visits(self, rows: list[Cells], roster: Roster) -> list[Cells]:
         """A row without a visit, of someone who has visits, gives labels for all of them, and is not returned."""
-        column = next((column for column, meaning in self.meanings.items() if meaning == "visit"), "")
-        words = self.sheet.value_labels.get(column, {})
+        words = self.sheet.value_labels.get(self.column_of("visit"), {})
         order = {word: value for code, word in words.items() if (value := number(code)) is not None}
         roster.places = place_visits([row["participant"] for row in rows], partial(roster.note, None), order)
         returning = set(map(person_of, roster.places))
         for row in rows:
-            if row["participant"] in returning and any(
-                not is_missing(row.get(name, "")) for name in (*CONTENTS, FEATURES)
-            ):
+            is_empty = all(is_missing(row.get(name, "")) for name in (*CONTENTS, FEATURES))
+            if row["participant"] in returning and not is_empty:
                 raise UserError(f"A row of participant {row['participant']} has a recording and no visit; fill it in.")
         overall = {person: roster.labels.pop(person, {}) for person in returning}
         for visit in roster.places:

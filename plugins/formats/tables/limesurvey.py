@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import dropwhile
 
 from ....core import squash
@@ -29,8 +28,8 @@ def is_limesurvey(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     return bool(is_sent and is_named) and all(_OPENING.fullmatch("\t".join(row[:4])) for row in rows)
 
 
-def tidied(sheet: Sheet) -> Sheet:
-    titles = {column: found[2] for column in sheet.columns if (found := _CODED.fullmatch(column))}
+def tidy(sheet: Sheet) -> None:
+    sheet.titles = {column: found[2] for column in sheet.columns if (found := _CODED.fullmatch(column))}
     own = {column for column in sheet.columns if _OWN.fullmatch(_name(column))}
     if own.isdisjoint(sheet.columns[:4]):
         own |= {*sheet.columns[:4]}
@@ -45,7 +44,7 @@ def tidied(sheet: Sheet) -> Sheet:
     token = next((column for column in own if _name(column) in ("token", "accesscode")), "")
     if all(tokens := sheet.cells(token)) and len(set(tokens)) < len(tokens):
         own, key = own | {key}, token
-    return replace(sheet, titles=titles, program="LimeSurvey", key=key, bookkeeping={*own, key} - {""})
+    sheet.program, sheet.key, sheet.bookkeeping = "LimeSurvey", key, {*own, key} - {""}
 
 
 def _name(heading: str) -> str:

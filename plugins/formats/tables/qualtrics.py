@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ....core import squash
-from .sheets import Row, Sheet
+from .sheets import Sheet
 
 _OWN = re.compile(
     "(start|end|recorded)date|status|ipaddress|progress|durationinseconds|finished|response(id|set)|userlanguage"
@@ -29,8 +28,8 @@ def is_qualtrics(rows: Sequence[Sequence[str]]) -> bool:
     return has_ids or is_legacy or ("responseid" in own and len(own) > 2)
 
 
-def tidied(sheet: Sheet) -> Sheet:
-    """Without the rows that are not someone's answers."""
+def tidy(sheet: Sheet) -> None:
+    """Takes out the rows that are not someone's answers."""
     top = [row.cells for row in sheet.rows[:2]]
     names = {c: squash(top[0].get(c, "") if c in _LEGACY and top else c) for c in sheet.columns}
     named = {name: column for column, name in reversed(names.items())}
@@ -38,30 +37,23 @@ def tidied(sheet: Sheet) -> Sheet:
     headers = next((n for n, cells in enumerate(top, 1) if any("ImportId" in c for c in cells.values())), 0)
     if not headers and top and " " in top[0].get(ids, "").replace("ResponseID", " "):
         headers = 1
-    body = sheet.rows[headers:]
-    real = [
+    if headers and not any("ImportId" in cell for cell in top[0].values()):
+        sheet.titles = top[0]
+    body, note = sheet.rows[headers:], sheet.notes.append
+    sheet.rows = [
         row
         for row in body
         if row.cells.get(status, "").lower() not in _TRIALS | _SPAM
         and row.cells.get(channel, "").lower() not in ("preview", "test")
     ]
-    notes = []
-    if len(real) < len(body):
-        notes.append(f"Rows that Qualtrics marks as previews, tests or spam ({len(body) - len(real)}) are left out.")
-    if unfinished := sum(row.cells.get(named.get("finished", ""), "").lower() in ("0", "false") for row in real):
-        notes.append(f"Responses that were not finished ({unfinished}) are read as far as they go.")
-    if any(_UNANSWERED in row.cells.values() for row in real):
-        notes.append(f"{_UNANSWERED}, which Qualtrics writes for a question that was left open, is read as missing.")
-    return replace(
-        sheet,
-        rows=[Row(row.line, {c: cell for c, cell in row.cells.items() if cell != _UNANSWERED}) for row in real],
-        titles=top[0] if headers and not any("ImportId" in cell for cell in top[0].values()) else sheet.titles,
-        notes=[*sheet.notes, *notes],
-        program="Qualtrics",
-        key=ids,
-        bookkeeping={
-            column
-            for column, name in names.items()
-            if _OWN.fullmatch(name) or column in _LEGACY or _ABOUT_A_QUESTION.fullmatch(column)
-        },
-    )
+    if dropped := len(body) - len(sheet.rows):
+        note(f"Rows that Qualtrics marks as previews, tests or spam ({dropped}) are left out.")
+    if unfinished := sum(cell.lower() in ("0", "false") for cell in sheet.cells(named.get("finished", ""))):
+        note(f"Responses that were not finished ({unfinished}) are read as far as they go.")
+    if any(_UNANSWERED in row.cells.values() for row in sheet.rows):
+        note(f"{_UNANSWERED}, which Qualtrics writes for a question that was left open, is read as missing.")
+    sheet.program, sheet.key = "Qualtrics", ids
+    for column, name in names.items():
+        sheet.recode(column, {_UNANSWERED: ""})
+        if _OWN.fullmatch(name) or column in _LEGACY or _ABOUT_A_QUESTION.fullmatch(column):
+            sheet.bookkeeping.add(column)

@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from ....core import shortlist, squash
 from ..files import Note
-from .sheets import Cells, Row, Sheet
+from .sheets import Cells, Sheet
 
 REDCAP = "REDCap"
 EVENTS = ("redcap_event_name", "event_name")
@@ -30,9 +29,9 @@ def is_redcap(header: Sequence[str], name: str) -> bool:
     )
 
 
-def tidied(sheet: Sheet, expected: Collection[str]) -> Sheet:
+def tidy(sheet: Sheet, expected: Collection[str]) -> None:
     """The record's ID is the first column, whatever the project calls it."""
-    sheet = _with_twins_joined(sheet, expected)
+    _join_twins(sheet, expected)
     key, names = sheet.columns[0], {column: column.lower() for column in sheet.columns}
     forms = [
         name.removesuffix("_complete")
@@ -40,29 +39,25 @@ def tidied(sheet: Sheet, expected: Collection[str]) -> Sheet:
         if name.endswith("_complete") and _STATES.issuperset(sheet.cells(column))
     ]
     own = {form + ending for form in forms for ending in ("_complete", "_timestamp")}
+    sheet.program, sheet.key = REDCAP, key
+    sheet.bookkeeping = {key, *(column for column, name in names.items() if name in own or _OWN.fullmatch(name))}
     spellings = {cell for column in sheet.columns[1:] for cell in sheet.cells(column)}
-    codes = set(filter(_MISSING.fullmatch, spellings))
-    notes = [f"REDCap's codes for a missing value are read as such: {shortlist(sorted(codes))}."] * bool(codes)
-    return replace(
-        sheet,
-        rows=[Row(r.line, {c: v for c, v in r.cells.items() if v not in codes or c == key}) for r in sheet.rows],
-        notes=[*sheet.notes, *notes],
-        program=REDCAP,
-        key=key,
-        bookkeeping={key, *(column for column, name in names.items() if name in own or _OWN.fullmatch(name))},
-    )
+    if codes := sorted(filter(_MISSING.fullmatch, spellings)):
+        sheet.notes.append(f"REDCap's codes for a missing value are read as such: {shortlist(codes)}.")
+        for column in sheet.columns[1:]:
+            sheet.recode(column, dict.fromkeys(codes, ""))
 
 
-def _with_twins_joined(sheet: Sheet, expected: Collection[str]) -> Sheet:
+def _join_twins(sheet: Sheet, expected: Collection[str]) -> None:
     """The forms of two events may each have a field with one label, such as a questionnaire's total."""
-    for column in sheet.columns:
+    for column in sheet.columns.copy():
         first = re.sub(r" \(\d+\)$", "", column)
         is_twin = first != column and first in sheet.columns and squash(first).startswith((*map(squash, expected),))
         if is_twin and not any(map(all, zip(sheet.cells(first), sheet.cells(column), strict=True))):
-            rows = [Row(r.line, {first if c == column else c: v for c, v in r.cells.items() if v}) for r in sheet.rows]
-            notes = [*sheet.notes, f"The columns named '{first}' are read as one, since no row fills two of them."]
-            sheet = replace(sheet, columns=[own for own in sheet.columns if own != column], rows=rows, notes=notes)
-    return sheet
+            sheet.notes.append(f"The columns named '{first}' are read as one, since no row fills two of them.")
+            sheet.columns.remove(column)
+            for row in sheet.rows:
+                row.cells[first] = row.cells.pop(column, "") or row.cells.get(first, "")
 
 
 def with_instances_settled(

@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -40,8 +40,10 @@ class Row:
         return next((filled[name] for name in map(squash, names) if name in filled), "")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sheet:
+    """It is tidied in place, and `notes` tell the user what was done to it."""
+
     columns: list[str]
     rows: list[Row]
     # What some programs say about a column: its question, its codes' words, and whether it is a quantity.
@@ -56,6 +58,11 @@ class Sheet:
 
     def cells(self, column: str) -> list[str]:
         return [row.cells.get(column, "") for row in self.rows]
+
+    def recode(self, column: str, changes: Mapping[str, str]) -> None:
+        for row in self.rows if changes else ():
+            if (cell := row.cells.get(column, "")) in changes:
+                row.cells[column] = changes[cell]
 
     @cached_property
     def measured(self) -> set[str]:
@@ -81,11 +88,6 @@ def is_missing(cell: str) -> bool:
 
 def is_error(cell: str) -> bool:
     return cell.startswith(("#", "Err:")) and bool(_ERROR.fullmatch(cell))
-
-
-def read_sheet(file: File, expected: Collection[str]) -> Sheet:
-    lines, header = lines_of(file, expected)
-    return sheet_of(lines[header:], file.name)
 
 
 def lines_of(file: File, expected: Collection[str]) -> tuple[Lines, int]:

@@ -10,11 +10,12 @@ from ....core import Instrument, Label, Refusal, date_readings, person_of, short
 from ..files import Note
 from ..roster import Roster
 from .cells import values_of
-from .sheets import is_missing, number
+from .sheets import Cells, is_missing, number
 
 _OPENINGS = ("consent", "screening", "enrol", "baseline")
 # REDCap adds this to each event's name, and people leave it out of their files' names.
 _ARM = re.compile(r"(?i)_arm_\d+[a-z]?$| \(Arm \d+:.*\)$")
+_TIME = re.compile(r"(?i)(?<![a-z])(?:time|days?|date)(?![a-z])")
 _ALWAYS_THE_PERSONS = ("sex", "age", "language", "split")
 
 
@@ -22,6 +23,20 @@ def anyone_returns(people: Sequence[str], visits: Sequence[str]) -> bool:
     """Whether these two columns give someone more than one visit."""
     pairs = {(person, number(v) or v.casefold()) for person, v in zip(people, visits, strict=True) if not is_missing(v)}
     return len(pairs) > len({person for person, _ in pairs})
+
+
+def number_occasions(rows: Sequence[Cells], labels: Sequence[str], note: Note) -> None:
+    """Gives the rows visits, where a person's labels change from row to row and no column says why."""
+    given = {name: {(row["participant"], row[name]) for row in rows if name in row} for name in labels}
+    if not (changing := [name for name, pairs in given.items() if len(pairs) > len(dict(pairs))]):
+        return
+    places: dict[str, dict[tuple[str, ...], int]] = defaultdict(dict)
+    time = next(filter(_TIME.search, labels), "")
+    for row in sorted(rows, key=lambda row: number(row.get(time, "")) or 0):
+        own = places[row["participant"]]
+        row["visit"] = str(own.setdefault(tuple(row.get(name, "") for name in labels), len(own) + 1))
+    order = f"by {time}" if time else "as the rows come"
+    note(f"A person's {shortlist(changing, 4)} can change, so rows that agree are one visit, numbered {order}.")
 
 
 def visit_names(cells: Sequence[str]) -> dict[str, str]:

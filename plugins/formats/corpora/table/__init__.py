@@ -8,20 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from .....core import Corpus, Preview, UserError, WholeTable, person_of, shortlist, squash, visit_of
-from ...files import MEDIA, PICTURES, File, is_litter, left_out
-from ...roster import REST_IS_KEPT, Roster
+from ...files import MEDIA, PICTURES, File, is_litter
+from ...roster import REST_IS_KEPT, Roster, left_out
 from ...tables.codes import declared_for
 from ...tables.columns import CONTENTS, ID_COLUMNS, REPEATABLE, SOURCES, standard_names
 from ...tables.identifiers import id_key
 from ...tables.labels import FEATURES, LabelTable
 from ...tables.opening import PEOPLES_TABLES, PLAIN_TEXT, read_table
-from ...tables.shapes.features import FEWEST_BESIDE_RECORDINGS, named_as_features
 from ...tables.sheets import Cells, Sheet, is_missing, number
 from ...tables.visits import visit_named_in
 from ..entries import Entry, Finder, entries_by_name, folded, study_files
 from ..paperwork import without_paperwork
 from ..study import Study
-from .measured import LABEL_TABLES, has_contents, with_features, without_absent_files
+from .measured import FEWEST_BESIDE_RECORDINGS, LABEL_TABLES, named_as_features, with_features, without_absent_files
 
 _ONE_OR_VISITS = "keep one, or, if the rows are visits, add a column visit that names each (or say which column it is)"
 
@@ -50,7 +49,7 @@ class Table(Study):
 
     def preview(self, path: Path) -> Preview:
         table = self._table(_the_table(path))
-        standard, (sheet, doubtful) = standard_names(self.instruments), table.values(lambda _: None)
+        sheet, standard, doubtful = table.sheet, standard_names(self.instruments), table.decode(lambda _: None)
 
         def shown(column: str, cell: str) -> str:
             return "" if table.meanings[column] in REPEATABLE and is_missing(cell) else cell
@@ -71,14 +70,13 @@ class Table(Study):
         return WholeTable(sheet.columns, rows, [row.line for row in sheet.rows], number)
 
     def read(self, path: Path) -> Corpus:
-        path, roster = _the_table(path), Roster(remedy=_ONE_OR_VISITS)
+        path, roster = _the_table(path), Roster(self.intake, remedy=_ONE_OR_VISITS)
         rows = (table := self._table(path)).read(roster)
         if any(name in row for row in rows for name in (*CONTENTS, FEATURES)):
             features = table.features(partial(roster.note, None))
             entries = self._named_entries(rows, features, Finder(path.parent), roster)
         else:
-            empty = [column for column, meaning in table.meanings.items() if meaning in CONTENTS]
-            entries = self._matched_entries(path, rows, roster, empty)
+            entries = self._matched_entries(path, rows, roster, table.columns_of(*CONTENTS))
         self.add_entries(entries, roster)
         self.account_for(path.parent, roster, "No usable row of the table leads to it.")
         return roster.corpus()
@@ -88,11 +86,10 @@ class Table(Study):
         # Some may be columns of a table that is still to be joined to this one.
         own = {column: meaning for column, meaning in self.columns.items() if sheet.column_named([column])}
         table = LabelTable(sheet, path.name, self.instruments, own, self.missing, self.lowest_answer)
-        ids = sheet.cells(next((column for column, meaning in table.meanings.items() if meaning == "participant"), ""))
-        whose = _whose(path.parent, filter(None, ids))
+        whose = _whose(path.parent, filter(None, sheet.cells(table.column_of("participant"))))
         files = [file for file in study_files(path.parent, self.cast) if file != path]
         table = without_absent_files(replace(table, has_files=any(map(whose, files))), path.parent)
-        if has_contents(table) or not table.has_files:
+        if table.columns_of(*CONTENTS) or not table.has_files:
             table = with_features(table, path, self._sheet, expects_files=bool(files))
         return table if own == self.columns else replace(table, given={**table.given, **self.columns})
 
@@ -111,7 +108,7 @@ class Table(Study):
                 measured = features[int(row[FEATURES])] if features else {}
                 entry = _entry(row, measured, finder, cast.readers.suffixes, roster)
             except UserError as error:
-                roster.problems.append(left_out(row["participant"], error))
+                roster.note(row["participant"], left_out(error))
                 continue
             # Each speaker's transcript may have a row of its own.
             stems = frozenset(path.with_stem(cast.split_stem(path.stem)[0]) for path in entry.transcripts)

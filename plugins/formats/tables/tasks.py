@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ..columns import SOURCES
-from ..sheets import Cells
+from .columns import SOURCES
+from .sheets import Cells
 
 _KIND = re.compile(r"(?i)(?<![a-z])(?:text|audio|transcript(?:ion)?|recording|file(?:name)?|path|wav|image)s?(?![a-z])")
 # Between a kind of source and its task, in the key of a cell. No heading can hold it.
@@ -27,10 +27,6 @@ def keyed(meanings: Mapping[str, str]) -> dict[str, str]:
 def task_name(text: str) -> str:
     """Without commas, since a recipe lists tasks with them."""
     return " ".join(text.lower().replace(",", " ").split()).strip(" _.-:")
-
-
-def source_of(key: str) -> str:
-    return key.partition(_OF)[0]
 
 
 def one_for_each_task(rows: Sequence[Cells]) -> list[Cells]:

@@ -1,1 +1,0 @@
-"""Tables that hold more than one recording a person: several tasks, or measured features."""
