@@ -68,12 +68,12 @@ from .stages.transcripts import Line, Transcript, TranscriptReader
 from .stages.views import COLOURS, FEWEST_SPEAKERS, SUMMARY_SIMILARITY, View
 from .support import environment
 from .support.dates import date_readings, iso_dates
-from .support.decoding import decode
 from .support.devices import Precision, device, dtype, free_memory, hardware
 from .support.errors import UserError, shortlist, unknown
 from .support.options import Options
 from .support.pretrained import ChatPrecision, Pretrained
 from .support.spreadsheets import squash
+from .support.text_encodings import decode
 
 environment.switch_off_telemetry()
 

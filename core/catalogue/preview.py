@@ -15,9 +15,9 @@ from ..data.targets import label_names
 from ..data.visits import count_people, count_visits, in_order
 from ..stages.intake import Intake
 from ..stages.kinds import CorpusFormat, Preview
-from ..support.decoding import decode, is_older
 from ..support.errors import UserError, shortlist
 from ..support.spreadsheets import squash
+from ..support.text_encodings import decode, is_older
 from ..workspace import Workspace
 from . import load_people
 from .changes import Changes, changes_between, is_recoded

@@ -13,10 +13,10 @@ from ..recipes.registry import Registry
 from ..recipes.settings import validate
 from ..stages.kinds import CorpusFormat
 from ..stages.transcripts import TranscriptReader
-from ..support.decoding import ENCODINGS, is_older
 from ..support.errors import UserError, shortlist
 from ..support.options import to_plain
 from ..support.spreadsheets import squash
+from ..support.text_encodings import ENCODINGS, is_older
 from ..workspace import Workspace
 from .label_checks import with_checked_labels
 

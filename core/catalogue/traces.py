@@ -12,8 +12,8 @@ from ..data import limits
 from ..data.corpus import Corpus, Participant
 from ..data.matching import id_key
 from ..data.visits import person_of
-from ..support.decoding import decode
 from ..support.errors import UserError
+from ..support.text_encodings import decode
 
 # Shorter words and IDs turn up by chance.
 _TELLING_NAME, _TELLING_TURN = 3, 20

@@ -23,10 +23,10 @@ from ..workspace import Workspace
 from ..workspace.results import Run, finished_run
 from .archive import is_plugin_name, plugin_text
 from .checksums import SPLIT, VISITS, column_checksum, entries_of, in_order, marked
+from .disclosures import screen
 from .figures import effects_of, figures_of, predictions_checksum
 from .local_files import LocalFiles, with_texts
 from .manifest import Arm, Bundle, MadeWith, Manifest, Places
-from .screening import screen
 
 # They name people, corpora and machines, or are free text that no result depends on.
 _STAY_BEHIND = ("description", "exclude", "test_corpus", "folds_file", "execution")

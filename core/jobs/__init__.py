@@ -121,7 +121,7 @@ def wait_for_turn(workspace: Workspace, run_id: int) -> None:
 
 
 def _reserve(workspace: Workspace, run_id: int) -> Path:
-    """Holds the room in which a run's end can still be recorded on a full disk."""
+    """Holds the space in which a run's end can still be recorded on a full disk."""
     return workspace.subfolder("locks") / f"{run_id}.reserve"
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ..catalogue.changes import Changes
 from ..catalogue.preview import Column, Contents, Look, Speaker
 from ..stages.kinds import OpenCorpus
-from ..support.decoding import ENCODINGS
 from ..support.errors import shortlist
 from ..support.grouping import grouped
+from ..support.text_encodings import ENCODINGS
 from .wording import count, participants_in
 
 UNCHANGED = "The people, labels and recordings are the same as before."

@@ -1,1 +1,1 @@
-"""Errors, options, devices and pretrained files: what every other room leans on."""
+"""Errors, options, devices and pretrained files: what every other layer leans on."""

@@ -1,4 +1,4 @@
-"""Private room for uploads and the like, which does not outlive the process that wanted it."""
+"""Private folders for uploads and the like, which do not outlive the process that wanted them."""
 
 import secrets
 import shutil

@@ -12,8 +12,8 @@ from ....core.lab import Lab
 from ....core.lab.people import roster
 from ....core.recipes.settings import parse_assignment
 from ....core.reporting import preview
-from ....core.support.decoding import ENCODINGS
 from ....core.support.errors import shortlist
+from ....core.support.text_encodings import ENCODINGS
 from ..importing import imports_of, removal_of
 from ..rendering import render
 from ..view import Query, view
