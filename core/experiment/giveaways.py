@@ -42,9 +42,10 @@ def check_covariates(
                 f"The covariate '{name}' has {len(distinct)} different values ({shortlist(distinct, 4)}), too many to "
                 "be categories; leave it out, or correct the entries that are not numbers."
             )
-        if _recodes(labels, own, having, any_grouping=bool(target.classes)) or (
-            not target.classes and _recodes(own, labels, having)
-        ):
+        # A few categories may each hold only one class, in any order.
+        sorts = len(set(zip(own, labels, strict=True))) == len(set(own)) <= having / _PEOPLE_A_CATEGORY
+        decides = _recodes(labels, own) or (sorts and len(set(labels)) > 1 if target.classes else _recodes(own, labels))
+        if having >= _FEWEST_PEOPLE and decides:
             raise UserError(f"The covariate '{name}' gives the target '{target.name}' away; leave it out.")
     numbers = {name: own for name, own in columns.items() if not _has_text(own.values())}
     for group in (*([name] for name in numbers), list(numbers)) if numbers and not target.classes else ():
@@ -70,10 +71,10 @@ def check_features(
     features, warnings = np.array([encoder.fetch(person).mean(axis=0) for person in people]), []
     for label in sorted(giveaways, key=lambda name: (name != target, name)):
         having = {person.id: person.labels[label] for person in people if label in person.labels}
-        if (count := count_people(having)) < _FEWEST_FOR_A_COPY:
+        if count_people(having) < _FEWEST_FOR_A_COPY:
             continue
         columns, values = features[[person.id in having for person in people]].T, np.array([*having.values()])
-        likeness = np.array([_likeness(column, values, count) for column in columns])
+        likeness = np.array([_likeness(column, values) for column in columns])
         if likeness.max() >= _OF_A_COPY:
             what = f"the target '{target}'" if label == target else f"'{label}', which gives '{target}' away"
             raise UserError(f"The feature '{names[int(likeness.argmax())]}' is a copy of {what}; {remedy}.")
@@ -82,26 +83,24 @@ def check_features(
     return warnings
 
 
-def _likeness(feature: np.ndarray, label: np.ndarray, people: int) -> float:
+def _likeness(feature: np.ndarray, label: np.ndarray) -> float:
     """The size of their correlation, or 1 where the feature recodes the label."""
     feature, label = feature[np.isfinite(feature)], label[np.isfinite(feature)]
     numbers = np.unique(label, return_inverse=True)[1] if label.dtype.kind == "U" else label.astype(float)
     if len(label) < _FEWEST_FOR_A_COPY or not np.ptp(feature) or not np.ptp(numbers):
         return 0.0
     # Among many features, some set three people apart by chance.
-    if _recodes(feature.tolist(), label.tolist(), min(people, len(label)), fewest_apart=4):
+    if _recodes(feature.tolist(), label.tolist(), fewest_apart=4):
         return 1.0
     return abs(float(np.corrcoef(feature, numbers)[0, 1]))
 
 
-def _recodes(
-    column: Sequence[Label], source: Sequence[Label], people: int, *, any_grouping: bool = False, fewest_apart: int = 3
-) -> bool:
-    """Whether the column renames the source's values or cuts them into bands, or with `any_grouping` groups them."""
-    pairs, sizes, few = set(zip(source, column, strict=True)), Counter(column), people / _PEOPLE_A_CATEGORY
-    if people < _FEWEST_PEOPLE or len(sizes) < 2 or len(pairs) > len(set(source)):
+def _recodes(column: Sequence[Label], source: Sequence[Label], fewest_apart: int = 3) -> bool:
+    """Whether the column renames the source's values, or cuts them into bands."""
+    pairs, sizes, few = set(zip(source, column, strict=True)), Counter(column), len(column) / _PEOPLE_A_CATEGORY
+    if len(column) < _FEWEST_PEOPLE or len(sizes) < 2 or len(pairs) > len(set(source)):
         return False
-    if len(pairs) <= few and (any_grouping or len(pairs) == len(sizes)):
+    if len(sizes) == len(pairs) <= few:
         return True
     # One or two people can lie beyond all others by chance.
     if _has_text(source) or len(column) - max(sizes.values()) < fewest_apart:

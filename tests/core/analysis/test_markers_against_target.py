@@ -150,6 +150,7 @@ def test_frames_are_summarised_and_whoever_is_missing_is_listed(lab, tmp_path):
         ({"x": lambda own: (1 - own.phq8 / 24).round(2)}, "phq8"),
         ({"x": lambda own: own.phq8**3}, "phq8"),
         ({"x": lambda own: own.phq8 // 5}, "phq8"),
+        ({"x": lambda own: own.phq8 // 5 * 3 % 5}, "phq8"),
         ({"x": lambda own: own.phq8}, "depressed"),
         ({"x": lambda own: own.group.map({"x": 2, "y": 0, "z": 1})}, "group"),
     ],
