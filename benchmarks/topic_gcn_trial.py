@@ -17,7 +17,8 @@ from torch.nn import functional
 
 from ablatory.core import Example, FoldData, Labelled, Recording, Schedule, Target, Turn
 from ablatory.plugins.models.topic_gcn import TopicGCN
-from ablatory.plugins.models.topic_gcn.methods import documents_of, topic_graph
+from ablatory.plugins.models.topic_gcn.fitted import documents_of
+from ablatory.plugins.models.topic_gcn.methods import topic_graph
 from ablatory.plugins.models.topic_gcn.training import dropout_mask, initial_weights
 
 from .inputs import Inputs
@@ -50,8 +51,8 @@ def our_trial(model: TopicGCN, data: FoldData) -> np.ndarray:
 
 def dense_trial(model: TopicGCN, data: FoldData) -> Callable[[], np.ndarray]:
     """The method's formulas as they are written. Calling the result trains, and gives the best step's probabilities."""
-    nodes, graph = topic_graph(model, data.train)
-    held = documents_of(model, data.validation)
+    graph = topic_graph(model, data.train)
+    nodes, held = graph.nodes, documents_of(model, data.validation.examples)
     adjacency, features, edges, own = (
         torch.tensor(matrix.toarray() if sparse.issparse(matrix) else matrix).float()
         for matrix in (graph.adjacency, graph.features, nodes.edges(held), nodes.document_features(held))

@@ -31,7 +31,7 @@ def measure(_: Inputs) -> Iterator[str]:
         gap = (fast.read(people.examples[:8]) - network.eval()(**released.padded(rows[:8], _LONGEST))).abs().max()
     optimisers = training._optimiser(fast.network, schedule), torch.optim.AdamW(network.parameters(), 1e-4)
     ours, plain = race(
-        lambda: fast._train_epoch(people, schedule, optimisers[0], 0, random),
+        lambda: fast._train_epoch(people, optimisers[0], 0, random),
         lambda: released.train_epoch(network, optimisers[1], rows, people.labels, _LONGEST),
     )
     yield f"{ratio(ours, plain)} at a mean of {lengths.mean():.0f} windows; outputs within {gap:.0e}"

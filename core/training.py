@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
+from torch.optim import Optimizer
 
 from .compute.acceleration import accelerated
 from .compute.batching import Budget
@@ -67,6 +68,7 @@ class TrainedNetwork(Fitted):
         self._prepare = prepare
         self._classifies = bool(target.classes)
         self._centre, self._scale = 0.0, 1.0
+        self._schedule = Schedule()
         self._steps_at_once = Budget(on_cpu=_STEPS_PER_CPU_SLICE, per_gigabyte=512)
 
     def pieces(self, example: Example) -> Sequence[Example]:
@@ -98,6 +100,7 @@ class TrainedNetwork(Fitted):
 
     def learn(self, data: FoldData) -> Self:
         """Train on `data.train`, and keep the weights of the epoch that did best on `data.validation`."""
+        self._schedule = data.schedule
         if data.schedule.scale_target and not self._classifies:
             labels = data.train.originals().labels
             self._centre, self._scale = float(labels.mean()), float(labels.std()) or 1.0
@@ -149,11 +152,11 @@ class TrainedNetwork(Fitted):
         best_fault, best_epoch, best_weights = (math.inf, math.inf), 0, None
         self.calibrate(pieces)
         for epoch in range(schedule.epochs):
-            loss = self._train_epoch(self.sample(pieces, random), schedule, optimiser, epoch, random)
+            loss = self._train_epoch(self.sample(pieces, random), optimiser, epoch, random)
             if not math.isfinite(loss):
                 raise _diverged(epoch)
             self.calibrate(pieces)
-            held_loss, score = self._validate(data.validation, schedule)
+            held_loss, score = self._validate(data.validation)
             if not math.isfinite(held_loss):
                 raise _diverged(epoch)
             curve.append({"train": loss, "validation": held_loss})
@@ -169,17 +172,10 @@ class TrainedNetwork(Fitted):
         self.network.zero_grad()
         return curve
 
-    def _train_epoch(
-        self,
-        pieces: Labelled,
-        schedule: Schedule,
-        optimiser: torch.optim.Optimizer,
-        epoch: int,
-        random: np.random.Generator,
-    ) -> float:
+    def _train_epoch(self, pieces: Labelled, optimiser: Optimizer, epoch: int, random: np.random.Generator) -> float:
         """Returns the mean loss on the target."""
         self.network.train()
-        labels, weights = self._targets(pieces.labels, schedule)
+        schedule, (labels, weights) = self._schedule, self._targets(pieces.labels)
         order, total = random.permutation(len(labels)), 0.0
         firsts = range(0, len(order), schedule.batch_size)
         for step, first in enumerate(firsts):
@@ -187,10 +183,8 @@ class TrainedNetwork(Fitted):
             for group in optimiser.param_groups:
                 group["lr"] = learning_rate(schedule, epochs_done)
             rows = [self.training_inputs(pieces.examples[index], random) for index in batch]
-            progress = epochs_done / schedule.epochs
-            total += self._steps_at_once.attempt(
-                partial(self._find_gradients, rows, labels[batch], weights[batch], schedule, progress)
-            )
+            attempt = partial(self._find_gradients, rows, labels[batch], weights[batch], epochs_done / schedule.epochs)
+            total += self._steps_at_once.attempt(attempt)
             if (penalty := self.penalty()) is not None:
                 penalty.backward()
             if schedule.clip_norm:
@@ -199,37 +193,31 @@ class TrainedNetwork(Fitted):
         return total / len(order)
 
     def _find_gradients(
-        self,
-        rows: Sequence[Inputs],
-        labels: torch.Tensor,
-        weights: torch.Tensor,
-        schedule: Schedule,
-        progress: float,
-        steps: int,
+        self, rows: Sequence[Inputs], labels: torch.Tensor, weights: torch.Tensor, progress: float, steps: int
     ) -> float:
         """Sums them over slices of like length. That gives the whole padded batch's, with far less padding."""
         self.network.zero_grad()
-        narrow = dtype(schedule.precision) == torch.bfloat16 and device().type != "mps"
+        narrow = dtype(self._schedule.precision) == torch.bfloat16 and device().type != "mps"
         losses = []
         for part in _slices(rows, steps):
             with torch.autocast(device().type, torch.bfloat16, enabled=narrow):
                 outputs, further_loss = self.training_pass(collate([rows[index] for index in part]), progress)
-            loss = self._summed_loss(schedule, outputs.float(), labels[part], weights[part])
+            loss = self._summed_loss(outputs.float(), labels[part], weights[part])
             ((loss + further_loss) / len(rows)).backward()
             losses.append(loss.detach())
         return torch.stack(losses).sum().item()
 
-    def _validate(self, people: Labelled, schedule: Schedule) -> tuple[float, float]:
+    def _validate(self, people: Labelled) -> tuple[float, float]:
         """The loss, and the measure that chooses the epoch. A person counts once, however many pieces they have."""
         outputs, counts = self.read_people(people.examples)
-        (labels, weights), repeats = self._targets(people.labels, schedule), torch.tensor(counts)
+        (labels, weights), repeats = self._targets(people.labels), torch.tensor(counts)
         spread = labels.repeat_interleave(repeats), (weights / repeats).repeat_interleave(repeats)
-        loss = self._summed_loss(schedule, outputs, *spread).item() / len(counts)
-        if not self._classifies or schedule.keep not in _MEASURES:
+        loss = self._summed_loss(outputs, *spread).item() / len(counts)
+        if not self._classifies or self._schedule.keep not in _MEASURES:
             return loss, 0.0
         figures = point_metrics(self.target, people.labels, self._pooled(outputs, counts)[None])
         # UAR is undefined where the validation people are all of one class.
-        return loss, float(np.nansum([figures[name] for name in _MEASURES[schedule.keep]]))
+        return loss, float(np.nansum([figures[name] for name in _MEASURES[self._schedule.keep]]))
 
     def _predictions(self, outputs: torch.Tensor) -> np.ndarray:
         return (outputs.softmax(dim=1) if self._classifies else outputs * self._scale + self._centre).numpy()
@@ -237,21 +225,19 @@ class TrainedNetwork(Fitted):
     def _pooled(self, outputs: torch.Tensor, counts: Sequence[int]) -> np.ndarray:
         return np.stack([self.pool(own) for own in np.split(self._predictions(outputs), np.cumsum(counts)[:-1])])
 
-    def _targets(self, values: np.ndarray, schedule: Schedule) -> tuple[torch.Tensor, torch.Tensor]:
+    def _targets(self, values: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
         """Labels, and weights that average 1."""
         if not self._classifies:
             return torch.tensor((values - self._centre) / self._scale).float(), torch.ones(len(values))
         labels = torch.tensor(values).long()
-        weights = 1 / labels.bincount()[labels] if schedule.weigh_classes else torch.ones(len(labels))
+        weights = 1 / labels.bincount()[labels] if self._schedule.weigh_classes else torch.ones(len(labels))
         return labels, weights / weights.mean()
 
-    def _summed_loss(
-        self, schedule: Schedule, outputs: torch.Tensor, labels: torch.Tensor, weights: torch.Tensor
-    ) -> torch.Tensor:
+    def _summed_loss(self, outputs: torch.Tensor, labels: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
         labels, weights = labels.to(outputs.device), weights.to(outputs.device)
         if self._classifies:
             return functional.cross_entropy(outputs, labels, reduction="none") @ weights
-        measure = functional.huber_loss if schedule.loss == "huber" else functional.mse_loss
+        measure = functional.huber_loss if self._schedule.loss == "huber" else functional.mse_loss
         return measure(outputs[:, 0], labels, reduction="none") @ weights
 
 
@@ -259,7 +245,7 @@ def _diverged(epoch: int) -> UserError:
     return UserError(f"Training diverged in epoch {epoch + 1}; lower train.learning_rate.")
 
 
-def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+def _optimiser(network: nn.Module, schedule: Schedule) -> Optimizer:
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
     groups = [
         {"params": [p for p in trained if p.ndim > 1], "weight_decay": schedule.weight_decay},

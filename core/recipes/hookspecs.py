@@ -1,7 +1,6 @@
 """The hooks. They only register: the core decides what is called, and when."""
 
 from collections.abc import Mapping
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pluggy
@@ -52,7 +51,7 @@ STAGE_HOOKS = {name: hook.base for name, hook in HOOKS.items() if hook.base}
 def answers_of(plugin: object) -> Answers:
     """A hook that is misspelt, or that takes an argument, is refused."""
     manager, hookspec = pluggy.PluginManager("ablatory"), pluggy.HookspecMarker("ablatory")
-    manager.add_hookspecs(SimpleNamespace(**{name: hookspec(lambda: None) for name in HOOKS}))
+    manager.add_hookspecs(type("Specifications", (), {name: hookspec(lambda: None) for name in HOOKS}))
     manager.register(plugin)
     manager.check_pending()
     answers = {name: [] for name in HOOKS}

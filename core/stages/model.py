@@ -60,6 +60,10 @@ class Example:
             examples.append(replace(self, recordings=[recording], features=present, steps={}))
         return examples
 
+    def by_step(self, name: str) -> list["Example"]:
+        """An example for each step of one feature, with no other."""
+        return [replace(self, features={name: row[None]}, steps={}) for row in self.features[name]]
+
 
 @dataclass(frozen=True)
 class Labelled:

@@ -1,14 +1,24 @@
-"""The built-in backbones' options. Their networks are in modules of their own, since those import torch."""
+"""The built-in backbones' options. Their networks are in a module of their own, since that imports torch."""
 
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from ...core import Backbone, UserError
-from ..attending import Attending
+from ...core import Backbone, Options, UserError
 
 if TYPE_CHECKING:
     from torch import nn
+
+
+class AttentionOptions(Options):
+    heads: int = Field(default=4, ge=1)
+    """Attention heads. They must divide the network's width."""
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    """The share of values dropped at random in training."""
+
+    def cannot_build(self, width: int) -> str | None:
+        return f"it cannot be shared among {self.heads} attention heads" if width % self.heads else None
 
 
 class BiLSTM(Backbone):
@@ -23,14 +33,14 @@ class BiLSTM(Backbone):
         return "its two directions cannot share an odd one" if width % 2 else None
 
     def build(self, in_width: int, out_width: int) -> "nn.Module":
-        from .bilstm import widening_layers
-        from .stack import Stack
+        from .networks import BiLSTMLayer, Stack
 
         hiddens = [max(1, out_width >> halvings) for halvings in range(self.layers, 0, -1)]
-        return Stack(in_width, in_width, widening_layers(in_width, hiddens))
+        widths = [in_width, *(2 * hidden for hidden in hiddens)]
+        return Stack(in_width, in_width, [*map(BiLSTMLayer, widths, hiddens)])
 
 
-class Transformer(Attending, Backbone):
+class Transformer(AttentionOptions, Backbone):
     """Post-norm Transformer encoder layers, with no positional encoding."""
 
     name = "transformer"
@@ -41,13 +51,14 @@ class Transformer(Attending, Backbone):
     """The feed-forward layer's width, as a multiple of the network's."""
 
     def build(self, in_width: int, out_width: int) -> "nn.Module":
-        from .stack import Stack
-        from .transformer import identical_layers
+        from .networks import Stack, TransformerLayer
 
-        return Stack(in_width, out_width, identical_layers(self, out_width))
+        # The layers start from the same weights, as CIEDep-Net's do.
+        layer = TransformerLayer(self, out_width)
+        return Stack(in_width, out_width, [deepcopy(layer) for _ in range(self.layers)])
 
 
-class Conformer(Attending, Backbone):
+class Conformer(AttentionOptions, Backbone):
     """Conformer blocks: relative attention and a depthwise convolution between two half feed-forward layers."""
 
     name = "conformer"
@@ -67,7 +78,6 @@ class Conformer(Attending, Backbone):
         return "its sines and cosines cannot share an odd one" if width % 2 else super().cannot_build(width)
 
     def build(self, in_width: int, out_width: int) -> "nn.Module":
-        from .conformer import ConformerBlock
-        from .stack import Stack
+        from .networks import ConformerBlock, Stack
 
         return Stack(in_width, out_width, [ConformerBlock(self, out_width) for _ in range(self.layers)])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from ...core import Fusion
-from ..attending import Attending
+from ..backbones import AttentionOptions
 
 if TYPE_CHECKING:
     from torch import nn
@@ -22,7 +22,7 @@ class ScoreConditioned(Fusion):
         return GateAndShift(width, auxiliary_width)
 
 
-class CrossAttention(Attending, Fusion):
+class CrossAttention(AttentionOptions, Fusion):
     """Each feature attends to the other, and both results are added to the sequence."""
 
     name = "cross-attention"

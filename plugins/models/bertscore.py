@@ -1,14 +1,18 @@
 """BERTScore F1, with no IDF weights and no rescaling."""
 
+from collections.abc import Sequence
+from itertools import count
+from statistics import fmean
 from typing import Any
 
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from ...core import Pretrained
+from ...core import SUMMARY_SIMILARITY, Example, Pretrained, View, text_of
 from ...core.compute import for_inference
 
 _CHUNK_TOKENS = 510
+_COLUMNS = {"own": "the person's own", "other": "another person's"}
 
 
 class BertScorer:
@@ -29,6 +33,18 @@ class BertScorer:
             chunk = [tokenizer.cls_token_id, *tokens[first : first + _CHUNK_TOKENS], tokenizer.sep_token_id]
             states.append(self._network(torch.tensor([chunk], device=self._network.device)).last_hidden_state[0, 1:-1])
         return torch.nn.functional.normalize(torch.cat(states), dim=1)
+
+    def view_of(self, summaries: Sequence[tuple[Example, str]]) -> View:
+        """Each summary against the person's own words, and against someone else's."""
+        words, rows = [self.embed(text_of(person.turns)) for person, _ in summaries], []
+        for index, (person, summary) in enumerate(summaries):
+            embedded = self.embed(summary)
+            other = next(at for at in count(index - 1, -1) if summaries[at][0].person != person.person)
+            scores = {"own": f1(embedded, words[index]), "other": f1(embedded, words[other])}
+            rows.append({"participant": person.participant, **scores})
+        measures = {f"BERTScore against {who} words": fmean(row[key] for row in rows) for key, who in _COLUMNS.items()}
+        text = "BERTScore is high between any two texts in one language, so read `own` beside `other`."
+        return View(SUMMARY_SIMILARITY, text, table=rows, measures=measures)
 
 
 def f1(candidate: torch.Tensor, reference: torch.Tensor) -> float:

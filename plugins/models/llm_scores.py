@@ -2,27 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
-from statistics import fmean
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from pydantic import Field
 
-from ...core import (
-    SUMMARY_SIMILARITY,
-    Example,
-    Fitted,
-    FoldData,
-    Languages,
-    Model,
-    Pretrained,
-    State,
-    Target,
-    View,
-    refittable,
-    text_of,
-)
+from ...core import Example, Fitted, FoldData, Languages, Model, Pretrained, State, Target, View, refittable
 from ..readability import able_to_read
 
 if TYPE_CHECKING:
@@ -30,7 +15,6 @@ if TYPE_CHECKING:
 
 _ENGLISH = "FacebookAI/roberta-base"
 _MULTILINGUAL = {"bertscore_model": "google-bert/bert-base-multilingual-cased", "bertscore_layer": 9}
-_COLUMNS = {"own": "the person's own", "other": "another person's"}
 
 
 class _RescaledScore(Fitted):
@@ -84,29 +68,10 @@ class LlmScore(Model):
         return BertScorer(self.bertscore_model or "", self.bertscore_layer)
 
     def summary_views(self, people: Sequence[Example]) -> list[View]:
-        summaries = [
-            (person, person.assessment.summary) for person in people if person.assessment and person.assessment.summary
-        ]
-        if not self.bertscore_model or len({person.person for person, _ in summaries}) < 2:
+        summaries = [(one, one.assessment.summary) for one in people if one.assessment and one.assessment.summary]
+        if not self.bertscore_model or len({one.person for one, _ in summaries}) < 2:
             return []
-        from .bertscore import f1
-
-        words, rows = [self._scorer.embed(text_of(person.turns)) for person, _ in summaries], []
-        for index, (person, summary) in enumerate(summaries):
-            embedded = self._scorer.embed(summary)
-            other = next(at for at in count(index - 1, -1) if summaries[at][0].person != person.person)
-            rows.append(
-                {
-                    "participant": person.participant,
-                    "own": f1(embedded, words[index]),
-                    "other": f1(embedded, words[other]),
-                }
-            )
-        measures = {
-            f"BERTScore against {column} words": fmean(row[key] for row in rows) for key, column in _COLUMNS.items()
-        }
-        text = "BERTScore is high between any two texts in one language, so read `own` beside `other`."
-        return [View(SUMMARY_SIMILARITY, text, table=rows, measures=measures)]
+        return [self._scorer.view_of(summaries)]
 
     def needs_llm(self) -> bool:
         return True

@@ -40,11 +40,11 @@ def fit_blend(
     """`penalty` is a ridge penalty on the slopes."""
     from scipy.optimize import minimize
 
-    signals = np.zeros((len(labels), target.outputs, 0)) if signals is None else signals
-    width, models = target.outputs, signals.shape[2]
+    given = np.zeros((len(labels), target.outputs, 0)) if signals is None else signals
+    width, models = target.outputs, given.shape[2]
     centre, scale = (0.0, 1.0) if target.classes else (labels.mean(), labels.std() or 1.0)
     truth, weights = as_outputs((labels - centre) / scale, target), _row_weights(labels, target)[:, None]
-    signals, absent = signals / scale, _ABSENT * ~truth.any(axis=0) if target.classes else 0.0
+    scaled, absent = given / scale, _ABSENT * ~truth.any(axis=0) if target.classes else 0.0
 
     def unpacked(values: np.ndarray) -> Blend:
         bias, slopes, shares = np.split(values, [width, len(values) - models])
@@ -52,9 +52,9 @@ def fit_blend(
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
         blend = unpacked(values)
-        outputs = blend.outputs(columns, target, signals)
+        outputs = blend.outputs(columns, target, scaled)
         errors = weights * (outputs - truth)
-        by_slope, by_share = columns.T @ errors + penalty * blend.slopes, np.tensordot(errors, signals, 2)
+        by_slope, by_share = columns.T @ errors + penalty * blend.slopes, np.tensordot(errors, scaled, 2)
         total = weights[:, 0] @ _losses(outputs, truth, target) + penalty * np.sum(blend.slopes**2) / 2
         return total, np.concatenate([errors.sum(axis=0), by_slope.ravel(), by_share])
 

@@ -23,7 +23,7 @@ from ...encoders.mel import Mel
 from ...encoders.self_supervised import SelfSupervised
 from ...encoders.sentence import Sentence
 from ...fusions import CrossAttention, ScoreConditioned
-from .paper import PAPER
+from ..papers import CIEDEP_NET
 
 
 class CIEDepNet(Model):
@@ -100,7 +100,7 @@ class CIEDepNet(Model):
         return [key for key in built if hears and built[key]]
 
     def paper(self) -> Paper:
-        return PAPER
+        return CIEDEP_NET
 
     def fit(self, data: FoldData) -> Fitted:
         import torch

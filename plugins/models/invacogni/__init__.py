@@ -26,8 +26,8 @@ from ...encoders.bert import Bert
 from ...encoders.siglip import SigLip
 from ...encoders.tunable import TunableEncoder
 from ...encoders.whisper import WhisperEncoder
+from ..papers import INVACOGNI
 from .augmentation import GainShiftNoise
-from .paper import PAPER
 
 Removal = Literal["none", "reversal", "erasure"]
 
@@ -102,12 +102,12 @@ class InvaCogni(Model):
             raise UserError("Pictures can be augmented only for SigLIP; set model.picture to siglip.")
 
     def paper(self) -> Paper:
-        return PAPER
+        return INVACOGNI
 
     def fit(self, data: FoldData) -> Fitted:
-        from .fitted import fit
+        from .fitted import FittedInvaCogni
 
-        return fit(self, data)
+        return FittedInvaCogni.fit(self, data)
 
     def restore(self, state: State, target: Target) -> Fitted:
         from .domains import Domain

@@ -1,34 +1,22 @@
 """One fold's InvaCogni."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
+from typing import Self
 
 import numpy as np
 import torch
 
-from ....core import Example, FoldData, Labelled, State, Target, UserError, View
+from ....core import Example, FoldData, Labelled, State, Target, UserError, View, text_of
 from ....core.training import Inputs, TrainedNetwork
+from ...encoders.siglip import SigLip
+from ...pictures import open_picture
 from . import InvaCogni, Removal
+from .augmentation import alter_picture
 from .domains import Domain
-from .inputs import InputMaker
-from .network import Adapter, Network
+from .network import Adapter, FineTuned, Network
 from .removal import reversal_weight
 from .views import attention_view, domain_views
-
-
-def fit(options: InvaCogni, data: FoldData) -> "FittedInvaCogni":
-    people = data.train.originals().examples
-    pieces = [piece for person in people for piece in person.by_recording()]
-    widths = {name: rows.shape[1] for piece in pieces for name, rows in piece.features.items()}
-    if lacking := options.encoders().keys() - widths.keys() - {"picture"}:
-        raise UserError(f"None of a fold's training people has any {min(lacking)} to encode; check the corpus.")
-    torch.manual_seed(data.seed)
-    fitted = FittedInvaCogni(options, widths, [Domain.learn(column, people) for column in options.domains], data.target)
-    for name, encoder in fitted.layers.encoders.items():
-        if isinstance(encoder, Adapter):
-            encoder.standardise_by(np.stack([p.features[name].mean(axis=0) for p in pieces if name in p.features]))
-    fitted.data = data
-    return fitted.learn(data)
 
 
 class FittedInvaCogni(TrainedNetwork):
@@ -36,12 +24,51 @@ class FittedInvaCogni(TrainedNetwork):
 
     data: FoldData | None = None
 
-    def __init__(
-        self, options: InvaCogni, widths: Mapping[str, int], domains: Sequence[Domain], target: Target
-    ) -> None:
+    def __init__(self, options: InvaCogni, widths: dict[str, int], domains: Sequence[Domain], target: Target) -> None:
         self.layers = Network(options, widths, domains, target.outputs)
-        self._options, self._domains, self._inputs = options, domains, InputMaker(options, widths, self.layers)
+        self._options, self._widths, self._domains = options, widths, domains
         super().__init__(self.layers, self._inputs, target)
+
+    @classmethod
+    def fit(cls, options: InvaCogni, data: FoldData) -> Self:
+        people = data.train.originals().examples
+        pieces = [piece for person in people for piece in person.by_recording()]
+        widths = {name: rows.shape[1] for piece in pieces for name, rows in piece.features.items()}
+        if lacking := options.encoders().keys() - widths.keys() - {"picture"}:
+            raise UserError(f"None of a fold's training people has any {min(lacking)} to encode; check the corpus.")
+        torch.manual_seed(data.seed)
+        fitted = cls(options, widths, [Domain.learn(column, people) for column in options.domains], data.target)
+        for name, encoder in fitted.layers.encoders.items():
+            if isinstance(encoder, Adapter):
+                encoder.standardise_by(np.stack([p.features[name].mean(axis=0) for p in pieces if name in p.features]))
+        fitted.data = data
+        return fitted.learn(data)
+
+    def _inputs(self, piece: Example, random: np.random.Generator | None = None) -> Inputs:
+        """With `random`, the recording is augmented as the options say."""
+        inputs = {name: self._cached(piece, name, random) for name in self._widths}
+        for name, encoder in self.layers.encoders.items():
+            if isinstance(encoder, FineTuned):
+                speakers = self._options.reads_words_of() or "participant"
+                source = self._speech(piece, random) if name == "audio" else text_of(piece.turns, speakers)
+                inputs[name] = encoder.pooled.inputs(source)
+        return inputs | {f"{name}_steps": torch.tensor([len(values)]) for name, values in inputs.items()}
+
+    def _cached(self, piece: Example, name: str, random: np.random.Generator | None) -> torch.Tensor:
+        if name not in piece.features:
+            return torch.zeros(0, self._widths[name])
+        if name != "picture":
+            return torch.from_numpy(piece.features[name].mean(axis=0, keepdims=True, dtype=np.float32))
+        encoder, path = self._options.picture, piece.recordings[0].image
+        if random and self._options.augment_pictures and isinstance(encoder, SigLip) and path:
+            return torch.tensor(encoder.encode_picture(alter_picture(open_picture(path), random))).float()
+        return torch.tensor(piece.features[name]).float()
+
+    def _speech(self, piece: Example, random: np.random.Generator | None) -> np.ndarray:
+        recording, augmenter = piece.recordings[0], self._options.audio_augmenter
+        if not recording.speech_spans:
+            return np.zeros(0, dtype=np.float32)
+        return augmenter.augment(recording.speech(), random) if augmenter and random else recording.speech()
 
     def pieces(self, example: Example) -> Sequence[Example]:
         return example.by_recording()
@@ -79,7 +106,8 @@ class FittedInvaCogni(TrainedNetwork):
         for removal in options.compare_with:
             if removal not in representations:
                 again = replace(data, report=lambda _, detail: data.report(1, f"for the probe, {detail}"))
-                representations[removal] = fit(options.model_copy(update={"removal": removal}), again).represent(unseen)
+                other = self.fit(options.model_copy(update={"removal": removal}), again)
+                representations[removal] = other.represent(unseen)
         return [view for domain in self._domains for view in domain_views(domain, unseen, representations, data.seed)]
 
     def explain(self, example: Example) -> Sequence[View]:
@@ -91,4 +119,4 @@ class FittedInvaCogni(TrainedNetwork):
 
     def state(self) -> State:
         domains = [asdict(domain) for domain in self._domains]
-        return {**super().state(), "widths": dict(self._inputs.widths), "domains": domains}
+        return {**super().state(), "widths": self._widths, "domains": domains}

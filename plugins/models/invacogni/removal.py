@@ -64,12 +64,9 @@ class Eraser(nn.Module):
         covariance = ledoit_wolf(vectors)[0] + 1e-9 * np.eye(vectors.shape[1])
         directions = np.linalg.solve(covariance, differences)
         reader = directions @ np.linalg.pinv(differences.T @ directions, rcond=1e-8, hermitian=True)
-        for buffer, values in (
-            (self.centre, vectors.mean(axis=0)),
-            (self.reader, reader),
-            (self.writer, differences.T),
-        ):
-            buffer.copy_(torch.tensor(values))
+        self.centre.copy_(torch.tensor(vectors.mean(axis=0)))
+        self.reader.copy_(torch.tensor(reader))
+        self.writer.copy_(torch.tensor(differences.T))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         # In bfloat16 the groups would no longer have equal means.

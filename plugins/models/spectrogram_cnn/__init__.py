@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ....core import Encoder, Fitted, FoldData, Model, Paper, State, Target, UserError
 from ...encoders.spectrograms import CropSpectrograms, PictureTimes, SegmentSpectrograms, Spectrograms
-from .paper import PAPER
+from ..papers import SPECTROGRAM_CNN
 
 # The fewest rows and columns that leave something after each network's convolutions and pooling.
 _SMALLEST_PICTURE = {"shenoy-ghosh": (16, 24), "kiefer": (6, 17)}
@@ -48,7 +48,7 @@ class SpectrogramCNN(Model):
             )
 
     def paper(self) -> Paper:
-        return PAPER
+        return SPECTROGRAM_CNN
 
     def fit(self, data: FoldData) -> Fitted:
         import torch

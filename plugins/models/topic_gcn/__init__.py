@@ -1,18 +1,24 @@
 """Graph convolution over words, documents and topics: Topic-GCN, and its ancestor InducT-GCN."""
 
 import importlib.util
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
 from ....core import Encoder, Fitted, FoldData, Languages, Model, Paper, Speakers, State, Target, UserError, refittable
 from ...readability import able_to_read
+from ..papers import TOPIC_GCN
 from .documents import PASSAGES, PassageEmbeddings, StopWords
-from .paper import PAPER
 
 
 class GraphModel(Model):
     tasks = ("classification",)
+    weight_decay: ClassVar[float] = 0
+    # Each class counts equally in the loss, and the best step is that with the best macro-F1.
+    balanced: ClassVar[bool] = False
+    biases: ClassVar[bool] = False
+    # Dropout also reaches the first layer's messages.
+    input_dropout: ClassVar[bool] = False
 
     speakers: Speakers = "participant"
     """Whose words are read."""
@@ -46,6 +52,8 @@ class TopicGCN(GraphModel):
     name = "topic-gcn"
     version = 3
     restores = (1, 2)
+    weight_decay = 0.01
+    balanced = True
 
     words: int = Field(default=1000, ge=1)
     """How many words become nodes: those that differ most between the classes, by ANOVA."""
@@ -92,10 +100,10 @@ class TopicGCN(GraphModel):
             )
 
     def describe(self, target: Target) -> str:
-        return f"{self.__doc__} Each class counted equally in the loss, and the weight decay was 0.01."
+        return f"{self.__doc__} Each class counted equally in the loss, and the weight decay was {self.weight_decay}."
 
     def paper(self) -> Paper | None:
-        return PAPER if self.keep == "best" else None
+        return TOPIC_GCN if self.keep == "best" else None
 
     def spares_validation(self) -> bool:
         return self.keep == "best"
@@ -112,6 +120,9 @@ class InducTGCN(GraphModel):
     name = "induct-gcn"
     version = 2
     restores = (1,)
+    biases = input_dropout = True
+    optimiser: ClassVar[str] = "adamw"
+    noisy_states: ClassVar[bool] = False
 
     window: int = Field(default=20, ge=2)
     """Two words are joined where they share a window of this many words more often than by chance."""

@@ -1,17 +1,41 @@
-"""One fold's graph model."""
+"""One fold's graph model, as plain arrays."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 from scipy.special import softmax
 
-from ....core import FEWEST_SPEAKERS, Example, Fitted, Labelled, State, Target, UserError, View
+from ....core import Example, Fitted, State, Target, UserError, View
 from . import GraphModel, views
 from .documents import LAST_OF_THE_ALPHABETS, Document
-from .network import Network, Trained
-from .nodes import SharedNodes
+from .nodes import Matrix, SharedNodes
+from .topics import Topics
+from .vectors import WordVectors
+from .vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Network:
+    """`votes` has the logits that each node passes on: its hidden state times `second`."""
+
+    first: np.ndarray
+    first_bias: np.ndarray
+    second: np.ndarray
+    second_bias: np.ndarray
+    votes: np.ndarray
+
+    def hidden(self, gathered: Matrix) -> np.ndarray:
+        return np.maximum(gathered @ self.first + self.first_bias, 0)
+
+    def logits(self, edges: Matrix, gathered: Matrix) -> np.ndarray:
+        """Of documents outside the graph, from what `SharedNodes.attach` gives."""
+        return self.received(edges) + self.hidden(gathered) @ self.second
+
+    def received(self, edges: Matrix) -> np.ndarray:
+        """With rows of the graph's adjacency, those nodes' logits."""
+        return edges @ self.votes[: edges.shape[1]] + self.second_bias
 
 
 @dataclass
@@ -26,52 +50,41 @@ class FittedGraph(Fitted):
     network: Network
     target: Target
     common: frozenset[str]
-    node_probabilities: np.ndarray | None = None
+    node_probabilities: np.ndarray = field(default_factory=lambda: np.zeros(0))
     people: Sequence[str] = ()
 
     @classmethod
-    def of(
-        cls, model: GraphModel, nodes: SharedNodes, trained: Trained, people: Labelled, target: Target
-    ) -> "FittedGraph":
-        documents = (Document.of(example, model.speakers, model.stop_words) for example in people.examples)
-        ids = [example.participant for example in people.examples]
-        said = defaultdict(set)
-        for example, document in zip(people.examples, documents, strict=True):
-            said[example.person].update(document.tokens)
-        speakers = Counter(word for words in said.values() for word in words)
-        common = frozenset(word for word, count in speakers.items() if count >= FEWEST_SPEAKERS)
-        fitted = cls(model, nodes, trained.network, target, common, trained.node_probabilities, ids)
-        fitted.curve, fitted.parameters = trained.curve, trained.parameters
-        return fitted
-
-    @classmethod
     def restore(cls, model: GraphModel, state: State, target: Target) -> "FittedGraph":
-        nodes, network = SharedNodes.restore(state["nodes"]), Network(**state["network"])
+        words, vectors, topics = (state["nodes"][part] for part in ("vocabulary", "vectors", "topics"))
+        nodes = SharedNodes(Vocabulary(**words), vectors and WordVectors(**vectors), topics and Topics(**topics))
         # A stored model from before ICU met the same words only in the scripts that have spaces and no vowel signs.
         if "words" not in state and max(nodes.vocabulary.words) > LAST_OF_THE_ALPHABETS:
             raise UserError("An earlier release cut this model's script into words differently; launch its run again.")
-        return cls(model, nodes, network, target, frozenset(state.get("common", ())))
+        return cls(model, nodes, Network(**state["network"]), target, frozenset(state.get("common", ())))
 
     def state(self) -> State:
-        parts = {"nodes": self.nodes.state(), "network": asdict(self.network), "common": sorted(self.common)}
+        parts = {"nodes": asdict(self.nodes), "network": asdict(self.network), "common": sorted(self.common)}
         return parts | {"words": "icu"}
 
+    def logits(self, examples: Sequence[Example]) -> np.ndarray:
+        return self.network.logits(*self.nodes.attach(documents_of(self.model, examples)))
+
     def predict(self, examples: Sequence[Example]) -> np.ndarray:
-        return softmax(self.network.logits(*self.nodes.attach([*map(self._document, examples)])), axis=1)
+        return softmax(self.logits(examples), axis=1)
 
     def cannot_read(self, example: Example) -> str | None:
-        documents = [self._document(example)]
-        is_known = self.nodes.vocabulary.weights([documents[0].tokens]).count_nonzero()
+        (document,) = documents_of(self.model, [example])
+        is_known = self.nodes.vocabulary.weights([document.tokens]).count_nonzero()
         return None if is_known else "it has no word that the model knows"
 
     def views(self, held_out: Sequence[Example]) -> Sequence[View]:
-        if self.node_probabilities is None:
+        if not self.people:
             return ()
         return views.of_graph(self.nodes, self.common, self.people, self.node_probabilities, self.target.group_names)
 
     def explain(self, example: Example) -> Sequence[View]:
         """Once it is known which hidden units fire, the log-odds are a sum over words and topics, plus the biases."""
-        nodes, network, documents = self.nodes, self.network, [self._document(example)]
+        nodes, network, documents = self.nodes, self.network, documents_of(self.model, [example])
         edges, (own_words, amounts) = nodes.edges(documents), nodes.ingredients(documents)
         neighbours, own_features = nodes.features[edges.indices], nodes.embed(own_words)
         amounts = amounts.toarray()[0]
@@ -91,5 +104,6 @@ class FittedGraph(Fitted):
         names = self.target.group_names
         return [views.of_prediction(words, topics, self.common, names[winner], names[rival])]
 
-    def _document(self, example: Example) -> Document:
-        return Document.of(example, self.model.speakers, self.model.stop_words)
+
+def documents_of(model: GraphModel, examples: Sequence[Example]) -> tuple[Document, ...]:
+    return tuple(Document.of(example, model.speakers, model.stop_words) for example in examples)

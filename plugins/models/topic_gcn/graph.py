@@ -18,6 +18,7 @@ _DAMPING = 0.85
 class Graph:
     """In `adjacency`, which is normalised, rows receive from columns. The first `shared` nodes are not documents."""
 
+    nodes: SharedNodes
     adjacency: csr_array
     features: Matrix
     shared: int
@@ -44,7 +45,7 @@ def build_graph(
     if pagerank:
         adjacency.setdiag(_pagerank(adjacency[:words, :words]))
     stack = np.vstack if nodes.vectors else sparse.vstack
-    return Graph(adjacency, stack([nodes.features, nodes.document_features(documents)]), words + topics)
+    return Graph(nodes, adjacency, stack([nodes.features, nodes.document_features(documents)]), words + topics)
 
 
 def _pagerank(between_words: Matrix) -> np.ndarray:

@@ -1,46 +1,33 @@
 """What each of the two methods builds from a fold, and how it trains on that."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ....core import FoldData, Labelled
-from . import GraphModel, InducTGCN, TopicGCN
-from .documents import Document
-from .fitted import FittedGraph
+from . import InducTGCN, TopicGCN
+from .fitted import FittedGraph, documents_of
 from .graph import Graph, build_graph
-from .network import Trained
 from .nodes import SharedNodes
-from .topics import TopicOptions, learn_topics
-from .training import Training, Validation, train
+from .topics import learn_topics
+from .training import Validation, train
 from .vectors import learn_vectors
 from .vocabulary import recurring_words, telling_words
 
-_TRAINING_OPTIONS = {"width", "dropout", "learning_rate", "steps", "patience"}
+# Topics are remembered under these options alone. The last decides the documents' embeddings.
+_OF_TOPICS = {"topics", "topic_count", "passage_words", "lda_passes", "smallest_topic", "embedding_model"}
 
 
 def fit_topic_gcn(model: TopicGCN, data: FoldData) -> FittedGraph:
-    training = Training(
-        **model.model_dump(include=_TRAINING_OPTIONS),
-        optimiser=model.optimiser,
-        weight_decay=0.01,
-        balanced=True,
-        keep_best_f1=True,
-        noisy_states=model.noisy_states,
-    )
     people = (data.train if model.keep == "best" else data.whole).originals()
-    nodes, graph = topic_graph(model, people)
-    validation = None
-    if model.keep == "best":
-        validation = Validation(data.validation.labels, *nodes.attach(documents_of(model, data.validation)))
-    trained = train(graph, people.labels, validation, data.target.outputs, training, data.seed, data.report)
+    graph = topic_graph(model, people)
     if model.keep == "last":
-        trained = _levelled(trained, nodes, documents_of(model, people), people.labels)
-    return FittedGraph.of(model, nodes, trained, people, data.target)
+        return _levelled(train(model, graph, people, None, data), people)
+    attached = graph.nodes.attach(documents_of(model, data.validation.examples))
+    return train(model, graph, people, Validation(data.validation.labels, *attached), data)
 
 
-def _levelled(trained: Trained, nodes: SharedNodes, documents: Sequence[Document], labels: np.ndarray) -> Trained:
+def _levelled(fitted: FittedGraph, people: Labelled) -> FittedGraph:
     """A new document's edges are not normalised as the graph's are, which stretches its logits and shifts them.
 
     The training documents are attached as new ones. The logits are then set so that the classes' means lie around 0,
@@ -51,28 +38,24 @@ def _levelled(trained: Trained, nodes: SharedNodes, documents: Sequence[Document
         means = np.array([logits[labels == label].mean(axis=0) for label in np.unique(labels)], float)
         return means - means.mean(axis=1, keepdims=True)
 
-    network = trained.network
-    inside = class_means(np.log(trained.node_probabilities[-len(labels) :].clip(1e-30)))
-    outside = class_means(network.logits(*nodes.attach(documents)))
-    if not (spread := outside.std(axis=0).sum()):
-        return trained
-    scale = float(inside.std(axis=0).sum() / spread)
-    # A class that nobody here has keeps its low logit.
-    shift = -scale * outside.mean(axis=0) * np.isin(np.arange(outside.shape[1]), labels)
-    levelled = replace(network, second=network.second * scale, votes=network.votes * scale, second_bias=shift)
-    return replace(trained, network=levelled)
+    network, labels = fitted.network, people.labels
+    inside = class_means(np.log(fitted.node_probabilities[-len(labels) :].clip(1e-30)))
+    outside = class_means(fitted.logits(people.examples))
+    if spread := outside.std(axis=0).sum():
+        scale = float(inside.std(axis=0).sum() / spread)
+        # A class that nobody here has keeps its low logit.
+        shift = -scale * outside.mean(axis=0) * np.isin(np.arange(outside.shape[1]), labels)
+        fitted.network = replace(network, second=network.second * scale, votes=network.votes * scale, second_bias=shift)
+    return fitted
 
 
-def topic_graph(model: TopicGCN, people: Labelled) -> tuple[SharedNodes, Graph]:
-    documents = documents_of(model, people)
+def topic_graph(model: TopicGCN, people: Labelled) -> Graph:
+    documents = documents_of(model, people.examples)
     vocabulary = telling_words([document.tokens for document in documents], people.labels, model.words)
     vectors = learn_vectors(documents) if model.features == "fasttext" else None
-    topics = None
-    if model.topics:
-        options = (model.topic_count, model.passage_words, model.lda_passes, model.smallest_topic)
-        topics = learn_topics(documents, TopicOptions(model.topics, *options, model.embedding_model))
+    topics = learn_topics(documents, **model.model_dump(include=_OF_TOPICS)) if model.topics else None
     nodes = SharedNodes(vocabulary, vectors, topics)
-    return nodes, build_graph(nodes, documents, model.window, symmetric=model.graph == "symmetric", pagerank=True)
+    return build_graph(nodes, documents, model.window, symmetric=model.graph == "symmetric", pagerank=True)
 
 
 def fit_induct_gcn(model: InducTGCN, data: FoldData) -> FittedGraph:
@@ -86,14 +69,8 @@ def fit_induct_gcn(model: InducTGCN, data: FoldData) -> FittedGraph:
     stopping = np.arange(len(order))[::-10]
     learnt = len(order) - len(stopping)
     people = people.take(np.append(np.delete(order, stopping), order[stopping]).tolist())
-    documents = documents_of(model, people)
+    documents = documents_of(model, people.examples)
     nodes = SharedNodes(recurring_words([document.tokens for document in documents]))
     graph = build_graph(nodes, documents, model.window, symmetric=True, pagerank=False)
     validation = Validation(people.labels[learnt:], graph.adjacency[graph.shared + learnt :])
-    training = Training(**model.model_dump(include=_TRAINING_OPTIONS), biases=True, input_dropout=True)
-    trained = train(graph, people.labels[:learnt], validation, data.target.outputs, training, data.seed, data.report)
-    return FittedGraph.of(model, nodes, trained, people, data.target)
-
-
-def documents_of(model: GraphModel, people: Labelled) -> tuple[Document, ...]:
-    return tuple(Document.of(example, model.speakers, model.stop_words) for example in people.examples)
+    return train(model, graph, people, validation, data)

@@ -1,7 +1,7 @@
 """The word and topic nodes, which all documents share, and how a document attaches to them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from ....core import State
 from .counting import columns_of, count_words, distinct, word_shares
 from .documents import Document, Tokens
 from .topics import Topics
@@ -65,18 +64,6 @@ class SharedNodes:
         """For documents outside the graph: their edges, and their own features plus their neighbours'."""
         edges = self.edges(documents)
         return edges, edges @ self.features + self.document_features(documents)
-
-    def state(self) -> State:
-        return asdict(self)
-
-    @classmethod
-    def restore(cls, state: State) -> "SharedNodes":
-        vectors, topics = state["vectors"], state["topics"]
-        return cls(
-            Vocabulary(**state["vocabulary"]),
-            WordVectors(**vectors) if vectors else None,
-            Topics(**topics) if topics else None,
-        )
 
 
 def _shares(texts: Sequence[Tokens]) -> tuple[list[str], csr_array]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ....core import UserError
+from . import TopicGCN
 from .counting import coherences, columns_of, count_words, distinct, word_shares
 from .documents import NLTK_STOP_WORDS, Document, Tokens, chunks, passages, tokenise
 from .vocabulary import all_words
@@ -64,24 +65,13 @@ class Topics:
         return np.maximum(self.basis @ whole / (np.linalg.norm(self.basis, axis=1) * np.linalg.norm(whole)), 0)
 
 
-@dataclass(frozen=True)
-class TopicOptions:
-    method: str
-    count: int | None
-    passage_words: int
-    lda_passes: int
-    smallest_topic: int | None
-    # It decides the documents' embeddings, and so belongs in the key under which topics are remembered.
-    embedding_model: str
-
-
 @lru_cache(maxsize=8)
-def learn_topics(documents: tuple[Document, ...], options: TopicOptions) -> Topics:
+def learn_topics(documents: tuple[Document, ...], **options: Any) -> Topics:
     """Remembered, since the trials of a search ask for the same."""
-    return {"lsa": _lsa, "lda": _lda, "bertopic": _bertopic}[options.method](documents, options)
+    return {"lsa": _lsa, "lda": _lda, "bertopic": _bertopic}[options["topics"]](documents, TopicGCN(**options))
 
 
-def _lsa(documents: Sequence[Document], options: TopicOptions) -> Topics:
+def _lsa(documents: Sequence[Document], options: TopicGCN) -> Topics:
     from sklearn.utils.extmath import randomized_svd, svd_flip
 
     texts = chunks([document.tokens for document in documents], options.passage_words)
@@ -96,14 +86,16 @@ def _lsa(documents: Sequence[Document], options: TopicOptions) -> Topics:
     return _most_coherent(candidates, [[own[:15] for own in terms[:count]] for count in counts], texts)
 
 
-def _lda(documents: Sequence[Document], options: TopicOptions) -> Topics:
+def _lda(documents: Sequence[Document], options: TopicGCN) -> Topics:
     from sklearn.decomposition import LatentDirichletAllocation
 
     content = [[word for word in document.tokens if word not in NLTK_STOP_WORDS] for document in documents]
     texts = chunks(content, options.passage_words)
     lexicon = all_words(texts).words
     counts, candidates, judged = count_words(texts, columns_of(lexicon)), [], []
-    for count in [options.count] if options.count else _counts_to_try(options, most=min(len(texts), len(lexicon))):
+    for count in (
+        [options.topic_count] if options.topic_count else _counts_to_try(options, most=min(len(texts), len(lexicon)))
+    ):
         model = LatentDirichletAllocation(count, max_iter=options.lda_passes, random_state=0).fit(counts)
         chances = model.components_ / model.components_.sum(axis=1, keepdims=True)
         terms = _top_terms(chances, lexicon, 10)
@@ -112,7 +104,7 @@ def _lda(documents: Sequence[Document], options: TopicOptions) -> Topics:
     return _most_coherent(candidates, judged, texts)
 
 
-def _bertopic(documents: Sequence[Document], options: TopicOptions) -> Topics:
+def _bertopic(documents: Sequence[Document], options: TopicGCN) -> Topics:
     from sklearn.cluster import HDBSCAN
     from sklearn.feature_extraction.text import CountVectorizer
 
@@ -152,9 +144,9 @@ def _bertopic(documents: Sequence[Document], options: TopicOptions) -> Topics:
     return _most_coherent([Topics("bertopic", terms, lexicon, weights, centres)], [words], [*map(content, texts)])
 
 
-def _counts_to_try(options: TopicOptions, most: int) -> list[int]:
+def _counts_to_try(options: TopicGCN, most: int) -> list[int]:
     """There cannot be more topics than passages, or than words."""
-    wanted = [options.count] if options.count else COUNTS_TRIED
+    wanted = [options.topic_count] if options.topic_count else COUNTS_TRIED
     if not (counts := [count for count in wanted if count <= most]):
         raise UserError(
             f"The training people's words make at most {most} topics, not {wanted[0]}; lower model.topic_count or "

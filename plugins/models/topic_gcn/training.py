@@ -1,6 +1,7 @@
 """Trains the network on the whole graph at once."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,35 +14,19 @@ from threadpoolctl import threadpool_limits
 from torch.nn.functional import cross_entropy
 from torch.optim.adamw import adamw
 
-from ....core import UserError
+from ....core import FEWEST_SPEAKERS, FoldData, Labelled, UserError
+from . import InducTGCN, TopicGCN
+from .fitted import FittedGraph, Network, documents_of
 from .graph import Graph
-from .network import Network, Trained
 from .nodes import Matrix
 
 _STEPS_PER_REPORT = 100
-
-
-@dataclass(frozen=True)
-class Training:
-    """`balanced` makes each class count equally, and `input_dropout` also drops from the first layer's messages."""
-
-    width: int
-    dropout: float
-    learning_rate: float
-    steps: int
-    patience: int
-    optimiser: str = "adamw"
-    weight_decay: float = 0
-    biases: bool = False
-    balanced: bool = False
-    input_dropout: bool = False
-    keep_best_f1: bool = False
-    noisy_states: bool = False
+Method = TopicGCN | InducTGCN
 
 
 @dataclass(frozen=True)
 class Validation:
-    """Documents outside the graph, as `SharedNodes.attach` gives them, or nodes of it, as rows of its adjacency."""
+    """Documents outside the graph, as `SharedNodes.attach` gives them, or its last ones, as rows of its adjacency."""
 
     labels: np.ndarray
     edges: Matrix
@@ -50,18 +35,12 @@ class Validation:
 
 # The threads of numpy and of torch would each wait on the cores that the others hold.
 @threadpool_limits.wrap(1, "blas")
-def train(
-    graph: Graph,
-    labels: np.ndarray,
-    validation: Validation | None,
-    classes: int,
-    training: Training,
-    seed: int,
-    report: Callable[[float, str], None] = lambda *_: None,
-) -> Trained:
-    """Learn the labels of the graph's first documents. Keep the step that does best on `validation`, or the last."""
-    steps = _steps(graph, labels, classes, training, np.random.default_rng(seed))
-    judge = validation and _judge(validation, classes, training)
+def train(model: Method, graph: Graph, people: Labelled, validation: Validation | None, data: FoldData) -> FittedGraph:
+    """`people` are the graph's documents. Keep the step that does best on `validation`, or the last."""
+    held_back = len(validation.labels) if validation and validation.gathered is None else 0
+    labels = people.labels[: len(people.labels) - held_back]
+    steps = _steps(graph, labels, data.target.outputs, model, np.random.default_rng(data.seed))
+    judge = validation and _judge(validation, data.target.outputs, model.balanced)
     curve, best_score, best_step, best = [], -math.inf, 0, None
     for step, (loss, network) in enumerate(steps):
         losses, score = judge(network) if judge else ({}, 0)
@@ -73,16 +52,26 @@ def train(
         elif score > best_score:
             best_score, best_step, best = score, step, Network(*(part.copy() for part in vars(network).values()))
         # No later step can beat an F1 of 1.
-        if step - best_step >= training.patience or best_score == 1:
+        if step - best_step >= model.patience or best_score == 1:
             break
         if step % _STEPS_PER_REPORT == 0:
-            report(step / training.steps, f"step {step + 1}")
+            data.report(step / model.steps, f"step {step + 1}")
     assert best
     hidden = np.maximum(graph.adjacency @ (graph.features @ best.first) + best.first_bias, 0)
     node_logits = graph.adjacency @ (hidden @ best.second) + best.second_bias
-    best = replace(best, votes=best.votes[: graph.shared])
-    parameters = best.first.size + best.second.size + training.biases * (training.width + classes)
-    return Trained(best, curve, softmax(node_logits, axis=1), parameters)
+    network = replace(best, votes=best.votes[: graph.shared])
+    common, ids = _common_words(model, people), [example.participant for example in people.examples]
+    fitted = FittedGraph(model, graph.nodes, network, data.target, common, softmax(node_logits, axis=1), ids)
+    fitted.parameters = best.first.size + best.second.size + model.biases * (model.width + data.target.outputs)
+    fitted.curve = curve
+    return fitted
+
+
+def _common_words(model: Method, people: Labelled) -> frozenset[str]:
+    documents = zip(people.examples, documents_of(model, people.examples), strict=True)
+    said = {(example.person, word) for example, document in documents for word in document.tokens}
+    speakers = Counter(word for _, word in said)
+    return frozenset(word for word, count in speakers.items() if count >= FEWEST_SPEAKERS)
 
 
 def initial_weights(random: np.random.Generator, inputs: int, outputs: int) -> np.ndarray:
@@ -101,11 +90,9 @@ def macro_f1(labels: np.ndarray, logits: np.ndarray) -> float:
     return float((2 * hits / np.maximum(sizes, 1)).sum() / np.count_nonzero(sizes))
 
 
-def _judge(
-    validation: Validation, classes: int, training: Training
-) -> Callable[[Network], tuple[dict[str, float], float]]:
+def _judge(validation: Validation, classes: int, balanced: bool) -> Callable[[Network], tuple[dict[str, float], float]]:
     """Gives a network's loss for the curve, and the score by which a step is kept."""
-    labels, loss_of = validation.labels.astype(int), _loss(validation.labels, classes, training.balanced)
+    labels, loss_of = validation.labels.astype(int), _loss(validation.labels, classes, balanced)
     edges = _compact(validation.edges)
     gathered = None if validation.gathered is None else _compact(validation.gathered)
 
@@ -113,7 +100,7 @@ def _judge(
         with np.errstate(over="ignore", invalid="ignore"):
             logits = network.received(edges) if gathered is None else network.logits(edges, gathered)
         loss = loss_of(torch.from_numpy(logits)).item()
-        return {"validation": loss}, macro_f1(labels, logits) if training.keep_best_f1 else -loss
+        return {"validation": loss}, macro_f1(labels, logits) if balanced else -loss
 
     return judge
 
@@ -125,47 +112,47 @@ def _loss(labels: np.ndarray, classes: int, balanced: bool) -> Callable[[torch.T
 
 
 def _steps(
-    graph: Graph, labels: np.ndarray, classes: int, training: Training, random: np.random.Generator
+    graph: Graph, labels: np.ndarray, classes: int, model: Method, random: np.random.Generator
 ) -> Iterator[tuple[float, Network]]:
     """The loss before each update, and the network after it, whose arrays the next step overwrites."""
-    loss_of, width = _loss(labels, classes, training.balanced), training.width
+    loss_of, width = _loss(labels, classes, model.balanced), model.width
     # Only labelled documents are in the loss, so the second layer is computed for their rows alone.
     to_documents = _Fixed(graph.adjacency[graph.shared : graph.shared + len(labels)])
     # With no dropout between them, the first layer's two fixed factors are multiplied once.
-    adjacency = _Fixed(graph.adjacency) if training.input_dropout else None
-    inputs = _Fixed(graph.features if training.input_dropout else graph.adjacency @ graph.features)
+    adjacency = _Fixed(graph.adjacency) if model.input_dropout else None
+    inputs = _Fixed(graph.features if model.input_dropout else graph.adjacency @ graph.features)
     shapes = (graph.features.shape[1], width), (width, classes)
     first, second = (torch.tensor(initial_weights(random, *shape), requires_grad=True) for shape in shapes)
-    first_bias, second_bias = (torch.zeros(size, requires_grad=training.biases) for size in (width, classes))
+    first_bias, second_bias = (torch.zeros(size, requires_grad=model.biases) for size in (width, classes))
     weights = [first, first_bias, second, second_bias]
-    descend = (_adamw if training.optimiser == "adamw" else _proportional)(
-        [own for own in weights if own.requires_grad], training
+    descend = (_adamw if model.optimiser == "adamw" else _proportional)(
+        [own for own in weights if own.requires_grad], model
     )
     arrays = [own.detach().numpy() for own in weights]
 
     def dropout(x: torch.Tensor) -> torch.Tensor:
         # torch's own takes several times as long on a CPU.
-        return x * torch.from_numpy(dropout_mask(random, x.shape, training.dropout))
+        return x * torch.from_numpy(dropout_mask(random, x.shape, model.dropout))
 
     def receive(messages: torch.Tensor) -> torch.Tensor:
         return ((messages if adjacency is None else adjacency @ messages) + first_bias).relu_()
 
     hidden = receive(messages := inputs @ first)
-    for _ in range(training.steps):
-        dropped = dropout(receive(dropout(messages)) if training.input_dropout else hidden)
+    for _ in range(model.steps):
+        dropped = dropout(receive(dropout(messages)) if model.input_dropout else hidden)
         descend(loss := loss_of(to_documents @ (dropped @ second) + second_bias))
         # This pass serves both the scoring of one step and the start of the next.
         hidden = receive(messages := inputs @ first)
-        votes = (dropped if training.noisy_states else hidden).detach() @ second.detach()
+        votes = (dropped if model.noisy_states else hidden).detach() @ second.detach()
         yield loss.item(), Network(*arrays, votes=votes.numpy())
 
 
-def _proportional(weights: list[torch.Tensor], training: Training) -> Callable[[torch.Tensor], None]:
+def _proportional(weights: list[torch.Tensor], model: Method) -> Callable[[torch.Tensor], None]:
     """Gradient descent, scaled so that each layer's weights move by the learning rate, as a root mean square.
 
     The rate falls to 0, or the steps would go on swinging every document from one class to the other.
     """
-    rates = iter(np.linspace(training.learning_rate, 0, training.steps, endpoint=False).tolist())
+    rates = iter(np.linspace(model.learning_rate, 0, model.steps, endpoint=False).tolist())
 
     def descend(loss: torch.Tensor) -> None:
         rate = next(rates)
@@ -175,12 +162,12 @@ def _proportional(weights: list[torch.Tensor], training: Training) -> Callable[[
     return descend
 
 
-def _adamw(weights: list[torch.Tensor], training: Training) -> Callable[[torch.Tensor], None]:
+def _adamw(weights: list[torch.Tensor], model: Method) -> Callable[[torch.Tensor], None]:
     """Takes one AdamW step down a loss. torch's class costs seconds to load, and more for each step than the step."""
     means, squares = ([torch.zeros_like(own) for own in weights] for _ in range(2))
     counts = [torch.zeros(()) for _ in weights]
     usual: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
-    settings = usual | {"lr": training.learning_rate, "weight_decay": training.weight_decay, "fused": True}
+    settings = usual | {"lr": model.learning_rate, "weight_decay": model.weight_decay, "fused": True}
 
     def descend(loss: torch.Tensor) -> None:
         gradients = [own.contiguous() for own in torch.autograd.grad(loss, weights)]

@@ -11,7 +11,7 @@ from ablatory.core.runs import follow_ups, launching
 from ablatory.core.statistics.subgroups import break_down
 from ablatory.core.workspace.results import find_run, load_predictions
 from ablatory.plugins.models.ciedep.networks import build_network
-from ablatory.plugins.models.ciedep.paper import PAPER
+from ablatory.plugins.models.papers import CIEDEP_NET
 from helpers import planted_rows, prepare, run_here, started_here, wait_for_run, write_table
 
 
@@ -67,7 +67,7 @@ def test_the_built_in_studies_hold_every_row_of_the_papers_table_at_its_paramete
                     recipe.model, widths | ({"score": 1} if recipe.llm and recipe.model.score else {}), 1
                 )
             counts[name] = sum(parameter.numel() for parameter in network.parameters())
-    assert counts.keys() >= {row.configuration for row in PAPER.figures}
+    assert counts.keys() >= {row.configuration for row in CIEDEP_NET.figures}
     assert {name: count for name, count in counts.items() if not name.startswith(("Baseline 1", "Baseline 2"))} == {
         "CIEDep-Net": 35_882_241,
         "Without augmentation": 35_882_241,
@@ -123,7 +123,7 @@ def test_a_breakdown_finds_a_planted_gap(workspace, tmp_path):
 
 def test_the_audit_shows_a_leak_that_the_honest_protocol_does_not_have(workspace, planted, monkeypatch):
     # A model that remembers voices, evaluated as CIEDep-Net's paper did. Its copies are all but identical.
-    monkeypatch.setattr("ablatory.plugins.models.support_vectors.SupportVectors.paper", lambda _: PAPER)
+    monkeypatch.setattr("ablatory.plugins.models.support_vectors.SupportVectors.paper", lambda _: CIEDEP_NET)
     monkeypatch.setattr("ablatory.plugins.augmenters.Tempo.augment", lambda _, samples, __: samples * 0.999)
     changes = {"model": {"name": "svm", "encoder": "mel-statistics", "cost": 100}, "augment": {"methods": ["tempo"]}}
     run = run_here(workspace, "mel-linear", planted, changes)

@@ -8,8 +8,7 @@ from torch import nn
 from ablatory.core import Assessment, Example, FoldData, Labelled, Schedule, ScoreLine, Target
 from ablatory.core.training import collate
 from ablatory.plugins.backbones import Transformer
-from ablatory.plugins.backbones.bilstm import BiLSTMLayer
-from ablatory.plugins.backbones.conformer import RelativeAttention
+from ablatory.plugins.backbones.networks import BiLSTMLayer, RelativeAttention
 from ablatory.plugins.fusions import Concat, CrossAttention
 from ablatory.plugins.models.ciedep import CIEDepNet
 from ablatory.plugins.models.ciedep.inputs import InputMaker

@@ -13,9 +13,8 @@ from ablatory.core.recipes.study import load_study
 from ablatory.core.support.errors import UserError
 from ablatory.plugins.encoders.spectrograms import CropSpectrograms, PictureTimes, SegmentSpectrograms
 from ablatory.plugins.models.spectrogram_cnn import SpectrogramCNN, networks
-from ablatory.plugins.models.spectrogram_cnn.fitted import FittedCNN
+from ablatory.plugins.models.spectrogram_cnn.fitted import FittedCNN, draw
 from ablatory.plugins.models.spectrogram_cnn.networks import Network
-from ablatory.plugins.models.spectrogram_cnn.sampling import draw, one_by_one
 from ablatory.plugins.models.spectrogram_cnn.views import recording_times
 from helpers import planted_rows, run_here, tone, write_table
 
@@ -98,7 +97,7 @@ def test_the_study_holds_kiefers_network(registry):
 def test_an_epoch_is_balanced_by_class_and_capped_by_person(seed):
     random = np.random.default_rng(seed)
     counts = random.integers(1, 30, 9)
-    drawn = draw(speakers(counts).expand(one_by_one), 10, 1000, random)
+    drawn = draw(speakers(counts).expand(lambda example: example.by_step("spectrograms")), 10, 1000, random)
     capped = np.minimum(counts, 10)
     assert np.bincount(drawn.labels.astype(int)).tolist() == [min(capped[::2].sum(), capped[1::2].sum())] * 2
     people = Counter(piece.participant for piece in drawn.examples)

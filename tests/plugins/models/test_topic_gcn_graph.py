@@ -11,11 +11,12 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.metrics import f1_score
 
-from ablatory.plugins.models.topic_gcn import TopicGCN, counting, training
+from ablatory.core import Example, FoldData, Labelled, Schedule, Target
+from ablatory.plugins.models.topic_gcn import InducTGCN, TopicGCN, counting, training
 from ablatory.plugins.models.topic_gcn.documents import Document, passages, tokenise
 from ablatory.plugins.models.topic_gcn.graph import build_graph
 from ablatory.plugins.models.topic_gcn.nodes import SharedNodes
-from ablatory.plugins.models.topic_gcn.topics import TopicOptions, Topics, learn_topics
+from ablatory.plugins.models.topic_gcn.topics import Topics, learn_topics
 from ablatory.plugins.models.topic_gcn.vectors import learn_vectors
 from ablatory.plugins.models.topic_gcn.vocabulary import all_words, recurring_words, telling_words
 from benchmarks.topic_gcn_trial import PAPERS, dense_trial, fold, our_trial
@@ -133,7 +134,7 @@ def test_coherence_is_gensims():
 def test_a_documents_topics_are_scikit_learns():
     texts = random_texts(0)
     own = documents(*map(" ".join, texts))
-    topics = learn_topics(own, TopicOptions("lda", 3, 300, 10, None, ""))
+    topics = learn_topics(own, topics="lda", topic_count=3)
     counts = CountVectorizer(vocabulary=topics.lexicon).transform(map(" ".join, texts))
     expected = LatentDirichletAllocation(3, random_state=0).fit(counts).transform(counts)
     np.testing.assert_allclose(topics.document_edges(own), expected * (expected >= 0.01))
@@ -178,8 +179,9 @@ def test_training_with_biases_and_input_dropout_follows_torch():
     texts, labels = documents(*map(" ".join, random_texts(0))), np.arange(12) % 3
     nodes = SharedNodes(recurring_words([text.tokens for text in texts]))
     graph = build_graph(nodes, texts, 20, symmetric=True, pagerank=False)
-    plan = training.Training(8, 0.5, 0.02, steps=25, patience=25, biases=True, input_dropout=True)
-    curve = training.train(graph, labels[:9], training.Validation(labels[9:], graph.adjacency[-3:]), 3, plan, 5).curve
+    model, people = InducTGCN(width=8, steps=25, patience=25), Labelled([Example("")] * 12, labels)
+    data = FoldData(people, people, people, Target(name="y", task="classification", classes=(0, 1, 2)), Schedule(), 5)
+    curve = training.train(model, graph, people, training.Validation(labels[9:], graph.adjacency[-3:]), data).curve
 
     random, truth = np.random.default_rng(5), torch.tensor(labels)
     adjacency, features = (torch.tensor(matrix.toarray()).float() for matrix in (graph.adjacency, graph.features))

@@ -1,13 +1,65 @@
-"""The Conformer block, without batch normalisation."""
+"""The networks behind the built-in backbones."""
+
+from collections.abc import Iterable
 
 import torch
 from torch import nn
 from torch.nn import functional
 
 from ..attention import Attention
-from . import Conformer
+from . import Conformer, Transformer
 
 _POSITION_BASE = 100_000
+
+
+class Stack(nn.Module):
+    """Layers of one width, one after another."""
+
+    def __init__(self, in_width: int, width: int, layers: Iterable[nn.Module]) -> None:
+        super().__init__()
+        self.entry = nn.Identity() if in_width == width else nn.Linear(in_width, width)
+        self.layers = nn.ModuleList(layers)
+
+    def forward(self, x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        x = self.entry(x)
+        for layer in self.layers:
+            x = layer(x, mask)
+        return x
+
+
+class BiLSTMLayer(nn.Module):
+    """Two plain LSTMs, since packed sequences cannot use the fused CPU kernel."""
+
+    def __init__(self, in_width: int, hidden: int) -> None:
+        super().__init__()
+        self.onward, self.backward = (nn.LSTM(in_width, hidden, batch_first=True) for _ in range(2))
+        self.norm = nn.LayerNorm(2 * hidden)
+
+    def forward(self, x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        # Each sequence is reversed within its own length, so that padding comes last in both directions.
+        steps = torch.arange(x.shape[1], device=x.device)
+        mirror = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - steps, steps)[..., None]
+        # Mixed precision may run cuDNN's LSTM in float16, where small gradients vanish.
+        with torch.autocast(x.device.type, enabled=False):
+            x = x.to(self.norm.weight.dtype)
+            backward = self.backward(x.take_along_dim(mirror, dim=1))[0].take_along_dim(mirror, dim=1)
+            return self.norm(torch.cat([self.onward(x)[0], backward], dim=-1))
+
+
+class TransformerLayer(nn.Module):
+    def __init__(self, options: Transformer, width: int) -> None:
+        super().__init__()
+        inner = options.expansion * width
+        self.attention = Attention(width, options.heads, options.dropout)
+        self.feed_forward = nn.Sequential(
+            nn.Linear(width, inner), nn.ReLU(), nn.Dropout(options.dropout), nn.Linear(inner, width)
+        )
+        self.attention_norm, self.feed_forward_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.dropout = nn.Dropout(options.dropout)
+
+    def forward(self, x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        x = self.attention_norm(x + self.dropout(self.attention(x, x, mask)))
+        return self.feed_forward_norm(x + self.dropout(self.feed_forward(x)))
 
 
 def sinusoids(distances: torch.Tensor, width: int) -> torch.Tensor:
@@ -56,6 +108,8 @@ def _feed_forward(width: int, inner: int, dropout: float) -> nn.Module:
 
 
 class ConformerBlock(nn.Module):
+    """Without batch normalisation."""
+
     def __init__(self, options: Conformer, width: int) -> None:
         super().__init__()
         self.opening, self.closing = (
