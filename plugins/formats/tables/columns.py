@@ -1,4 +1,4 @@
-"""What the columns of a user's table mean."""
+"""What the columns of a user's table mean. Several of one kind, such as `audio_a` and `audio_i`, are several tasks."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from ..files import DOCUMENTS, MEDIA, TRANSCRIPTS, is_paperwork
 from . import sentences
 from .identifiers import is_personal, possible_ids, spread_over_records
 from .redcap import EVENTS, INSTANCES, REDCAP
-from .sheets import Sheet, is_missing
+from .sheets import Cells, Sheet, is_missing
 from .visits import anyone_returns
 
 CONTENTS = ("audio", "text", "transcript")
@@ -37,6 +37,9 @@ FRAME_COLUMNS = re.compile("frame(index|time)?|timestamp|start|end|index|take|tr
 _NOT_FEATURES = {*map(squash, NAMING_COLUMNS), "time", "fold"}
 _TOTALS = ("", "_score", "_total", "_sum", "_total_score")
 _NUMBERINGS = [(mark, width) for mark in ("", "q", "item") for width in (1, 2)]
+_KIND = re.compile(r"(?i)(?<![a-z])(?:text|audio|transcript(?:ion)?|recording|file(?:name)?|path|wav|image)s?(?![a-z])")
+# Between a kind of source and its task, in the key of a cell. No heading can hold it.
+_OF = "\0"
 
 
 def standard_names(instruments: Sequence[Instrument]) -> dict[str, list[str]]:
@@ -76,6 +79,35 @@ def meanings_of(
         both = " and ".join(f"'{column}'" for column in meanings if meanings[column] == twice[0])
         raise UserError(f"The columns {both} would both be read as {twice[0]}; give one another meaning.")
     return meanings
+
+
+def keyed(meanings: Mapping[str, str]) -> dict[str, str]:
+    """Where a kind of source has several columns, every source's meaning also names its task."""
+    sources = {column: meaning for column, meaning in meanings.items() if meaning in SOURCES}
+    if len(set(sources.values())) == len(sources):
+        return dict(meanings)
+    names = {column: task_name(_KIND.sub(" ", column)) for column in sources}
+    times = Counter((meaning, names[column]) for column, meaning in sources.items())
+    names = {c: name if times[sources[c], name] == 1 else task_name(c) for c, name in names.items()}
+    plain = next((task_name(column) for column in sources if not names[column]), "")
+    return {**meanings, **{column: f"{sources[column]}{_OF}{name or plain}" for column, name in names.items()}}
+
+
+def task_name(text: str) -> str:
+    """Without commas, since a recipe lists tasks with them."""
+    return " ".join(text.lower().replace(",", " ").split()).strip(" _.-:")
+
+
+def one_for_each_task(rows: Sequence[Cells]) -> list[Cells]:
+    """A row that has several tasks becomes a row for each, and all of these keep its labels."""
+    spread = []
+    for row in rows:
+        shared, by_task = {key: cell for key, cell in row.items() if _OF not in key}, {}
+        for key in (key for key in row if _OF in key):
+            source, _, task = key.partition(_OF)
+            by_task.setdefault(f"{row['task']} {task}" if "task" in row else task, {})[source] = row[key]
+        spread += [shared | own | {"task": task} for task, own in by_task.items()] or [row]
+    return spread
 
 
 def _guesses(

@@ -11,11 +11,10 @@ from ..roster import Roster
 from . import redcap
 from .cells import answer_numbers, numbers_in, values_of
 from .codes import Missing, ask_about, decode_cells, doubtful_codes
-from .columns import CONTENTS, REPEATABLE, meanings_of, standard_names
+from .columns import CONTENTS, REPEATABLE, keyed, meanings_of, one_for_each_task, standard_names, task_name
 from .identifiers import check_ids, invent_ids, is_personal, no_id_column, possible_ids, spread_over_records
 from .sentences import is_free_text
 from .sheets import Cells, Sheet, is_missing, number
-from .tasks import keyed, one_for_each_task, task_name
 from .visits import anyone_returns, number_occasions, place_visits, share_labels, visit_names
 
 # Among this many answers, someone has given the lowest.
