@@ -1,7 +1,7 @@
 """From the names and changes that a user gives to work that has been checked, and not yet started."""
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,8 @@ from ..experiment.members import gather
 from ..experiment.plan import asking_about, lack_of
 from ..experiment.preflight import models_of
 from ..jobs import up_to_date
-from ..recipes import settings, study_design
-from ..recipes.form import Field, Form
+from ..recipes import settings
+from ..recipes.form import Form
 from ..recipes.recipe import Recipe
 from ..recipes.registry import Registry
 from ..recipes.study import Study, load_study
@@ -39,26 +39,6 @@ def changed_recipe(registry: Registry, recipe: str | Path, changes: Changes = No
 def recipe_form(registry: Registry, recipe: str, typed: Mapping[str, str]) -> Form:
     """A field's name is the recipe's, a colon and its key, so that each recipe keeps its own edits."""
     return Form(registry, changed_recipe(registry, recipe), typed, f"{recipe}:")
-
-
-def study_choices(
-    registry: Registry, recipe: str, changes: Changes = None
-) -> tuple[dict[str, Field], dict[str, Field]]:
-    return study_design.study_choices(study_design.as_changed(registry, recipe, changes or {}))
-
-
-def design_study(
-    registry: Registry,
-    recipe: str,
-    removed: Sequence[str] = (),
-    swept: Iterable[tuple[str, Any]] = (),
-    changes: Changes = None,
-    *,
-    grid: bool = False,
-) -> Study:
-    """An arm for each part that is removed, and for each pair of a key and a value, or for every combination."""
-    design = study_design.design_grid if grid else study_design.design_study
-    return design(registry, recipe, removed, swept, changes or {})
 
 
 def prepare_run(

@@ -31,8 +31,15 @@ class Design:
     grid: bool = False
 
 
-def study_choices(form: Form) -> tuple[dict[str, Field], dict[str, Field]]:
-    """By key, the parts that are on and can be off, and the options that can be swept."""
+def study_choices(
+    registry: Registry, name: str, changes: Mapping[str, Any] | None = None
+) -> tuple[dict[str, Field], dict[str, Field]]:
+    """By key, the parts that are on and can be off, and the options that can be swept.
+
+    `changes` to every arm can add a part to remove, such as a second encoder.
+    """
+    own = {key: value for key, value in (changes or {}).items() if key != "recipe"}
+    form = Form(registry, change(load_recipe(registry, name), own, registry), {})
     fields = {field.key: field for field in _walk(form.fields.values())}
     removable = {key: field for key, field in fields.items() if key != "transcriber" and _is_removable(field)}
     for key, field in fields.items():
@@ -42,40 +49,40 @@ def study_choices(form: Form) -> tuple[dict[str, Field], dict[str, Field]]:
     return removable, swept
 
 
-def as_changed(registry: Registry, name: str, changes: Mapping[str, Any]) -> Form:
-    """A change to every arm can add a part to remove, such as a second encoder."""
-    recipe = change(
-        load_recipe(registry, name), {key: own for key, own in changes.items() if key != "recipe"}, registry
-    )
-    return Form(registry, recipe, {})
-
-
 def design_study(
-    registry: Registry, name: str, removed: Sequence[str], swept: Iterable[tuple[str, Any]], changes: Mapping[str, Any]
+    registry: Registry,
+    name: str,
+    removed: Sequence[str] = (),
+    swept: Iterable[tuple[str, Any]] = (),
+    changes: Mapping[str, Any] | None = None,
+    *,
+    grid: bool = False,
 ) -> Study:
-    """Each arm makes one change, so that its difference from the first arm has one cause.
+    """Each arm makes one change, so that its difference from the first arm has one cause. A `grid` combines them all.
 
     An arm is left out if it comes to the same as an earlier one, once every arm has the `changes`.
     """
-    recipe = load_recipe(registry, name)
-    parts = _switched_off(as_changed(registry, name, changes), removed)
+    shared = {"repeats": max(load_recipe(registry, name).repeats, REPEATS)}
+    parts = {
+        key: False if part.control == "tick" and not part.is_section else None
+        for key, part in study_choices(registry, name, changes)[0].items()
+        if key in removed
+    }
+    if grid:
+        return Study(recipe=name, set=shared, grid=_factors(parts, swept))
     arms = {name: {}} | {_without(key): {key: off} for key, off in parts.items()}
     arms |= {f"{key} = {value}": {key: value} for key, value in swept}
     every = tuple(Arm(name=title, set=own) for title, own in arms.items())
-    study = Study(recipe=name, set={"repeats": max(recipe.repeats, REPEATS)}, arms=every)
-    settings = [own.settings() for own in study.recipes(registry, changes).values()]
+    study = Study(recipe=name, set=shared, arms=every)
+    settings = [own.settings() for own in study.recipes(registry, changes or {}).values()]
     distinct = tuple(arm for at, arm in enumerate(every) if settings[at] not in settings[:at])
     if len(distinct) == 1:
         raise UserError("Tick a part to remove, or list values to sweep other than the recipe's own.")
     return study.model_copy(update={"arms": distinct})
 
 
-def design_grid(
-    registry: Registry, name: str, removed: Sequence[str], swept: Iterable[tuple[str, Any]], changes: Mapping[str, Any]
-) -> Study:
+def _factors(parts: Mapping[str, Any], swept: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """Each part is a factor, with it and without it, and so is each key that is swept."""
-    recipe = load_recipe(registry, name)
-    parts = _switched_off(as_changed(registry, name, changes), removed)
     grid: dict[str, Any] = {key: {"on": {}, "off": {key: off}} for key, off in parts.items()}
     for key, value in swept:
         if key in parts:
@@ -84,7 +91,7 @@ def design_grid(
             grid[key].append(value)
     if len(grid) < 2:
         raise UserError("A grid needs two or more factors; tick parts to remove, or list values to sweep.")
-    return Study(recipe=name, set={"repeats": max(recipe.repeats, REPEATS)}, grid=grid)
+    return grid
 
 
 def design_behind(
@@ -105,14 +112,14 @@ def design_behind(
     first, *others = arms
     recipe = next(iter(bases.values()), "") if grid else first
     with suppress(UserError):
-        parts, _ = study_choices(as_changed(registry, recipe, changes))
+        parts, _ = study_choices(registry, recipe, changes)
         removed = [key for key in parts if grid.get(key) == ["on", "off"] or _without(key) in others]
         swept = [(key, level) for key, levels in grid.items() if key not in removed for level in levels]
         if not grid:
             swept = [(key, value) for key, equals, value in (name.partition(" = ") for name in others) if equals]
         swept = [(key, "null" if value == (OFF if grid else "None") else value) for key, value in swept]
         values = [(key, parse_value(value)) for key, value in swept]
-        study = (design_grid if grid else design_study)(registry, recipe, removed, values, changes)
+        study = design_study(registry, recipe, removed, values, changes, grid=bool(grid))
         is_spelt_out = not any(re.fullmatch(r"level \d+|none|.* \+ .*", value) for _, value in swept if grid)
         if is_spelt_out and _gives(registry, study.with_changes(changes), arms):
             return Design(recipe, None, removed, swept, bool(grid))
@@ -137,15 +144,6 @@ def _gives(registry: Registry, study: Study, arms: Mapping[str, Origin | None]) 
 
 def _without(key: str) -> str:
     return f"without {key.removeprefix('model.')}"
-
-
-def _switched_off(form: Form, removed: Sequence[str]) -> dict[str, Any]:
-    removable, _ = study_choices(form)
-    return {
-        key: False if part.control == "tick" and not part.is_section else None
-        for key, part in removable.items()
-        if key in removed
-    }
 
 
 def _is_removable(field: Field) -> bool:

@@ -14,7 +14,8 @@ from playwright.sync_api import expect
 from ablatory.core import UserError
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
-from ablatory.core.lab.launches import design_study, prepare_study
+from ablatory.core.lab.launches import prepare_study
+from ablatory.core.recipes.study_design import design_study
 from helpers import TINY_EMBEDDER, planted_rows, setting, write_table
 from mock_servers import mock_server
 

@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from ablatory.core import UserError
 from ablatory.core.lab import Lab
-from ablatory.core.lab.launches import design_study, prepare_study
+from ablatory.core.lab.launches import prepare_study
 from ablatory.core.recipes.study import Arm, Study
+from ablatory.core.recipes.study_design import design_study
 from ablatory.core.runs.follow_ups import start_audit
 from helpers import started_here
 

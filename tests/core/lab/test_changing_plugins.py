@@ -13,7 +13,8 @@ from ablatory.core.catalogue import import_corpus
 from ablatory.core.experiment import progress
 from ablatory.core.experiment.progress import Progress
 from ablatory.core.lab import Lab
-from ablatory.core.lab.launches import changed_recipe, design_study, prepare_run, prepare_study
+from ablatory.core.lab.launches import changed_recipe, prepare_run, prepare_study
+from ablatory.core.recipes.study_design import design_study
 from ablatory.core.reporting import wording
 from ablatory.core.stages.stage import code_version
 from ablatory.core.workspace import Workspace

@@ -2,7 +2,7 @@ import pytest
 
 from ablatory.core.recipes.settings import difference, load_recipe, parse_value
 from ablatory.core.recipes.study import load_study
-from ablatory.core.recipes.study_design import Design, design_behind, design_grid, design_study
+from ablatory.core.recipes.study_design import Design, design_behind, design_study
 
 RECIPE = "ciedep-net-laptop"
 
@@ -15,13 +15,15 @@ def behind(registry, study, base=RECIPE):
     return design_behind(registry, dict.fromkeys(deleted) | {last: (base, changes)}, grid, study.set)
 
 
-@pytest.mark.parametrize("design", [design_study, design_grid])
-def test_a_design_is_found_again_from_its_arms(registry, design):
+@pytest.mark.parametrize("grid", [False, True])
+def test_a_design_is_found_again_from_its_arms(registry, grid):
     swept = [("model.width", "16"), ("model.width", "32"), ("covariates", "null"), ("covariates", "age")]
-    first = design(registry, RECIPE, ["augment", "model.ssl"], [(k, parse_value(v)) for k, v in swept], {})
+    first = design_study(registry, RECIPE, ["augment", "model.ssl"], [(k, parse_value(v)) for k, v in swept], grid=grid)
     found = behind(registry, first)
-    again = design(registry, found.recipe, found.removed, [(k, parse_value(v)) for k, v in found.swept], {})
-    assert (again.recipes(registry, {}), found.grid) == (first.recipes(registry, {}), design is design_grid)
+    again = design_study(
+        registry, found.recipe, found.removed, [(k, parse_value(v)) for k, v in found.swept], grid=grid
+    )
+    assert (again.recipes(registry, {}), found.grid) == (first.recipes(registry, {}), grid)
 
 
 def test_a_built_in_study_is_known_and_names_that_do_not_say_all_give_nothing(registry):
@@ -31,4 +33,4 @@ def test_a_built_in_study_is_known_and_names_that_do_not_say_all_give_nothing(re
     edited = stages.arms[-1].model_copy(update={"set": {"train.epochs": 3}})
     assert behind(registry, stages.model_copy(update={"arms": (*stages.arms[:-1], edited)})) is None
     prompts = [("llm.strategy.system_prompt", words) for words in ("Be brief.", "Be exact.")]
-    assert behind(registry, design_grid(registry, RECIPE, ["augment"], prompts, {})) is None
+    assert behind(registry, design_study(registry, RECIPE, ["augment"], prompts, grid=True)) is None

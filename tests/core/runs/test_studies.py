@@ -4,7 +4,6 @@ from ablatory.core import UserError
 from ablatory.core.analysis.comparison import compare_runs, compare_study, published_figures
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.recipes import settings
-from ablatory.core.recipes.form import Form
 from ablatory.core.recipes.study import Arm, Study, load_study
 from ablatory.core.recipes.study_design import design_study, study_choices
 from ablatory.core.runs import follow_ups, launching
@@ -86,7 +85,7 @@ def test_the_built_in_studies_hold_every_row_of_the_papers_table_at_its_paramete
 
 def test_a_designed_study_changes_one_thing_in_each_arm(registry):
     recipe = settings.load_recipe(registry, "ciedep-net-laptop")
-    removable, _ = study_choices(Form(registry, recipe, {}))
+    removable, _ = study_choices(registry, "ciedep-net-laptop")
     parts = ["augment", "llm", "model.mel", "model.score", "model.start_from_score", "model.summary", "model.ssl"]
     assert list(removable) == [*parts, "augment.methods.pitch", "augment.methods.tempo"]
     study = design_study(

@@ -12,9 +12,10 @@ from skops import io
 from ablatory.core import Example, FoldData, Labelled, Recording, Schedule, Target, Turn, UserError, jobs
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
-from ablatory.core.lab.launches import changed_recipe, design_study, prepare_study, study_choices
+from ablatory.core.lab.launches import changed_recipe, prepare_study
 from ablatory.core.recipes.form import Form
 from ablatory.core.recipes.settings import change, difference, load_recipe
+from ablatory.core.recipes.study_design import design_study, study_choices
 from ablatory.plugins.models.estimators import ScikitLearn
 from ablatory.plugins.models.tfidf import TfIdf
 from ablatory.storage.estimators import UntrustedEstimatorError, pack, unpack

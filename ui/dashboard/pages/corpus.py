@@ -12,9 +12,10 @@ from ....core.catalogue.preview import contents_of
 from ....core.data.targets import label_names, show_label
 from ....core.data.visits import count_people, person_of
 from ....core.lab import Lab
-from ....core.lab.launches import design_study, prepare_added_value, prepare_study
+from ....core.lab.launches import prepare_added_value, prepare_study
 from ....core.lab.people import may_show_labels, problems_of, roster
 from ....core.recipes.settings import parse_assignment
+from ....core.recipes.study_design import design_study
 from ....core.reporting import preview, wording
 from ....core.runs.added_value import USUAL_COVARIATES
 from ....core.runs.controls import measure_confounds

@@ -9,10 +9,10 @@ from ....core import UserError
 from ....core.analysis.comparison import find_study
 from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
-from ....core.lab.launches import design_study, prepare_study, study_choices
+from ....core.lab.launches import prepare_study
 from ....core.recipes.settings import parse_assignment, parse_value
 from ....core.recipes.study import Study, load_study
-from ....core.recipes.study_design import design_behind
+from ....core.recipes.study_design import design_behind, design_study, study_choices
 from ....core.runs.launching import Launch
 from ....core.support.yaml_text import to_yaml
 from .. import forms

@@ -9,8 +9,9 @@ from ablatory.core.analysis.case import open_case
 from ablatory.core.catalogue import load_people, load_person
 from ablatory.core.catalogue.preview import contents_of
 from ablatory.core.lab import Lab
-from ablatory.core.lab.launches import design_study, prepare_run, prepare_study
+from ablatory.core.lab.launches import prepare_run, prepare_study
 from ablatory.core.lab.people import labels_of, participants_of
+from ablatory.core.recipes.study_design import design_study
 from ablatory.core.reporting import preview
 from helpers import COUNTER, COUNTING, planted_rows, read_table, run_here, started_here, tone, write_table
 
