@@ -17,6 +17,7 @@ from ...core.data.targets import show_label
 from ...core.lab.people import reading_of, validities_of
 from ...core.recipes import settings
 from ...core.reporting import wording
+from ...core.reporting.raters import agreement, named, uncounted
 from ...core.stages.assessment import Assessment
 from ...core.statistics.metrics import TITLES
 from ...core.workspace.consent import confirmed_hosts
@@ -146,24 +147,14 @@ def raters(
     if claim:
         call.lab.claim_reviews(corpus)
     found, differences = call.lab.raters(corpus, scorer), call.lab.disagreements(corpus, scorer)
-    rows = [["Between", "People", "Same verdict", "Kappa of verdicts", "Kappa of items"]]
-    for pair in found.pairs:
-        figures = map(wording.interval, (pair.verdicts.same, pair.verdicts.kappa, pair.items.kappa))
-        rows.append([f"{pair.first or 'Unnamed'} and {pair.second}", str(pair.verdicts.people), *figures])
-    for one in found.with_model:
-        figures = wording.interval(one.agrees), "", wording.interval(one.items.kappa)
-        rows.append([f"{one.rater or 'Unnamed'} and the model", str(one.people), *figures])
     unsettled = (
-        [one.participant, field, "; ".join(f"{rater or 'Unnamed'}: {value}" for rater, value in said.items())]
+        [one.participant, field, "; ".join(f"{named(rater)}: {value}" for rater, value in said.items())]
         for one in differences
         for field, said in one.differing.items()
         if not one.settled[field]
     )
-    late = (
-        f"Verdicts that {rater or 'Unnamed'} gave after being shown the others', and that are left out: {count}."
-        for rater, count in found.uncounted.items()
-    )
-    lines = [columns(rows), *late, "", columns(unsettled)]
+    tables = (f"{own.title}\n{columns(own.rows)}\n" for own in agreement(found))
+    lines = [*tables, *uncounted(found), columns(unsettled)]
     if call.lab.workspace.reviews.reviewer != SETTLED:
         lines.append("Only people whom you have rated are listed; `--reviewer settled` lists everyone.")
     call.answer(asdict(found) | {"disagreements": [*map(asdict, differences)]}, *lines)

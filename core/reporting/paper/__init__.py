@@ -15,9 +15,8 @@ from .clinical import add_clinical_figures
 from .document import Document
 from .methods import add_further_methods, add_methods
 from .participants import add_flow, add_participants
-from .raters import add_raters
 from .record import add_record
-from .results import add_further_results, add_most_changed, add_results
+from .results import add_further_results, add_most_changed, add_raters, add_results
 
 WRITERS = {"docx": as_word, "zip": as_latex, "html": as_html}
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from ...analysis.comparison import Comparison, Entry, as_studies_judge
+from ...analysis.raters import measure_raters
+from ...catalogue import corpus_by_id
 from ...data.targets import show_label
 from ...statistics.clinical import AT_A_THRESHOLD
 from ...statistics.metrics import TITLES
@@ -17,6 +19,7 @@ from ...workspace import Workspace
 from ...workspace.results import division_of, target_of
 from .. import answer, figures, tables, visits, wording
 from ..privacy import FEWEST_SHOWN
+from ..raters import agreement
 from ..tables import Table
 from .census import take_census
 from .document import Document
@@ -130,6 +133,18 @@ def add_subgroups(
         title = f"{listed(dict.fromkeys(row[1] for row in rows))} by {attribute}"
         table = Table(title, [["Run", "Figure", *header], *rows], note)
         document.table(table, "sites" if is_site else "subgroups", fixed=2)
+
+
+def add_raters(document: Document, workspace: Workspace, comparison: Comparison) -> None:
+    """Where a run's language model has been reviewed. They are numbered, and not named."""
+    readings = dict.fromkeys((entry.run.scored_corpus_id, entry.run.scorer) for entry in comparison.scored)
+    scorers = [(corpus, workspace.assessments.scorer(key)) for corpus, key in readings if key]
+    found = [measure_raters(workspace, corpus_by_id(workspace, corpus), own) for corpus, own in scorers if own]
+    if names := list(dict.fromkeys(row.rater for raters in found for row in raters.with_model)):
+        document.heading("Raters", 2)
+    for raters in found:
+        for table in agreement(raters, lambda name: f"Rater {names.index(name) + 1}"):
+            document.table(table, "raters")
 
 
 def add_most_changed(document: Document, comparison: Comparison) -> None:

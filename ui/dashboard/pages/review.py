@@ -9,6 +9,7 @@ from ....core.analysis.review_changes import VERDICTS
 from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
 from ....core.lab.people import reviewers_of
+from ....core.reporting import raters
 from ....storage.records import StoredCorpus
 from ..paging import Paging
 from ..rendering import render
@@ -67,6 +68,7 @@ def build(lab: Lab) -> None:
         if on_raters:
             return page(
                 "raters",
+                words=raters,
                 raters=lab.raters(corpus, scorer),
                 disagreements=lab.disagreements(corpus, scorer),
                 instrument=Instrument.model_validate(scorers[scorer].instrument),
