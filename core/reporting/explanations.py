@@ -28,7 +28,7 @@ class Chart:
     finding: str
     about: list[str]
     axis: str
-    dots: list[plots.Dot]
+    dots: Sequence[plots.Dot]
     cells: list[list[str]]
     table: list[dict[str, Any]]
 

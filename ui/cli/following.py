@@ -12,7 +12,7 @@ from ...core.analysis.comparison import Comparison
 from ...core.jobs import up_to_date
 from ...core.lab import Lab
 from ...core.lab.results import answer_to, arms_of
-from ...core.reporting import visits, wording
+from ...core.reporting import tables, wording
 from ...core.runs.launching import Started
 from ...core.statistics.metrics import TITLES
 from ...core.workspace.results import find_run
@@ -52,8 +52,8 @@ def details(run: Run) -> list[str]:
 
 
 def _by_visit(run: Run) -> list[str]:
-    table = visits.between_and_within(run)
-    return [*filter(None, [columns(table.rows), table.note, visits.against_last_visit(run)])] if table else []
+    table = tables.between_and_within(run)
+    return [*filter(None, [columns(table.rows), table.note, tables.against_last_visit(run)])] if table else []
 
 
 def show_run(call: Invocation, run: Run, *, quietly: bool = False, **more: Any) -> None:

@@ -17,7 +17,7 @@ from ...support.errors import listed
 from ...support.grouping import grouped
 from ...workspace import Workspace
 from ...workspace.results import division_of, target_of
-from .. import answer, figures, tables, visits, wording
+from .. import answer, figures, tables, wording
 from ..privacy import FEWEST_SHOWN
 from ..raters import agreement
 from ..tables import Table
@@ -80,7 +80,7 @@ def add_further_results(document: Document, workspace: Workspace, comparison: Co
     if len(comparison.entries) > 1:
         document.table(_controls(workspace, distinct(comparison)), "performance")
     for entry in distinct(comparison):
-        if table := visits.between_and_within(entry.run):
+        if table := tables.between_and_within(entry.run):
             document.table(replace(table, title=f"{table.title}, in “{entry.name}”"), "performance")
     breakdowns = []
     for entry in distinct(comparison):
@@ -166,7 +166,7 @@ def _controls(workspace: Workspace, entries: Sequence[Entry]) -> Table:
             people = wording.people_cell(control.get("people", run.people), control.get("visits", run.visits))
             verdict = f"{wording.verdict(gap := control['difference'])} (p {wording.p_value(gap['p'])})"
             rows.append([entry.name, control["name"], people, *map(wording.interval, (theirs, own)), verdict])
-        notes += [wording.control_correction(run), visits.against_last_visit(run) * (entry is entries[0])]
+        notes += [wording.control_correction(run), tables.against_last_visit(run) * (entry is entries[0])]
     if len(entries) == 1:
         return Table(f"“{entries[0].name}” against its controls", [row[1:] for row in rows], " ".join(notes))
     return Table("Each run against its controls", rows, " ".join(dict.fromkeys(notes)))

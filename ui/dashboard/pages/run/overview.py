@@ -10,7 +10,7 @@ from .....core.catalogue import corpus_by_id
 from .....core.lab import Lab
 from .....core.lab.people import may_show_labels
 from .....core.lab.results import llm_scores, subgroups_of
-from .....core.reporting import visits
+from .....core.reporting import tables
 from .....core.runs.follow_ups import start_audit
 from .....core.statistics.predictions import Predictions
 from .....core.support.yaml_text import to_yaml
@@ -51,8 +51,8 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         views=views,
         view_row=int(fold) if fold.isdecimal() and int(fold) < len(views) else 0,
         breakdowns=breakdowns,
-        by_visit=visits.between_and_within(run),
-        last_visit=visits.against_last_visit(run),
+        by_visit=tables.between_and_within(run),
+        last_visit=tables.against_last_visit(run),
         audit=lab.workspace.runs.latest_about(run.id, "leak audit"),
         published=published_protocol(run),
         figures={title: figure for title, figure in figures.items() if figure},
