@@ -37,6 +37,7 @@ class Contents:
     tasks: list[str] = field(default_factory=list)
     features: int = 0
     has_words: bool = False
+    has_speakers: bool = False
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,9 @@ def look(
 
 def contents_of(people: Sequence[Participant]) -> Contents:
     has_words = any(turn.text for person in people for turn in person.turns)
-    return Contents(str(Languages(people)), tasks_of(people), len(features_of(people)), has_words)
+    recordings = (recording for person in people for recording in person.recordings)
+    has_speakers = any(own.audio or own.speakers or "interviewer" in own.cast() for own in recordings)
+    return Contents(str(Languages(people)), tasks_of(people), len(features_of(people)), has_words, has_speakers)
 
 
 def _table(workspace: Workspace, reader: CorpusFormat, path: Path, options: Mapping[str, Any]) -> Preview:

@@ -19,6 +19,7 @@ from ..statistics.differences import Difference
 from ..statistics.metrics import LOWER_IS_BETTER, TITLES, Estimate, is_better
 from ..statistics.screening import IDEALS
 from ..support.grouping import grouped
+from ..support.yaml_text import to_yaml
 from ..workspace.results import Run, division_of, target_of
 from .privacy import shareable
 
@@ -171,7 +172,8 @@ def notes(comparison: Comparison) -> list[str]:
 
 
 def settings(values: Mapping[str, Any]) -> str:
-    texts = {key: "off" if value is None else str(value) or "(empty)" for key, value in values.items()}
+    typed = {key: to_yaml(own, one_line=True) for key, own in values.items() if isinstance(own, bool | list | dict)}
+    texts = {key: "off" if own is None else str(own) or "(empty)" for key, own in (dict(values) | typed).items()}
     return ", ".join(f"{key} = {text[:80]}{'…' * (len(text) > 80)}" for key, text in texts.items())
 
 

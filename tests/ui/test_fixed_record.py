@@ -78,7 +78,7 @@ items: [{key: sleep, title: FIRST sleep}]
 
 def shown_by(page, lab, monkeypatch):
     views = []
-    monkeypatch.setattr(page, "view", lambda show, *_: views.append(show))
+    monkeypatch.setattr(page, "view", lambda lab, show, *_, **__: views.append(show))
     page.build(lab)
     return views[0]
 

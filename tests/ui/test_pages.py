@@ -106,7 +106,7 @@ def test_the_stages_study_is_launched_by_clicking_and_read_in_compare(scored, da
             9, timeout=900_000
         )
         expect(compare.locator(".js-plotly-plot")).to_have_count(3)
-        expect(compare.get_by_text("model.score = False")).to_be_visible()
+        expect(compare.get_by_text("model.score = false")).to_be_visible()
         screenshot(page, "compare")
         with page.expect_download() as download:
             compare.get_by_role("link", name="LaTeX table").click()

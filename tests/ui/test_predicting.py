@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from ablatory.core import SAMPLE_RATE
 from ablatory.core.catalogue import import_corpus
 from ablatory.core.lab import Lab
-from ablatory.ui.dashboard.errand import Errand
+from ablatory.ui.dashboard.background import BackgroundWork
 from helpers import DEMO, planted_rows, run_here, short_interviews, write_table
 
 
@@ -97,9 +97,9 @@ def test_a_corpus_is_scored_from_its_own_table_of_features_and_a_download_is_of_
 
 
 def test_work_does_not_end_while_its_page_is_half_drawn(workspace):
-    errand, may_end = Errand(Lab(workspace.folder)), threading.Event()
-    started = errand.start(lambda _: may_end.wait())
-    being_drawn = errand.latest()
+    work, may_end = BackgroundWork(workspace), threading.Event()
+    started = work.start(lambda _: may_end.wait(), "Waiting", {})
+    being_drawn = work.latest()
     may_end.set()
     started.ended.wait()
-    assert (being_drawn.result, errand.latest().result) == (None, True)
+    assert (being_drawn.result, work.latest().result) == (None, True)

@@ -1,28 +1,12 @@
 """Puts the pages together. They share one document, so that moving between them needs no reload."""
 
+from importlib import import_module
 from pathlib import Path
 
 import gradio as gr
 from gradio.themes import Default
 
 from ...core.lab import Lab
-from .pages import (
-    compare,
-    corpora,
-    corpus,
-    launch,
-    participant,
-    plugins,
-    predict,
-    prompts,
-    review,
-    run,
-    runs,
-    storage,
-    studies,
-    validity,
-)
-from .pages.handover import reproduce
 from .rendering import render
 
 STATIC = Path(__file__).with_name("static")
@@ -39,20 +23,16 @@ THEME = Default(
     button_primary_background_fill_dark="*primary_700",
 )
 
-# The menu's entries, each with the pages under it. A page is known by its module's name.
-_MENU = {
-    "Corpora": (corpora, corpus),
-    "Launch": (launch,),
-    "Studies": (studies, compare, reproduce),
-    "Runs": (runs, run),
-    "Review": (review, participant),
-    "Validity": (validity,),
-    "Prompts": (prompts,),
-    "Predict": (predict,),
-    "Plugins": (plugins,),
-    "Storage": (storage,),
+# The steps of a study, as `ablatory --help` has them. Each entry of the menu leads to the first of its pages.
+STEPS = {
+    "Bring a study in": {"Corpora": ["corpora", "corpus"]},
+    "Run methods": {"Launch": ["launch"], "Studies": ["studies"]},
+    "Read and compare the results": {"Runs": ["runs", "run", "compare"]},
+    "Review a language model": {"Review": ["review", "participant"], "Validity": ["validity"], "Prompts": ["prompts"]},
+    "Write up and hand over": {"Reproduce": ["reproduce"], "Predict": ["predict"]},
+    "Extend and tidy up": {"Plugins": ["plugins"], "Storage": ["storage"]},
 }
-# Where in the manual each page is explained.
+# Every page, by its module's name, with where in the manual it is explained.
 HELP = {
     "corpora": "your-study.html",
     "corpus": "your-study.html#check-what-was-imported",
@@ -73,14 +53,12 @@ HELP = {
 
 
 def build_app(lab: Lab) -> gr.Blocks:
-    menu = {title: {page.__name__.rpartition(".")[2]: page for page in pages} for title, pages in _MENU.items()}
     with gr.Blocks(title="Ablatory", analytics_enabled=False, fill_width=True) as app:
-        frame = render("menu", menu=menu, help=HELP)
+        frame = render("menu", steps=STEPS, help=HELP)
         gr.HTML(frame, js_on_load="chooseTheme(); ablatory.route()", apply_default_css=False)
-        for pages in menu.values():
-            for name, page in pages.items():
-                with gr.Column(elem_id=f"page-{name}", elem_classes="page"):
-                    page.build(lab)
+        for name in HELP:
+            with gr.Column(elem_id=f"page-{name}", elem_classes="page"):
+                import_module(f".pages.{name}", __package__).build(lab)
         # A page that opened before Gradio had attached its listeners is opened again.
         app.load(None, js="() => ablatory.route()")
     return app

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Literal
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,7 +14,7 @@ from ...core.lab import Lab
 from ...core.lab.results import export_cohort, export_table
 from ...core.workspace.scratch import scratch_folder
 from .pages.compare import comparison_for
-from .pages.handover.cohort import held_cohort
+from .pages.predict.cohort import held_cohort
 from .pages.run.markers import covariates_in
 from .view import reported
 
@@ -24,29 +25,20 @@ def routes(lab: Lab) -> APIRouter:
     def attachment(name: str, write: Callable[[Path], object]) -> Response:
         with scratch_folder(lab.workspace) as folder:
             write(file := folder / name)
-            headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+            if file.is_dir():
+                file = Path(shutil.make_archive(str(file), "zip", folder, name))
+            headers = {"Content-Disposition": f'attachment; filename="{file.name}"', "Cache-Control": "no-store"}
             return Response(file.read_bytes(), media_type="application/octet-stream", headers=headers)
 
-    @router.get("/predictions")
-    def predictions(run: int) -> Response:
-        return attachment(f"run-{run}-predictions.csv", lambda file: lab.export(run, predictions=file))
-
-    @router.get("/model")
-    def model(run: int) -> Response:
-        def write(file: Path) -> None:
-            lab.export(run, model=(folder := file.with_suffix("")))
-            shutil.make_archive(str(folder), "zip", folder.parent, folder.name)
-
-        return attachment(f"run-{run}-model.zip", write)
+    @router.get("/run")
+    def part_of_run(run: int, part: Literal["predictions", "folds", "model"]) -> Response:
+        name = f"run-{run}-{part}{'' if part == 'model' else '.csv'}"
+        return attachment(name, lambda file: lab.export(run, **{part: file}))
 
     @router.get("/markers")
     def markers(run: int, request: Request, reference: str | None = None) -> Response:
         covariates = covariates_in(dict(request.query_params))
         return attachment(f"run-{run}-markers.csv", lambda file: lab.export_markers(run, file, covariates, reference))
-
-    @router.get("/folds")
-    def folds(run: int) -> Response:
-        return attachment(f"run-{run}-folds.csv", lambda file: lab.export(run, folds=file))
 
     @router.get("/bundle")
     def bundle(study: int | None = None, run: int | None = None) -> Response:
@@ -61,11 +53,8 @@ def routes(lab: Lab) -> APIRouter:
 
     @router.get("/views")
     def views(run: int, importance: bool = True) -> Response:
-        def write(file: Path) -> None:
-            lab.export_views(run, folder := file.with_suffix(""), lab.explain(run, importance=importance))
-            shutil.make_archive(str(folder), "zip", folder.parent, folder.name)
-
-        return attachment(f"run-{run}-views.zip", write)
+        explanation = lab.explain(run, importance=importance)
+        return attachment(f"run-{run}-views", lambda folder: lab.export_views(run, folder, explanation))
 
     @router.get("/reviews")
     def reviews(corpus: int) -> Response:
@@ -79,10 +68,8 @@ def routes(lab: Lab) -> APIRouter:
 
     @router.get("/view")
     def view(run: int, row: int, view: int, participant: str = "") -> Response:
-        table = lab.workspace.runs.views(run, participant)[row].views[view]["table"]
-        return attachment(
-            f"run-{run}-table.csv", lambda file: export_table(lab.workspace, lab.result(run), table, file)
-        )
+        table, found = lab.workspace.runs.views(run, participant)[row].views[view]["table"], lab.result(run)
+        return attachment(f"run-{run}-table.csv", lambda file: export_table(lab.workspace, found, table, file))
 
     return router
 

@@ -1,15 +1,15 @@
-"""What the pages that start work have in common. Their controls are drawn by templates/form.html."""
+"""What pages with forms have in common. Their controls are drawn by templates/form.html."""
 
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...core import UserError
 from ...core.lab import Lab
 from ...core.lab.people import labels_of
+from ...core.recipes.settings import parse_assignment
 from ...core.support.yaml_text import to_yaml
-from .view import Action, Query
-
-FIRST_RECIPE = "ciedep-net-laptop"
+from .view import Query
 
 
 def corpus_of(lab: Lab, query: Query) -> str:
@@ -28,8 +28,20 @@ def chosen(query: Query, *keys: str) -> dict[str, str]:
     return {key: query[key] for key in keys if query.get(key)}
 
 
-def host_actions(lab: Lab) -> dict[str, Action]:
-    return {"allow": lambda query: lab.allow_host(query["host"])}
+def ticked(query: Query, prefix: str) -> list[str]:
+    return [key.removeprefix(prefix) for key in query if key.startswith(prefix)]
+
+
+def parsed(text: str | None, separator: str = "\n") -> dict[str, Any]:
+    """What was typed as KEY=VALUE, several times over."""
+    return dict(parse_assignment(part) for part in (text or "").split(separator) if part.strip())
+
+
+def typed_path(query: Query, what: str = "a corpus's folder or table") -> str:
+    # File managers copy a path with quotation marks around it.
+    if not (path := query.get("path", "").strip().strip("\"'")):
+        raise UserError(f"Give the path of {what}.")
+    return path
 
 
 def as_command(words: Sequence[str], changes: Mapping[str, Any]) -> str:

@@ -1,33 +1,16 @@
-"""Long lists, a page at a time."""
+"""Long lists, a page at a time. The macro `pager` draws the links."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Generic, TypeVar
 
-from .rendering import link
+Row = TypeVar("Row")
 
 
-@dataclass(frozen=True)
-class Paging:
-    page: str
-    query: dict[str, str]
-    total: int
-    size: int = 50
+class Paging(Generic[Row]):
+    """`rows` are those to show, from the one that the address names."""
 
-    @property
-    def first(self) -> int:
-        wanted = self.query.get("from", "")
-        return int(wanted) if wanted.isdecimal() and int(wanted) < self.total else 0
-
-    @property
-    def stop(self) -> int:
-        return min(self.first + self.size, self.total)
-
-    @property
-    def earlier(self) -> str | None:
-        return self._link(max(0, self.first - self.size)) if self.first else None
-
-    @property
-    def later(self) -> str | None:
-        return self._link(self.stop) if self.stop < self.total else None
-
-    def _link(self, first: int) -> str:
-        return link(self.page, **{**self.query, "from": first})
+    def __init__(self, page: str, query: dict[str, str], rows: Sequence[Row], size: int = 50) -> None:
+        self.page, self.query, self.total, self.size = page, query, len(rows), size
+        wanted = query.get("from", "")
+        self.first = int(wanted) if wanted.isdecimal() and int(wanted) < self.total else 0
+        self.rows = rows[self.first : self.first + size]

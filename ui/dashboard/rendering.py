@@ -8,12 +8,14 @@ from urllib.parse import urlencode
 import jinja2
 from markupsafe import Markup, escape
 
+from ...core.analysis.review_changes import VERDICTS
 from ...core.data.targets import show_label
 from ...core.data.visits import count_people, count_visits, headcount_of, person_of
-from ...core.reporting import wording
+from ...core.reporting import clinical, markers, preview, wording
 from ...core.reporting.plots import dot_plot
 from ...core.statistics.metrics import TITLES
-from .. import plots
+from ...core.support.errors import shortlist
+from . import plots
 from .manual import explained, term
 
 
@@ -51,6 +53,11 @@ _SHARED: dict[str, Any] = {
     "count_visits": count_visits,
     "headcount_of": headcount_of,
     "say": wording,
+    "phrasing": clinical,
+    "preview": preview,
+    "words": markers,
+    "shortlist": shortlist,
+    "verdicts": VERDICTS,
     "label": show_label,
     "metric_titles": TITLES,
     "dot_plot": dot_plot,
@@ -58,8 +65,9 @@ _SHARED: dict[str, Any] = {
 }
 _TEMPLATES.globals.update(_SHARED)
 _TEMPLATES.filters["prose"] = prose
-for _name, _file in (("parts", "parts.html"), ("reading_parts", "reading.html")):
-    _TEMPLATES.globals[_name] = _TEMPLATES.get_template(_file).module
+parts: Any = _TEMPLATES.get_template("parts.html").module
+_TEMPLATES.globals["parts"] = parts
+_TEMPLATES.globals["reading_parts"] = _TEMPLATES.get_template("reading.html").module
 
 
 def render(template: str, /, **values: Any) -> str:

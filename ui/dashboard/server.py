@@ -101,6 +101,12 @@ def _server(app: Guard, certificate: Path | None) -> uvicorn.Server:
     return uvicorn.Server(settings)
 
 
+def _state(lab: Lab) -> dict[str, int | bool]:
+    """What every tab watches: deletions, after which it starts afresh, and whether there is anything to review."""
+    has_readings = any(lab.workspace.assessments.scorers(corpus.id) for corpus in lab.corpora())
+    return {"withdrawals": len(lab.workspace.corpora.withdrawn()), "has_readings": has_readings}
+
+
 def _application(lab: Lab, host: str) -> FastAPI:
     import gradio as gr
 
@@ -112,7 +118,7 @@ def _application(lab: Lab, host: str) -> FastAPI:
     application.include_router(manual.routes())
     application.add_exception_handler(UserError, lambda _, error: PlainTextResponse(str(error), 400))
     application.get("/plotly.js")(lambda: FileResponse(str(files("plotly") / "package_data" / "plotly.min.js")))
-    application.get("/withdrawals")(lambda: len(lab.workspace.corpora.withdrawn()))
+    application.get("/workspace")(lambda: _state(lab))
     styles = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.glob("*.css")))
     scripts = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.rglob("*.js")))
     return gr.mount_gradio_app(

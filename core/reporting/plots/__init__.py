@@ -9,7 +9,8 @@ import numpy as np
 from ...analysis.comparison import Comparison
 from .. import wording
 
-Plot = Trace = dict[str, Any]
+Plot = dict[str, Any]
+Trace = dict[str, Any]
 # A name, a figure with its interval, and a colour.
 Dot = tuple[str, Mapping[str, Any], str]
 
@@ -38,7 +39,9 @@ def bars(estimates: Sequence[Mapping[str, Any]], colour: str) -> dict[str, Any]:
 
 def by_row(traces: Sequence[Trace], names: Sequence[str], x: str, **layout: Any) -> Plot:
     """Each name has a row of its own, at y = 0, 1, 2 and so on downwards."""
-    labels, x = [wording.wrapped(name, 30) for name in names], wording.wrapped(x, 40)
+    labels = [wording.wrapped(name, 30) for name in names]
+    # Long names leave less room for the axis.
+    x = wording.wrapped(x, 56 - min(30, max(map(len, names), default=0)))
     height = 14 * (2 + max(label.count("\n") for label in ["", *labels])) * len(names) + 18 * x.count("\n")
     rows = {"tickvals": [*range(len(names))], "ticktext": [*map(text, labels)], "range": [len(names) - 0.5, -0.5]}
     return plot(traces, x, yaxis=rows, height=max(200, 90 + height), **layout)

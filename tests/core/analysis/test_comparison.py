@@ -168,7 +168,7 @@ def test_time_leaves_out_the_extraction_that_the_first_arm_did_for_all(lab, monk
 def test_changes_are_kept_with_a_study_and_with_each_run(lab):
     finished(lab, "mean", Arm(name="other", set={"seed": 1}), changes={"folds": 3, "exclude": ("p01",)})
     assert "Changes to every arm: folds = 3." in wording.notes(lab.comparison(study=1))
-    assert wording.changes(lab.result(2)) == "Changed from tfidf: folds = 3, seed = 1, exclude = ['p01']."
+    assert wording.changes(lab.result(2)) == "Changed from tfidf: folds = 3, seed = 1, exclude = [p01]."
     assert wording.changes(lab.result(lab.run("mean", "planted", wait=False))) == ""
 
 

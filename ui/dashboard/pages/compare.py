@@ -6,17 +6,14 @@ from urllib.parse import urlencode
 from ....core.analysis.comparison import Comparison, published_figures
 from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
-from ....core.lab.people import may_show_labels
 from ....core.lab.results import answer_to, subgroups_of
 from ....core.reporting import tables
 from ....core.reporting.exports import FIGURES, FORMATS, PAPERS
 from ....core.reporting.plots import forest
 from ....core.statistics.metrics import TITLES
-from ... import plots
+from .. import plots
 from ..rendering import render
-from ..view import Query, view
-from .review import blind_choice
-from .runs import run_actions
+from ..view import Query, labels_hidden, view
 from .studies import filled_in
 
 _CHANGED_PEOPLE = 10
@@ -34,33 +31,24 @@ def build(lab: Lab) -> None:
         # The page refreshes every second while arms are running, and must not take the processor from them.
         settled = [] if any(entry.run.is_active for entry in comparison.entries) else comparison.scored
         breakdowns = defaultdict(dict)
-        for entry in settled:
-            if (
-                entry.judged
-                and comparison.metric in (entry.run.metrics or {})
-                and entry.run.scored_corpus_id == corpus.id
-            ):
+        for entry in (one for one in settled if one.run.scored_corpus_id == corpus.id):
+            if entry.judged and comparison.metric in (entry.run.metrics or {}):
                 for own in subgroups_of(lab.workspace, entry.run, entry.judged, [comparison.metric]):
                     breakdowns[own.attribute][entry.name] = own
-        figures = {
-            "Paired differences": comparison.tested and forest(comparison),
-            "Each fold and repeat": plots.fold_points(comparison),
-        }
         scored_on = [lab.workspace.corpora.names()[entry.run.scored_corpus_id] for entry in comparison.entries]
         changed = comparison.most_changed(_CHANGED_PEOPLE)
         return render(
             "compare",
             comparison=comparison,
             answer=answer_to(lab.workspace, comparison),
-            corpus=corpus,
             scorings={name: lab.workspace.runs.test_scorings(name) for name in scored_on},
             metrics={name: TITLES[name] for name in comparison.metrics},
             choices={name: TITLES[name] for name in comparison.choices},
-            figures={title: figure for title, figure in figures.items() if figure},
+            forest=comparison.tested and forest(comparison),
+            folds=plots.fold_points(comparison),
             further=tables.further(comparison),
             changed=changed,
-            shown=may_show_labels(lab.workspace, corpus.name, [person["id"] for person in changed]),
-            blind=lab.workspace.reviews.is_blind(corpus.name),
+            hidden=labels_hidden(lab, corpus, [person["id"] for person in changed]),
             breakdowns=breakdowns,
             published=published_figures(lab.workspace, comparison),
             formats={suffix: title for suffix, title in FORMATS.items() if comparison.tested or suffix not in FIGURES},
@@ -70,4 +58,4 @@ def build(lab: Lab) -> None:
             address=urlencode(query),
         )
 
-    view(show, run_actions(lab) | blind_choice(lab) | {"again": lambda query: filled_in(lab, query["study"])})
+    view(lab, show, again=lambda query: filled_in(lab, query["study"]))

@@ -2,33 +2,38 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ....core import CorpusFormat, UserError
-from ....core.catalogue.downloading import open_corpora
+from ....core.catalogue import import_corpus, name_for
+from ....core.catalogue.changes import Changes, RemovalError
+from ....core.catalogue.downloading import fetch, open_corpora
 from ....core.catalogue.preview import Look
 from ....core.data.targets import label_names
 from ....core.lab import Lab
 from ....core.lab.people import roster
-from ....core.recipes.settings import parse_assignment
-from ....core.reporting import preview
-from ....core.support.errors import shortlist
+from ....core.reporting.preview import change_lines
 from ....core.support.text_encodings import ENCODINGS
-from ..importing import imports_of, removal_of
-from ..rendering import render
-from ..view import Query, view
+from .. import forms
+from ..background import Report, background
+from ..rendering import link, render
+from ..view import Done, Query, view
 
 _FIELDS = ("path", "name", "format", "interviewers", "encoding", "language", "options")
+# What ends within this time is shown at once. Anything longer shows its progress.
+_SECONDS_TO_IMPORT, _SECONDS_TO_LOOK = 8, 2
 
 
 def build(lab: Lab) -> None:
-    imports = imports_of(lab)
+    work = background(lab.workspace, "import")
 
     def show(query: Query) -> str:
-        corpora, attempt = [(c, roster(lab.workspace, c)) for c in lab.corpora()], imports.errand.latest()
+        corpora, attempt = [(corpus, roster(lab.workspace, corpus)) for corpus in lab.corpora()], work.latest()
         result = attempt and attempt.result
         look = result if isinstance(result, Look) else None
-        entered = imports.form if attempt and (look or not result) else query
+        entered = attempt.form if attempt and (look or not result) else query
         return render(
             "corpora",
             corpora=corpora,
@@ -39,38 +44,67 @@ def build(lab: Lab) -> None:
             item_labels=lab.registry.item_labels(),
             encodings=ENCODINGS,
             form={field: entered.get(field, "") for field in (*_FIELDS, "corrected")},
-            imports=imports,
             attempt=attempt,
             look=look,
             imported=None if look else result,
-            preview=preview,
-            removal_of=removal_of,
-            shortlist=shortlist,
+            removal_of=_removal_of,
         )
 
-    view(
-        show,
-        {
-            "look": lambda query: imports.look(*_entered(query)),
-            "import": lambda query: imports.add(*_entered(query), query.get("agreed", "")),
-            "get": lambda query: imports.add({"path": "", "name": query["open"], "format": query["open"]}, {}),
-            "close": lambda _: imports.errand.drop(),
-            "stop": lambda _: imports.errand.stop(),
-        },
-    )
+    def look(query: Query) -> None:
+        form, options = _entered(query)
+        looking = partial(lab.preview, form["path"], form["name"], form["format"], options)
+        work.start(looking, f"Looking at {form['path']}", form).ended.wait(_SECONDS_TO_LOOK)
+
+    def add(query: Query) -> Done:
+        return start_import(lab, *_entered(query), query.get("agreed", ""))
+
+    def get(query: Query) -> Done:
+        return start_import(lab, {"path": "", "name": query["open"], "format": query["open"]}, {})
+
+    view(lab, show, look, add, get, close=work.drop, stop=work.stop)
 
 
-def typed_path(query: Query, what: str = "a corpus's folder or table") -> str:
-    # File managers copy a path with quotation marks around it.
-    if not (path := query.get("path", "").strip().strip("\"'")):
-        raise UserError(f"Give the path of {what}.")
-    return path
+def start_import(lab: Lab, form: Query, options: Mapping[str, Any], agreed: str = "") -> Done:
+    """A refusal comes with a look, in which to correct its cause, or to agree to a removal.
+
+    Without a path, the name is that of an open corpus, which is downloaded first.
+    """
+    name, said = form["name"].strip() or name_for(lab.workspace, form["path"]), []
+
+    def approve(changes: Changes) -> bool:
+        said.extend(change_lines(changes))
+        return not changes.removed or _removal_of(name, changes) == agreed
+
+    def importing(report: Report) -> Look | Done:
+        path = form["path"] = form["path"] or str(fetch(lab.registry, name, report=report))
+        look = partial(lab.preview, path, form["name"], form["format"], options, report)
+        try:
+            corpus = import_corpus(lab.workspace, path, name, form["format"], options, report, approve)
+        except RemovalError as error:
+            return replace(look(), changes=error.changes)
+        except UserError as error:
+            return replace(look(), refusal=str(error))
+        form["name"] = corpus.name
+        return Done(" ".join(said), link("corpus", corpus=corpus.id))
+
+    work = background(lab.workspace, "import")
+    attempt = work.start(importing, f"Importing {form['path'] or name}", form, stores=True)
+    attempt.ended.wait(_SECONDS_TO_IMPORT)
+    if not isinstance(attempt.result, Done):
+        return Done(go=link("corpora"))
+    work.drop()
+    return attempt.result
+
+
+def _removal_of(name: str, changes: Changes) -> str:
+    """What a button agrees to, so that it never agrees to more than was shown beside it."""
+    return "; ".join([name, *changes.removed])
 
 
 def _entered(query: Query) -> tuple[dict[str, str], dict[str, Any]]:
     """The form, to be shown again, and the format's options."""
-    path = typed_path(query)
-    options = dict(parse_assignment(part) for part in query["options"].split(";") if part.strip())
+    path = forms.typed_path(query)
+    options = forms.parsed(query["options"], ";")
     options |= {"language": language} if (language := query["language"].strip()) else {}
     general = {
         "speakers": dict.fromkeys(_listed(query["interviewers"]), "interviewer"),

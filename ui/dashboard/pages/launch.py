@@ -29,9 +29,8 @@ def build(lab: Lab) -> None:
         return recipe_form(lab.registry, query["recipe"], query).changes() | forms.chosen(query, "target")
 
     def prepared(query: Query) -> Launch:
-        return prepare_run(
-            lab.workspace, query["recipe"], forms.corpus_of(lab, query), changes_of(query), query["name"].strip()
-        )
+        corpus, name = forms.corpus_of(lab, query), query["name"].strip()
+        return prepare_run(lab.workspace, query["recipe"], corpus, changes_of(query), name)
 
     def preview(query: Query) -> str:
         query = with_recipe(query)
@@ -48,5 +47,4 @@ def build(lab: Lab) -> None:
         models = lab.prefetch(query["recipe"], changes_of(query))
         return Done(f"{wording.count(len(models), 'model')} ready." if models else "This recipe needs no download.")
 
-    actions = {"launch": start, "prefetch": prefetch, **forms.host_actions(lab)}
-    view(show, actions, draft={"name": ""}, later=preview)
+    view(lab, show, prefetch, launch=start, draft={"name": ""}, later=preview)

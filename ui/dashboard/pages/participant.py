@@ -8,31 +8,27 @@ from urllib.parse import urlencode
 from ....core import Participant, person_of
 from ....core.analysis.case import open_case
 from ....core.analysis.review import place_in_queue
-from ....core.analysis.review_changes import VERDICTS
-from ....core.catalogue import corpus_by_id, load_person
+from ....core.catalogue import load_person
 from ....core.data.words import as_word, pieces_of
 from ....core.lab import Lab, results
 from ....core.lab.people import labels_of
-from ....core.reporting import markers
 from ....core.runs.erasure import holdings_of
 from ....storage.records import StoredCorpus
-from ... import plots
+from .. import plots
 from ..paging import Paging
 from ..rendering import render
-from ..view import Query, view
-from .review import blind_choice, queue_of, scorer_of
-from .storage import erasing
+from ..view import Query, corpus_in, view
+from .review import queue_of, scorer_of
 
 
 def build(lab: Lab) -> None:
-    def corpus_of(query: Query) -> StoredCorpus:
-        return corpus_by_id(lab.workspace, query.get("corpus", ""))
-
     def show(query: Query) -> str:
-        corpus = corpus_of(query)
-        case = open_case(
-            lab.workspace, corpus, query.get("id", ""), scorer_of(lab, corpus, query), query.get("beside", "")
-        )
+        corpus, asked, carried = corpus_in(lab, query), query.get("id", ""), queue_of(query)
+        case = open_case(lab.workspace, corpus, asked, scorer_of(lab, corpus, query), query.get("beside", ""))
+        place = None
+        if case.scorer:
+            person = load_person(lab.workspace, corpus.id, asked).id
+            place = place_in_queue(lab.workspace, corpus, case.scorer, person, since=_since(query), **carried)
         explained = {str(one.run.id): one for one in case.predictions if one.views}
         explaining = explained.get(query.get("run", "")) or next(iter(explained.values()), None)
         weights = {word: x for own in explaining.views for word, x in own["highlights"].items()} if explaining else {}
@@ -52,24 +48,12 @@ def build(lab: Lab) -> None:
             course_figures=plots.courses(case.course) if case.course else {},
             # A table of features may hold other questionnaires' scores.
             standing=None if case.hidden and case.blind else _standing(lab, corpus, case.person.id, query),
-            verdicts=VERDICTS,
             item_labels=lab.registry.item_labels(),
-            place=case.scorer
-            and place_in_queue(
-                lab.workspace,
-                corpus,
-                case.scorer,
-                load_person(lab.workspace, corpus.id, query["id"]).id,
-                since=_since(query),
-                **queue_of(query),
-            ),
-            carried=queue_of(query),
+            place=place,
+            carried=carried,
         )
 
-    def reveal(query: Query) -> None:
-        lab.reveal(corpus_of(query), query["id"], query["scorer"])
-
-    view(show, {**blind_choice(lab), **erasing(lab), "reveal": reveal})
+    view(lab, show, reveal=lambda query: lab.reveal(corpus_in(lab, query), query["id"], query["scorer"]))
 
 
 def _since(query: Query) -> float | None:
@@ -83,18 +67,11 @@ def _standing(lab: Lab, corpus: StoredCorpus, person: str, query: Query) -> dict
     measuring = lab.workspace.runs.measuring(corpus.id, person, limit=12)
     if not (runs := {str(run.id): f"{run.name} (run {run.id})" for run in measuring}):
         return None
-    standings = results.standings(
-        lab.workspace, lab.result(run := query["markers"] if query.get("markers") in runs else next(iter(runs))), person
-    )
-    measured = [one for one in standings if one.value is not None]
-    return {
-        "runs": runs,
-        "run": run,
-        "words": markers,
-        "measured": measured,
-        "missing": [one.marker for one in standings if one.value is None],
-        "paging": Paging("participant", query, len(measured), size=25),
-    }
+    run = query["markers"] if query.get("markers") in runs else next(iter(runs))
+    standings = results.standings(lab.workspace, lab.result(run), person)
+    paging = Paging("participant", query, [one for one in standings if one.value is not None], size=25)
+    missing = [one.marker for one in standings if one.value is None]
+    return {"runs": runs, "run": run, "paging": paging, "missing": missing}
 
 
 def _marked(weights: dict[str, float], text: str) -> list[tuple[str, float]]:

@@ -33,4 +33,4 @@ def build(lab: Lab) -> None:
     def new(query: Query) -> Done:
         return Done(f"Wrote {lab.new_plugin(query['kind'], query['name'].strip())[0]}. Edit it, and then press Check.")
 
-    view(show, {"rescan": lambda _: lab.workspace.rescan_plugins(), "check": check, "register": register, "new": new})
+    view(lab, show, check, register, new, rescan=lambda _: lab.workspace.rescan_plugins())

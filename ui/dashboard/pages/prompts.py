@@ -54,10 +54,8 @@ def build(lab: Lab) -> None:
             trial.stop()
 
     def save(query: Query) -> Done:
-        name = query["name"].strip()
-        lab.save_strategy(
-            name, _RECIPE, recipe_form(lab.registry, _RECIPE, query).changes(), replace="confirmed" in query
-        )
+        name, changes = query["name"].strip(), recipe_form(lab.registry, _RECIPE, query).changes()
+        lab.save_strategy(name, _RECIPE, changes, replace="confirmed" in query)
         return Done(f"Saved. Choose {name} as the language model's strategy in Launch.")
 
-    view(show, {"try": try_out, "stop": stop, "save": save, **forms.host_actions(lab)}, draft=_DRAFT, later=obstacle)
+    view(lab, show, try_out, stop, save, draft=_DRAFT, later=obstacle)

@@ -5,7 +5,6 @@ from itertools import chain
 
 from ....core import Instrument
 from ....core.analysis.raters import SETTLED
-from ....core.analysis.review_changes import VERDICTS
 from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
 from ....core.lab.people import reviewers_of
@@ -13,19 +12,12 @@ from ....core.reporting import raters
 from ....storage.records import StoredCorpus
 from ..paging import Paging
 from ..rendering import render
-from ..view import Action, Query, view
+from ..view import Query, corpus_in, view
 
 
 def queue_of(query: Query) -> Query:
     """The parts of the address that say which queue is being worked through. A person's page carries them along."""
     return {key: query[key].strip() for key in ("order", "only", "search") if key in query}
-
-
-def blind_choice(lab: Lab) -> dict[str, Action]:
-    """For every page that can show people's labels."""
-    return {
-        "blind": lambda query: lab.choose_blind(corpus_by_id(lab.workspace, query["corpus"]), query["blind"] == "True")
-    }
 
 
 def assessed_corpora(lab: Lab, query: Query) -> tuple[dict[int, str], StoredCorpus | None]:
@@ -72,15 +64,11 @@ def build(lab: Lab) -> None:
                 raters=lab.raters(corpus, scorer),
                 disagreements=lab.disagreements(corpus, scorer),
                 instrument=Instrument.model_validate(scorers[scorer].instrument),
-                verdicts=VERDICTS,
                 settled=SETTLED,
             )
         if blind is None:
             return page("blind_or_not")
         queue = lab.queue(corpus, scorer, **queue_of(query))
-        return page("review", queue=queue, paging=Paging("review", query, len(queue.entries)), carried=queue_of(query))
+        return page("review", queue=queue, paging=Paging("review", query, queue.entries), carried=queue_of(query))
 
-    view(
-        show,
-        blind_choice(lab) | {"claim": lambda query: lab.claim_reviews(corpus_by_id(lab.workspace, query["corpus"]))},
-    )
+    view(lab, show, claim=lambda query: lab.claim_reviews(corpus_in(lab, query)))

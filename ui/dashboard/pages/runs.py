@@ -7,26 +7,17 @@ from ....core.jobs import up_to_date
 from ....core.lab import Lab
 from ....core.lab.launches import prepare_study
 from ....core.runs.launching import demo_preflight, prepare_demo
+from .. import forms
 from ..paging import Paging
 from ..rendering import link, render
-from ..view import Action, Query, view
+from ..view import Query, view
 
 _FIRST_CORPUS, _FIRST_STUDY = "feelings", "first-look"
 
 
-def run_actions(lab: Lab) -> dict[str, Action]:
-    def cancel(query: Query) -> None:
-        lab.cancel(query["run"])
-
-    def resume(query: Query) -> None:
-        lab.resume(query["run"])
-
-    return {"cancel": cancel, "resume": resume}
-
-
 def build(lab: Lab) -> None:
     def show(query: Query) -> str:
-        paging = Paging("runs", query, lab.workspace.runs.count())
+        paging = Paging("runs", query, range(lab.workspace.runs.count()))
         if not paging.total:
             return render("welcome", first=open_corpora(lab.registry)[_FIRST_CORPUS])
         runs = up_to_date(lab.workspace).runs.newest(paging.size, paging.first)
@@ -44,9 +35,9 @@ def build(lab: Lab) -> None:
         return link("compare", study=prepare_demo(up_to_date(lab.workspace), {}).start(force="force" in query).study)
 
     def compare(query: Query) -> str:
-        ticked = sorted(int(key.removeprefix("tick-")) for key in query if key.startswith("tick-"))
+        ticked = sorted(forms.ticked(query, "tick-"), key=int)
         if not ticked:
             raise UserError("Tick the runs to compare. The oldest becomes the reference.")
-        return link("compare", runs=",".join(map(str, ticked)))
+        return link("compare", runs=",".join(ticked))
 
-    view(show, {**run_actions(lab), "first": run_first, "demo": run_demo, "compare": compare}, later=show_demo_needs)
+    view(lab, show, run_first, run_demo, compare, later=show_demo_needs)

@@ -1,23 +1,12 @@
 """What the workspace takes up on disk, where it may send transcripts, and deleting a participant by their ID."""
 
 from ....core import UserError
-from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
 from ....core.reporting import wording
 from ....core.runs.erasure import holdings_of
 from ....core.workspace.consent import confirmed_hosts
-from ..rendering import link, render
-from ..view import Action, Done, Query, view
-
-
-def erasing(lab: Lab) -> dict[str, Action]:
-    def erase(query: Query) -> Done:
-        corpus = corpus_by_id(lab.workspace, query["corpus"])
-        erased = lab.delete_participant(corpus.name, query["person"], rerun="rerun" in query)
-        # Pages that are not showing, and the tab's drafts, may still hold them.
-        return Done(wording.after_erasure("The participant", erased), link("corpus", corpus=corpus.id), afresh=True)
-
-    return {"erase": erase}
+from ..rendering import render
+from ..view import Done, Query, view
 
 
 def build(lab: Lab) -> None:
@@ -43,7 +32,4 @@ def build(lab: Lab) -> None:
     def prune(query: Query) -> Done:
         return Done(f"Freed {wording.size(lab.prune_cache(everything='everything' in query))}.")
 
-    def revoke(query: Query) -> None:
-        lab.allow_host(query["host"], allowed=False)
-
-    view(show, {"prune": prune, "revoke": revoke, **erasing(lab)})
+    view(lab, show, prune, revoke=lambda query: lab.allow_host(query["host"], allowed=False))

@@ -10,7 +10,7 @@ from ....core.analysis.comparison import find_study
 from ....core.catalogue import corpus_by_id
 from ....core.lab import Lab
 from ....core.lab.launches import prepare_study
-from ....core.recipes.settings import parse_assignment, parse_value
+from ....core.recipes.settings import parse_value
 from ....core.recipes.study import Study, load_study
 from ....core.recipes.study_design import design_behind, design_study, study_choices
 from ....core.runs.launching import Launch
@@ -19,15 +19,14 @@ from .. import forms
 from ..rendering import link, render
 from ..view import Query, view
 
-_OWN = "my own design"
+_OWN, _FIRST_RECIPE = "my own design", "ciedep-net-laptop"
 _DRAFT = {"study": "ciedep-stages", "recipe": "", "removed": "", "name": "", "changes": ""}
 _SWEEPS = (1, 2, 3)
 _LISTED = 30
 
 
 def _changes_of(query: Query) -> dict[str, Any]:
-    lines = filter(str.strip, query["changes"].splitlines())
-    return forms.chosen(query, "recipe", "target") | dict(map(parse_assignment, lines))
+    return forms.chosen(query, "recipe", "target") | forms.parsed(query["changes"])
 
 
 def filled_in(lab: Lab, study: str) -> str:
@@ -62,7 +61,7 @@ def filled_in(lab: Lab, study: str) -> str:
 
 def build(lab: Lab) -> None:
     def show(query: Query) -> str:
-        usual, choices = forms.FIRST_RECIPE, None
+        usual, choices = _FIRST_RECIPE, None
         with suppress(UserError):  # The preview gives the cause.
             if query["study"] == _OWN:
                 # The recipe's own choices stand while a change is half typed.
@@ -79,10 +78,9 @@ def build(lab: Lab) -> None:
             return load_study(lab.registry, query["study"])
         lists = [(query.get(f"sweep{number}"), query.get(f"values{number}", "").split(",")) for number in _SWEEPS]
         swept = [(key, parse_value(one.strip())) for key, own in lists for one in own if key and one.strip()]
-        recipe, removed = query["recipe"] or forms.FIRST_RECIPE, query["removed"].split(",")
-        return design_study(
-            lab.registry, recipe, removed, swept, _changes_of(query), grid=query.get("layout") == "grid"
-        )
+        recipe, removed = query["recipe"] or _FIRST_RECIPE, query["removed"].split(",")
+        is_grid = query.get("layout") == "grid"
+        return design_study(lab.registry, recipe, removed, swept, _changes_of(query), grid=is_grid)
 
     def prepared(query: Query, study: Study) -> Launch:
         name = query["name"].strip() or ("" if query["study"] == _OWN else query["study"])
@@ -98,4 +96,4 @@ def build(lab: Lab) -> None:
     def start(query: Query) -> str:
         return link("compare", study=prepared(query, designed(query)).start(force="force" in query).study)
 
-    view(show, {"launch": start, **forms.host_actions(lab)}, draft=_DRAFT, later=preview)
+    view(lab, show, launch=start, draft=_DRAFT, later=preview)

@@ -14,8 +14,8 @@ window.ablatory = (() => {
   function route() {
     const page = CSS.escape(place().page);
     shownPage.textContent = `#page-${page} { display: flex !important }
-      .menu a[data-pages~=${page}] { background: var(--selected); font-weight: 600 }
-      .help a[data-page=${page}] { display: block }`;
+      .menu a[data-pages~=${page}] { display: block !important; background: var(--selected); font-weight: 600 }
+      .help a[data-page=${page}] { display: block !important }`;
     document.querySelectorAll("audio").forEach((player) => player.pause());
     views.forEach((view) => view.open());
   }
@@ -60,15 +60,16 @@ window.ablatory = (() => {
     history.replaceState(null, "", link ?? ({ participant: "#corpora", storage: "#storage" }[place().page] ?? location.hash));
     location.reload();
   }
-  let withdrawals;
-  async function watchWithdrawals() {
-    const count = await fetch("/withdrawals", { cache: "no-store" }).then((reply) => reply.json()).catch(() => withdrawals);
+  let known = {};
+  async function watchWorkspace() {
+    const now = await fetch("/workspace", { cache: "no-store" }).then((reply) => reply.json()).catch(() => known);
     // The tab that is deleting has a message of its own to show.
-    if (count > withdrawals && !document.querySelector("[data-action=erase]:disabled")) startAfresh();
-    withdrawals = count;
-    setTimeout(watchWithdrawals, 3000);
+    if (now.withdrawals > known.withdrawals && !document.querySelector("[data-action^=erase]:disabled")) startAfresh();
+    known = now;
+    document.body.classList.toggle("has-readings", Boolean(now.has_readings));
+    setTimeout(watchWorkspace, 3000);
   }
-  watchWithdrawals();
+  watchWorkspace();
   addEventListener("shown", () => {
     if (sessionStorage.getItem("message")) toast(sessionStorage.getItem("message"));
     sessionStorage.removeItem("message");

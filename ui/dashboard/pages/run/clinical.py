@@ -2,17 +2,10 @@
 
 from .....core.catalogue import corpus_by_id
 from .....core.lab import Lab
-from .....core.reporting import clinical as phrasing
 from .....core.reporting.plots.clinical import clinical_plots
 from .....storage.records import Run
-from ...rendering import link, render
-from ...view import Action, Done, Query
-
-TITLE = "Clinical figures"
-
-
-def applies(lab: Lab, run: Run) -> bool:
-    return bool(run.metrics)
+from ...rendering import render
+from ...view import Query
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:
@@ -22,12 +15,4 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     if lab.workspace.reviews.is_blind(corpus_by_id(lab.workspace, run.scored_corpus_id).name):
         figures.pop("Bland-Altman plot", None)
     choices = found.conditions | {test.case: test.title} if test else {"": "(choose)"} | found.conditions
-    return render("run/clinical", run=run, found=found, test=test, choices=choices, figures=figures, phrasing=phrasing)
-
-
-def actions(lab: Lab) -> dict[str, Action]:
-    def classes(query: Query) -> Done:
-        lab.clinical(query["run"], query["cases"], query["order"])
-        return Done("Kept for every run of this label.", link("run", run=query["run"], tab="clinical"))
-
-    return {"classes": classes}
+    return render("run/clinical", run=run, found=found, test=test, choices=choices, figures=figures)

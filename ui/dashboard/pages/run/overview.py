@@ -8,25 +8,17 @@ import numpy as np
 from .....core.analysis.comparison import published_protocol
 from .....core.catalogue import corpus_by_id
 from .....core.lab import Lab
-from .....core.lab.people import may_show_labels
 from .....core.lab.results import llm_scores, subgroups_of
 from .....core.reporting import tables
-from .....core.runs.follow_ups import start_audit
 from .....core.statistics.predictions import Predictions
 from .....core.support.yaml_text import to_yaml
 from .....core.workspace.account import account_of
 from .....core.workspace.results import load_predictions
 from .....storage.records import Run
-from .... import plots
+from ... import plots
 from ...paging import Paging
 from ...rendering import link, render
-from ...view import Action, Query
-
-TITLE = "Overview"
-
-
-def applies(lab: Lab, run: Run) -> bool:
-    return True
+from ...view import Query, labels_hidden
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:
@@ -34,10 +26,10 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     instrument, scores = llm_scores(lab.workspace, run)
     scored_corpus, fold = corpus_by_id(lab.workspace, run.scored_corpus_id), query.get("fold", "")
     blind = lab.workspace.reviews.is_blind(scored_corpus.name)
-    figures, people, breakdowns, hidden = {}, [{"id": person} for person in scores], [], False
+    figures, people, breakdowns, hidden = {}, [{"id": person} for person in scores], [], ""
     if run.status == "finished":
         predictions = load_predictions(lab.workspace, run)
-        hidden = not may_show_labels(lab.workspace, scored_corpus.name, predictions.people)
+        hidden = labels_hidden(lab, scored_corpus, predictions.people)
         figures, people = _figures(run, predictions.scored(), blind), [] if hidden else _worst_first(predictions)
         metrics = ["uar", "f1_macro"] if predictions.target.classes else ["mae", "ccc"]
         breakdowns = subgroups_of(lab.workspace, run, predictions.scored(), metrics)
@@ -45,8 +37,6 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     return render(
         "run/overview",
         run=run,
-        target=run.target,
-        scored_corpus=scored_corpus,
         folds=folds,
         views=views,
         view_row=int(fold) if fold.isdecimal() and int(fold) < len(views) else 0,
@@ -55,24 +45,15 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         last_visit=tables.against_last_visit(run),
         audit=lab.workspace.runs.latest_about(run.id, "leak audit"),
         published=published_protocol(run),
-        figures={title: figure for title, figure in figures.items() if figure},
-        people=people,
+        figures=figures,
         hidden=hidden,
-        blind=blind,
         scores=scores,
         instrument=instrument,
-        paging=Paging("run", query, len(people), size=15),
+        paging=Paging("run", query, people, size=15),
         recipe=to_yaml(run.recipe),
         account=account_of(run),
         provenance=to_yaml({key: own for key, own in run.provenance.items() if key != "account"}),
     )
-
-
-def actions(lab: Lab) -> dict[str, Action]:
-    def audit(query: Query) -> None:
-        start_audit(lab.workspace, query["run"])
-
-    return {"audit": audit}
 
 
 def _figures(run: Run, scored: Predictions, blind: bool | None) -> dict[str, Any]:

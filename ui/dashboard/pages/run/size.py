@@ -1,22 +1,14 @@
 """How many people a run needs: its learning curve, and the smallest difference that its corpus could detect."""
 
 from .....core import Target, UserError
-from .....core.jobs import up_to_date
 from .....core.lab import Lab
-from .....core.reporting import clinical as phrasing
 from .....core.reporting.plots.clinical import learning_curve
-from .....core.runs.follow_ups import start_learning_curve
 from .....core.statistics.metrics import TITLES
 from .....storage.records import Run
 from ...rendering import render
-from ...view import Action, Query
+from ...view import Query
 
-TITLE = "How many people?"
 _RIVALS_OFFERED = 50
-
-
-def applies(lab: Lab, run: Run) -> bool:
-    return bool(run.metrics)
 
 
 def show(lab: Lab, run: Run, query: Query) -> str:
@@ -25,9 +17,7 @@ def show(lab: Lab, run: Run, query: Query) -> str:
     job, figure = lab.workspace.runs.latest_about(run.id, "learning curve"), None
     if job and job.status == "finished":
         figure = learning_curve(job.findings, metric, (run.guessing or {}).get(metric, {}).get("value"))
-    others = up_to_date(lab.workspace).runs.newest(
-        _RIVALS_OFFERED, corpus_id=run.corpus_id, status="finished", about_id=None
-    )
+    others = lab.workspace.runs.newest(_RIVALS_OFFERED, corpus_id=run.corpus_id, status="finished", about_id=None)
     rivals = {one.id: f"{one.name} (run {one.id})" for one in others if one.id != run.id and one.target == run.target}
     try:
         found, problem = lab.detectable(run.id, metric, query.get("against")), None
@@ -40,16 +30,8 @@ def show(lab: Lab, run: Run, query: Query) -> str:
         job=job,
         is_imported=run.is_imported,
         figure=figure,
-        rivals={"": "Imagined rivals", **rivals},
+        rivals=rivals,
         against=query.get("against", ""),
         found=found,
         problem=problem,
-        phrasing=phrasing,
     )
-
-
-def actions(lab: Lab) -> dict[str, Action]:
-    def learn(query: Query) -> None:
-        start_learning_curve(lab.workspace, query["run"])
-
-    return {"learn": learn}

@@ -7,18 +7,11 @@ from .....storage.records import Run
 from ...rendering import render
 from ...view import Query
 
-TITLE = "What it uses"
-
-
-def applies(lab: Lab, run: Run) -> bool:
-    return run.status == "finished" and not run.is_imported
-
 
 def show(lab: Lab, run: Run, query: Query) -> str:
     account = account_of(run)
     # A network's permutation importance can take minutes.
     shuffled = "importance" in query or (account.is_stored and not account.is_network)
     explanation = lab.explain(run.id, importance=shuffled)
-    charts = explanations.charts(explanation)
-    absences = explanations.absences(explanation)
+    charts, absences = explanations.charts(explanation), explanations.absences(explanation)
     return render("run/uses", run=run, charts=charts, shuffled=shuffled, absences=absences)

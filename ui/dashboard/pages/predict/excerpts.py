@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import soundfile
 
-from ...core import SAMPLE_RATE, Recording
+from .....core import SAMPLE_RATE, Recording
 
 _MOST_SAMPLES = 20 * SAMPLE_RATE
 

@@ -7,27 +7,27 @@ from typing import Any
 
 import gradio as gr
 
-from ....core import UserError
-from ....core.catalogue import corpus_by_id
-from ....core.lab import Lab
-from ....core.lab.people import roster
-from ....core.recipes.settings import parse_assignment
-from ....core.runs.trained import load_trained
-from ..excerpts import excerpts
-from ..rendering import render
-from ..view import reported, view
-from .handover import cohort
+from .....core import UserError
+from .....core.lab import Lab
+from .....core.runs.trained import load_trained
+from ... import forms
+from ...rendering import parts, render
+from ...view import reported, view
+from . import cohort
+from .excerpts import excerpts
 
 _OFFERED = 200
 _ABOUT_COVARIATES = "This model also reads these. Type each value after its =, or nothing where it is not known."
 # Past Gradio's queue, whose stream of results can close just as an event is sent, and leave it unanswered.
 _QUIETLY: dict[str, Any] = {"queue": False, "show_progress": "hidden", "trigger_mode": "always_last"}
+# The button lies at the foot of a long column, and in a narrow window the score lies under that.
+_COME_INTO_SIGHT = "watch('value', () => element.firstElementChild?.scrollIntoView({block: 'center'}))"
 _VOICES = [("As in the model's corpus", 0), ("One person", 1), ("Two people", 2)]
 
 
 def build(lab: Lab) -> None:
     trained = partial(lab.workspace.runs.newest, status="finished", kind="fit")
-    page = view(lambda _: render("predict", has_models=bool(trained(1))))
+    page = view(lab, lambda _: render("predict", has_models=bool(trained(1))))
     with gr.Row():
         with gr.Column(scale=2):
             run = gr.Dropdown([], label="Trained by", interactive=True)
@@ -44,7 +44,7 @@ def build(lab: Lab) -> None:
             swapped = gr.Checkbox(label="Swap the roles: the other speaker is the participant")
             score = gr.Button("Score it", variant="primary")
         with gr.Column(scale=3):
-            result = gr.HTML(apply_default_css=False, elem_classes="view", js_on_load=None, min_height=80)
+            result = gr.HTML(apply_default_css=False, elem_classes="view", js_on_load=_COME_INTO_SIGHT, min_height=80)
     asked, answer = gr.Textbox(visible=False), gr.JSON(visible=False)
 
     def models() -> dict[str, str]:
@@ -63,9 +63,7 @@ def build(lab: Lab) -> None:
 
     def takes_sound(chosen: str | None) -> bool:
         """A model that was trained on text alone has no use for a recording."""
-        return not chosen or any(
-            one.seconds for one in roster(lab.workspace, corpus_by_id(lab.workspace, lab.result(chosen).corpus_id))
-        )
+        return not chosen or any(one.seconds for one in lab.workspace.corpora.people(lab.result(chosen).corpus_id))
 
     def ask_for_covariates(chosen: str | None) -> gr.Textbox:
         wanted = []
@@ -89,7 +87,7 @@ def build(lab: Lab) -> None:
             if not chosen:
                 raise UserError("There is no trained model yet; launch a run first.")
             audio = (file or recorded) if takes_sound(chosen) else None
-            labels = dict(map(parse_assignment, filter(str.strip, (covariates or "").splitlines())))
+            labels = forms.parsed(covariates)
             options: dict[str, Any] = {"swap_roles": swap, "voices": heard or None, "features": features}
             made = lab.predict(chosen, audio, lines, text=text, labels=labels, **options)
             names = [
@@ -98,7 +96,7 @@ def build(lab: Lab) -> None:
             names += ["the written answer"] * bool(text.strip() and not lines)
             html = render("prediction", made=made, run=chosen, names=names, excerpts=excerpts(made.recordings))
         except Exception as error:
-            html = render("problem", message=reported(error))
+            html = parts.problem(reported(error))
         return {"asked": note, "html": html}
 
     page.input(refill, run, run, **_QUIETLY)
@@ -108,13 +106,8 @@ def build(lab: Lab) -> None:
     inputs = [run, upload, spoken, transcript, written, swapped, voices, table, known]
     # The server fills the covariates in, perhaps after a score has come, so only typing there counts.
     gr.on([known.input, *(control.change for control in inputs[:-1])], None, None, result, js="() => ''")
-    gr.on(
-        [upload.clear, spoken.clear],
-        None,
-        None,
-        [transcript, written, swapped, voices],
-        js="() => [null, '', false, 0]",
-    )
+    of_the_recording = [transcript, written, swapped, voices]
+    gr.on([upload.clear, spoken.clear], None, None, of_the_recording, js="() => [null, '', false, 0]")
     upload.upload(None, None, [spoken, written], js="() => [null, '']")
     spoken.start_recording(None, None, [upload, transcript, written], js="() => [null, null, '']")
     # A request carries a note of the controls as they were. Its answer is shown only if they are still the same.

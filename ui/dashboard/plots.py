@@ -1,23 +1,24 @@
 """The plots that only pages show, and the colour-blind-safe style that suits a light or a dark page."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from plotly.io.json import to_json_plotly
 
-from ..core import Label
-from ..core.analysis.comparison import Comparison
-from ..core.analysis.course import Course
-from ..core.analysis.markers import Markers
-from ..core.analysis.validity import Validity
-from ..core.data.targets import show_label
-from ..core.reporting import wording
-from ..core.reporting.plots import Plot, Trace, by_row, dot_plot, guide, plot, text
-from ..core.stages.views import COLOURS
-from ..core.statistics.differences import fold_figures
-from ..core.statistics.predictions import Predictions
+from ...core.analysis.comparison import Comparison
+from ...core.analysis.course import Course
+from ...core.analysis.markers import Markers
+from ...core.analysis.validity import Validity
+from ...core.data.targets import show_label
+from ...core.data.visits import count_people, person_of
+from ...core.reporting import wording
+from ...core.reporting.plots import Plot, Trace, by_row, dot_plot, guide, plot, text
+from ...core.stages.views import COLOURS
+from ...core.statistics.differences import fold_figures
+from ...core.statistics.predictions import Predictions
+from ...storage.records import Person
 
 _AXIS = {"gridcolor": "rgba(136,146,160,0.2)", "zeroline": False, "automargin": True, "title": {"standoff": 8}}
 _STYLE = {
@@ -45,8 +46,15 @@ def _counts(traces: Sequence[Trace], x: str, visits: object, **layout: Any) -> P
     return plot(traces, x, "Visits" if visits else "People", yaxis=whole, **layout)
 
 
-def label_distribution(name: str, groups: Mapping[str, Sequence[Label]], visits: bool = False) -> Plot:
-    everyone = [value for values in groups.values() for value in values]
+def label_distribution(name: str, people: Sequence[Person], by: str) -> Plot:
+    """`by` is "split" or "sex". A label that changes for nobody is counted once for each person."""
+    labelled = [person for person in people if name in person.labels]
+    distinct = {(person_of(person.id), person.labels[name]): person for person in labelled}
+    visits, found = len(distinct) > count_people(person.id for person in labelled), defaultdict(list)
+    for person in labelled if visits else distinct.values():
+        group = person.split if by == "split" else person.labels.get("sex")
+        found[f"no {by}" if group is None else show_label(group)].append(person.labels[name])
+    groups, everyone = dict(sorted(found.items())), [value for values in found.values() for value in values]
     if not any(isinstance(value, bool | str) for value in everyone):
         whole = all(float(value).is_integer() for value in everyone) and np.ptp(everyone) <= 40
         bins = {"xbins": {"size": 1}} if whole else {"nbinsx": 20}
