@@ -43,6 +43,7 @@ from ..support.spreadsheets import to_csv
 from ..workspace import Workspace, cases, consent, presets, scaffolds, scratch
 from ..workspace.results import find_run, finished_run, is_synthetic, made_here
 from . import launches, people, results
+from .display import for_a_notebook
 from .launches import Changes
 
 # These are slow to import, so only the methods that need them do.
@@ -101,7 +102,8 @@ class Lab:
         return self.workspace.corpora.latest()
 
     def corpus(self, corpus: WhichCorpus) -> StoredCorpus:
-        return catalogue.find_corpus(self.workspace, corpus) if isinstance(corpus, str) else corpus
+        found = catalogue.find_corpus(self.workspace, corpus) if isinstance(corpus, str) else corpus
+        return for_a_notebook(self.workspace, found)
 
     def people(self, corpus: WhichCorpus) -> "DataFrame":
         found = people.roster(self.workspace, stored := self.corpus(corpus))
@@ -175,7 +177,7 @@ class Lab:
 
     def result(self, run: RunNumber) -> Run:
         """The run, with the verdicts that its studies give it against its controls."""
-        return comparing.as_studies_judge(self.workspace, find_run(self._current, run))
+        return for_a_notebook(self.workspace, comparing.as_studies_judge(self.workspace, find_run(self._current, run)))
 
     def metrics(self, run: RunNumber) -> "DataFrame":
         found = finished_run(self._current, run)
@@ -196,8 +198,8 @@ class Lab:
     ) -> Comparison:
         """Each of the runs, or of a study's arms, against the first. `export_comparison` takes it."""
         if study:
-            return comparing.compare_study(self._current, study, metric, case)
-        return comparing.compare_runs(self._current, runs, metric, case)
+            return for_a_notebook(self.workspace, comparing.compare_study(self._current, study, metric, case))
+        return for_a_notebook(self.workspace, comparing.compare_runs(self._current, runs, metric, case))
 
     def compare(
         self, runs: Sequence[int] = (), metric: str | None = None, *, study: int | None = None, case: str | None = None

@@ -9,20 +9,7 @@ from typer import Typer
 
 
 def load_app() -> Typer:
-    from . import (  # noqa: F401
-        clinical,
-        comparing,
-        corpora,
-        deleting,
-        launching,
-        markers,
-        plugins,
-        predicting,
-        reproducing,
-        reviewing,
-        runs,
-        serving,
-    )
+    from . import corpora, deleting, handing_over, plugins, results, reviewing, running, serving  # noqa: F401
     from .app import app
 
     return app

@@ -13,7 +13,11 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from ...core.jobs import up_to_date
 from ...core.lab import Lab
+from ...core.lab.display import Block
+from ...core.recipes.settings import parse_assignment
+from ...core.workspace import Workspace
 
 # The steps of a study, in the order of the manual.
 STEPS_OF_A_STUDY = {
@@ -44,6 +48,9 @@ Folder = Annotated[
     typer.Option("--workspace", metavar="DIR", help="Otherwise $ABLATORY_WORKSPACE, or your user data folder."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Changes = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]
+Force = Annotated[bool, typer.Option("--force", help="Start even if a model does not seem to fit in memory.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace what was saved under this name before.")]
 
 
 @dataclass
@@ -56,11 +63,21 @@ class Invocation:
     def lab(self) -> Lab:
         return Lab(self.folder, reviewer=self.reviewer or os.environ.get("ABLATORY_REVIEWER", ""))
 
+    @property
+    def workspace(self) -> Workspace:
+        return up_to_date(self.lab.workspace)
+
     def with_options(self, folder: Path | None, as_json: bool) -> "Invocation":
         return Invocation(folder or self.folder, as_json or self.as_json)
 
-    def answer(self, document: Any, *text: str) -> None:
+    def answer(self, document: Any, *blocks: Block) -> None:
+        text = (block if isinstance(block, str) else _in_columns(block) for block in blocks)
         print(json.dumps(document, allow_nan=False) if self.as_json else "\n".join(text), flush=True)
+
+
+def assigned(assignments: list[str] | None, **named: Any) -> dict[str, Any]:
+    """What KEY=VALUE options say, on top of those `named` options that were given."""
+    return {key: value for key, value in named.items() if value} | dict(map(parse_assignment, assignments or []))
 
 
 def say(*lines: str) -> None:
@@ -81,7 +98,7 @@ class Phases:
             self._last = phase
 
 
-def columns(rows: Iterable[Sequence[object]]) -> str:
+def _in_columns(rows: Iterable[Sequence[object]]) -> str:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

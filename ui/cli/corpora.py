@@ -14,11 +14,10 @@ from ...core.catalogue.downloading import fetch, open_corpora
 from ...core.catalogue.preview import Contents, Look, contents_of
 from ...core.data.targets import label_names, show_label
 from ...core.data.visits import by_person, common_labels, count_people, count_visits, id_columns, visit_of
+from ...core.lab.display import of_corpus
 from ...core.lab.people import participants_of, problems_of, roster
-from ...core.recipes.settings import parse_assignment
 from ...core.reporting import preview
-from ...core.reporting.wording import count, participants_in
-from .app import Invocation, columns, command, say
+from .app import Invocation, assigned, command, say
 
 AllowRemoval = Annotated[
     bool, typer.Option("--allow-removal", help="Do not ask before removing people, labels or recordings.")
@@ -55,16 +54,14 @@ def import_corpus(
     allow_removal: AllowRemoval = False,
 ) -> None:
     """Import a corpus. Its files are only read, and stay where they are."""
-    options = dict(map(parse_assignment, assignments or []))
-    options |= {"language": language} if language else {}
-    options |= {
-        key: dict(map(parse_assignment, own)) for key, own in (("columns", column), ("speakers", speaker)) if own
-    }
+    options = assigned(assignments) | assigned(
+        [], language=language, columns=assigned(column), speakers=assigned(speaker)
+    )
     for column_name, codes in map(_for_one_or_all, missing or []):
         options.setdefault("missing", {}).setdefault(column_name, []).extend(code.strip() for code in codes.split(","))
     if encoding:
         options["encodings"] = dict(map(_for_one_or_all, encoding))
-    name = name or name_for(call.lab.workspace, path)
+    name = name or name_for(call.workspace, path)
     if dry_run:
         return _show_look(call, call.lab.preview(path, name, format_name, options))
     _import(call, path, name, format_name, options, allow_removal)
@@ -110,30 +107,23 @@ def _import(
         return typer.confirm("Remove these, and import?", abort=True, err=True)
 
     with Console(stderr=True).status("Importing") as status:
-        corpus = catalogue.import_corpus(call.lab.workspace, path, name, format_name, options, status.update, approve)
-    people, problems = (
-        roster(call.lab.workspace, call.lab.corpus(corpus)),
-        problems_of(call.lab.workspace, call.lab.corpus(corpus)),
-    )
-    recordings, targets = sum(person.recording_count for person in people), label_names(p.labels for p in people)
-    contents = contents_of(load_people(call.lab.workspace, call.lab.corpus(corpus).id))
-    participants, visits = count_people(ids := [person.id for person in people]), count_visits(ids)
+        corpus = catalogue.import_corpus(call.workspace, path, name, format_name, options, status.update, approve)
+    people, problems = roster(call.workspace, corpus), problems_of(call.workspace, corpus)
+    ids = [person.id for person in people]
     call.answer(
         {
             "name": corpus.name,
             "format": corpus.format,
-            "participants": participants,
-            "visits": visits,
-            "recordings": recordings,
-            "targets": targets,
-            **_keys_of(contents),
+            "participants": count_people(ids),
+            "visits": count_visits(ids),
+            "recordings": sum(person.recording_count for person in people),
+            "targets": label_names(person.labels for person in people),
+            **_keys_of(contents := contents_of(load_people(call.workspace, corpus.id))),
             "problems": problems,
             "changes": changes and asdict(changes),
         },
         f"Imported {corpus.name} in the {corpus.format} format.",
-        f"{participants_in(ids)}, {count(recordings, 'recording')}.",
-        f"Labels: {', '.join(targets) or 'none'}",
-        *preview.contents(contents),
+        *of_corpus(people, contents),
         *preview.change_lines(changes),
         *(f"{problem['participant'] or 'Corpus'}: {problem['message']}" for problem in problems),
     )
@@ -173,9 +163,7 @@ def swap_roles(
 ) -> None:
     """Exchange the participant and the interviewer in a recording, or undo that."""
     corpus = call.lab.swap_roles(name, participant, recording, speaker)
-    roles = _roles_of(
-        load_person(call.lab.workspace, call.lab.corpus(corpus).id, participant).recordings[recording - 1]
-    )
+    roles = _roles_of(load_person(call.workspace, call.lab.corpus(corpus).id, participant).recordings[recording - 1])
     call.answer(
         {"name": name, "participant": participant, "speakers": roles},
         f"Swapped the roles for participant {participant}.",
@@ -192,13 +180,13 @@ def _roles_of(recording: Recording) -> dict[str, str]:
 def list_corpora(call: Invocation) -> None:
     """List the imported corpora."""
     rows = [{"name": c.name, "format": c.format, "path": c.path} for c in call.lab.corpora()]
-    call.answer({"corpora": rows}, columns(list(row.values()) for row in rows) or "Nothing has been imported yet.")
+    call.answer({"corpora": rows}, [[*row.values()] for row in rows] or "Nothing has been imported yet.")
 
 
 @command("corpus")
 def show_corpus(call: Invocation, name: str) -> None:
     """List a corpus's people and labels. With --json, their turns too."""
-    people = participants_of(call.lab.workspace, call.lab.corpus(name))
+    people = participants_of(call.workspace, call.lab.corpus(name))
     names = label_names(person.labels for person in people)
     document = [_person_document(person, own) for person, own in by_person(people).items()]
     ids = id_columns([person.id for person in people])
@@ -206,7 +194,7 @@ def show_corpus(call: Invocation, name: str) -> None:
         [*(cell or "" for cell in (*own.values(), p.split)), *(show_label(p.labels.get(label, "")) for label in names)]
         for own, p in zip(ids, people, strict=True)
     )
-    call.answer({"people": document}, columns([[*(ids[0] if ids else ["participant"]), "split", *names], *rows]))
+    call.answer({"people": document}, [[*(ids[0] if ids else ["participant"]), "split", *names], *rows])
 
 
 def _person_document(person: str, visits: list[Participant]) -> dict[str, Any]:

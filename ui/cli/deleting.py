@@ -18,7 +18,7 @@ app.add_typer(deleting, name="delete")
 def delete_run(call: Invocation, run: str) -> None:
     """Delete a run with its predictions and trained models. Cached features stay."""
     found = call.lab.result(run)
-    say(wording.before_deletion(found, call.lab.workspace.runs.studies_of(found.id)))
+    say(wording.before_deletion(found, call.workspace.runs.studies_of(found.id)))
     call.lab.delete_run(run)
     call.answer({"deleted": run}, f"Run {run} is deleted.")
 
@@ -40,7 +40,7 @@ def delete_participant(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Delete one person with every run and model that holds them, and keep them out of later imports."""
-    held = holdings_of(call.lab.workspace, corpus, participant)
+    held = holdings_of(call.workspace, corpus, participant)
     if dry_run:
         return call.answer(
             {"runs": [run.id for run in held.runs], "corpora": [*held.versions]}, wording.before_erasure(held)
@@ -70,5 +70,5 @@ def cache(
     """Show the feature cache's size."""
     if prune or clear:
         call.lab.prune_cache(everything=clear)
-    folder, size = call.lab.workspace.cache.folder, call.lab.workspace.sizes()["cache"]
+    folder, size = call.workspace.cache.folder, call.workspace.sizes()["cache"]
     call.answer({"folder": str(folder), "bytes": size}, f"{wording.size(size)} in {folder}")

@@ -2,22 +2,20 @@
 
 import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
 
 from ...core import UserError
 from ...core.analysis.comparison import Comparison
-from ...core.jobs import up_to_date
-from ...core.lab import Lab
+from ...core.lab.display import Block, of_run, summary
 from ...core.lab.results import answer_to, arms_of
-from ...core.reporting import tables, wording
+from ...core.reporting import wording
 from ...core.runs.launching import Started
-from ...core.statistics.metrics import TITLES
 from ...core.workspace.results import find_run
 from ...storage.records import Run
-from .app import Invocation, columns, say
+from .app import Invocation, say
 
 Detach = Annotated[bool, typer.Option("--detach", help="Return at once, and leave the work running.")]
 _OF_VISITS = ("visits", "between_people", "within_people")
@@ -33,57 +31,42 @@ def describe(run: Run) -> dict[str, Any]:
     return {"run": str(run.id), "target": run.target["name"], **plain, **scores}
 
 
-def summary(run: Run) -> str:
-    return f"Run {run.id} ({run.name}) {run.status}. {wording.headline(run) or wording.activity(run)}".strip()
-
-
-def details(run: Run) -> list[str]:
-    notices = [*filter(None, [wording.changes(run)]), *run.notices]
-    if not run.metrics or not run.guessing:
-        return [summary(run), *notices]
-    guessing = run.guessing
-    rows = [
-        [TITLES[key], wording.interval(value), wording.interval(guessing[key])] for key, value in run.metrics.items()
-    ]
-    measures = [f"{name}: {wording.figure(value)}" for name, value in run.measures.items()]
-    title = f"Run {run.id} ({run.name}): {run.target['name']} on {wording.scored_on(run)}, with 95% intervals"
-    warnings = [*wording.control_warnings(run), wording.control_correction(run)]
-    return [title, columns([["", "Model", "Guessing"], *rows]), *measures, *_by_visit(run), *notices, *warnings]
-
-
-def _by_visit(run: Run) -> list[str]:
-    table = tables.between_and_within(run)
-    return [*filter(None, [columns(table.rows), table.note, tables.against_last_visit(run)])] if table else []
-
-
 def show_run(call: Invocation, run: Run, *, quietly: bool = False, **more: Any) -> None:
-    sentences, lines = opening(call.lab, run)
-    call.answer(describe(run) | sentences | more, *([] if quietly else [*lines, *details(run)]))
+    sentences, lines = opening(call, run)
+    call.answer(describe(run) | sentences | more, *([] if quietly else [*lines, *of_run(run)]))
 
 
-def opening(lab: Lab, about: Run | Comparison) -> tuple[dict[str, Any], list[str]]:
+def opening(call: Invocation, about: Run | Comparison) -> tuple[dict[str, Any], list[str]]:
     """The answer, for a JSON document and for a terminal."""
-    found = answer_to(lab.workspace, about)
+    found = answer_to(call.workspace, about)
     return {"answer": found.sentences if found else []}, found.lines() if found else []
 
 
 def report_run(call: Invocation, run_id: int, detach: bool) -> None:
-    follow(call.lab, [run_id], detach)
+    follow(call, [run_id], detach)
     run = call.lab.result(run_id)
     show_run(call, run, quietly=not detach and run.status != "finished")
     fail_if_unfinished([run], detach)
 
 
 def report_study(call: Invocation, started: Started, detach: bool) -> None:
-    follow(call.lab, [run.id for run in started.runs.values()], detach)
-    runs = arms_of(call.lab.workspace, started)
+    follow(call, [run.id for run in started.runs.values()], detach)
+    runs = arms_of(call.workspace, started)
     arms = [{**describe(run), "reused": name in started.reused} for name, run in runs.items()]
     rows = ([run.id, name, wording.headline(run) or run.status] for name, run in runs.items())
     hint = f"`ablatory compare --study {started.study}` says which differences are real."
-    sentences, lines = opening(call.lab, call.lab.comparison(study=started.study)) if started.study else ({}, [])
+    sentences, lines = opening(call, call.lab.comparison(study=started.study)) if started.study else ({}, [])
     document = {"study": str(started.study), "runs": arms, "refused": started.refused, **sentences}
-    call.answer(document, *lines, columns(rows), hint)
+    call.answer(document, *lines, rows, hint)
     fail_if_unfinished(list(runs.values()), detach)
+
+
+def report_follow_up(call: Invocation, job: Run, detach: bool, in_words: Callable[[Run], list[Block]]) -> None:
+    follow(call, [job.id], detach)
+    fail_if_unfinished([job := find_run(call.workspace, job.id)], detach)
+    if job.status != "finished":
+        return call.answer(describe(job), summary(job))
+    call.answer({"run": str(job.id), **job.findings}, *in_words(job))
 
 
 def fail_if_unfinished(runs: Sequence[Run], detach: bool) -> None:
@@ -92,20 +75,20 @@ def fail_if_unfinished(runs: Sequence[Run], detach: bool) -> None:
             raise UserError(f"Run {run.id} {run.status}: {run.error or f'`ablatory resume {run.id}` carries on.'}")
 
 
-def follow(lab: Lab, run_ids: Sequence[int], detach: bool) -> None:
+def follow(call: Invocation, run_ids: Sequence[int], detach: bool) -> None:
     """Ctrl-C cancels the runs. Closing the terminal leaves them running."""
     try:
         for run_id in [] if detach else run_ids:
-            _follow_one(lab, run_id)
+            _follow_one(call, run_id)
             if len(run_ids) > 1:
-                say(summary(find_run(up_to_date(lab.workspace), run_id)))
+                say(summary(find_run(call.workspace, run_id)))
     except KeyboardInterrupt:
         for run_id in reversed(run_ids):
             with contextlib.suppress(UserError):
-                lab.cancel(run_id)
+                call.lab.cancel(run_id)
 
 
-def _follow_one(lab: Lab, run_id: int) -> None:
+def _follow_one(call: Invocation, run_id: int) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -116,10 +99,10 @@ def _follow_one(lab: Lab, run_id: int) -> None:
         TextColumn("{task.description}", markup=False),
     )
     logged_phase, logged_at = None, 0.0
-    with Progress(*layout, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", total=1, name="")
-        while (run := find_run(up_to_date(lab.workspace), run_id)).is_active:
-            bar.update(task, name=run.name, description=wording.activity(run), completed=wording.share_done(run) or 0)
+    with Progress(*layout, console=console, transient=True, disable=not console.is_terminal) as bars:
+        bar = bars.add_task("", total=1, name="")
+        while (run := find_run(call.workspace, run_id)).is_active:
+            bars.update(bar, name=run.name, description=wording.activity(run), completed=wording.share_done(run) or 0)
             phase = run.progress and run.progress["phase"]
             is_news = phase != logged_phase or time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES
             if phase and is_news and not console.is_terminal:

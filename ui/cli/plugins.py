@@ -9,8 +9,7 @@ import typer
 
 from ...core import UserError
 from ...core.workspace.scaffolds import KINDS
-from .app import AsJson, Folder, Invocation, app, columns, command, say
-from .launching import Changes, Replace, read_changes
+from .app import AsJson, Changes, Folder, Invocation, Replace, app, assigned, command, say
 
 plugins = typer.Typer()
 app.add_typer(plugins, name="plugins")
@@ -29,7 +28,7 @@ def list_plugins(context: typer.Context, folder: Folder = None, as_json: AsJson 
     recipes, studies = sorted(registry.recipes), sorted(registry.studies)
     call.answer(
         {"stages": stages, "recipes": recipes, "studies": studies, "problems": registry.problems},
-        columns([*rows, ["recipes", ", ".join(recipes)], ["studies", ", ".join(studies)]]),
+        [*rows, ["recipes", ", ".join(recipes)], ["studies", ", ".join(studies)]],
         *registry.problems,
     )
 
@@ -55,9 +54,9 @@ def new(
 def check(call: Invocation, name: str, changes: Changes = None) -> None:
     """Check that a stage keeps the contract of its kind. --set changes the stage's own options."""
     say(*call.lab.registry.problems)
-    found = call.lab.check_plugin(name, changes=read_changes(changes))
+    found = call.lab.check_plugin(name, changes=assigned(changes))
     outcomes = [{"kind": kind, **asdict(outcome)} for kind, own in found.items() for outcome in own]
-    call.answer({"checks": outcomes}, columns([o["kind"], o["check"], o["failure"] or "passed"] for o in outcomes))
+    call.answer({"checks": outcomes}, ([o["kind"], o["check"], o["failure"] or "passed"] for o in outcomes))
     if failures := [outcome["failure"] for outcome in outcomes if outcome["failure"]]:
         raise UserError(f"{name} fails {len(failures)} of {len(outcomes)} checks. {failures[0]}")
 

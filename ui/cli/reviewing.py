@@ -14,15 +14,14 @@ from ...core.analysis.review import FILTERS, ORDERS, Reading
 from ...core.analysis.review_changes import VERDICTS
 from ...core.analysis.validity import Validity
 from ...core.data.targets import show_label
+from ...core.lab.display import Block
 from ...core.lab.people import reading_of, validities_of
-from ...core.recipes import settings
 from ...core.reporting import wording
 from ...core.reporting.raters import agreement, named, uncounted
 from ...core.stages.assessment import Assessment
 from ...core.statistics.metrics import TITLES
 from ...core.workspace.consent import confirmed_hosts
-from .app import Invocation, columns, command
-from .launching import Changes, Replace, read_changes
+from .app import Changes, Invocation, Replace, assigned, command
 
 Reviewer = Annotated[str, typer.Option(help="Your name, where there are several. Otherwise $ABLATORY_REVIEWER.")]
 ScorerKey = Annotated[str, typer.Option(help="A key that `validity` lists. Otherwise the newest.")]
@@ -31,24 +30,21 @@ ScorerKey = Annotated[str, typer.Option(help="A key that `validity` lists. Other
 @command("validity")
 def validity(call: Invocation, corpus: str) -> None:
     """Show how each language model's scores agree with a corpus's own answers to an instrument."""
-    results = validities_of(
-        call.lab.workspace,
-        call.lab.corpus(corpus),
-        ask=bool(call.lab.workspace.reviews.is_blind(corpus)) and not call.as_json,
-    )
+    ask = bool(call.workspace.reviews.is_blind(corpus)) and not call.as_json
+    results = validities_of(call.workspace, call.lab.corpus(corpus), ask=ask)
     telling = (result for result in results if call.as_json or result.tells_labels)
-    call.lab.workspace.reviews.reveal(corpus, [person for result in telling for person in result.points])
+    call.workspace.reviews.reveal(corpus, [person for result in telling for person in result.points])
     header = ["Scorer", "Key", "People", "r", "p", "MAE", "Guessing", "CCC", "Coverage", "Failed", "Invented"]
     rows = [
         [
-            *(
-                v.title,
-                v.scorer[:8],
-                wording.people_cell(v.people, v.visits),
-                wording.interval(v.metrics["r"]),
-                wording.p_value(v.p),
-            ),
-            *(wording.interval(v.metrics["mae"]), wording.figure(v.guessing_mae), wording.interval(v.metrics["ccc"])),
+            v.title,
+            v.scorer[:8],
+            wording.people_cell(v.people, v.visits),
+            wording.interval(v.metrics["r"]),
+            wording.p_value(v.p),
+            wording.interval(v.metrics["mae"]),
+            wording.figure(v.guessing_mae),
+            wording.interval(v.metrics["ccc"]),
             *map(wording.percent, (v.coverage, v.failure_rate, v.invented_rate)),
         ]
         for v in results
@@ -56,7 +52,7 @@ def validity(call: Invocation, corpus: str) -> None:
     empty = "No language model has read this corpus yet; run the llm-score recipe on it."
     call.answer(
         {"scorers": [v.to_document() for v in results]},
-        columns([header, *rows]) if rows else empty,
+        [header, *rows] if rows else empty,
         *(line for v in results for line in _in_detail(v)),
     )
 
@@ -66,7 +62,7 @@ def course(call: Invocation, corpus: str, participant: str) -> None:
     """Show one person's labels, language models' scores and runs' predictions at each of their visits."""
     found = call.lab.course(corpus, participant)
     rows = ([own.title, own.of, *("–" if v is None else show_label(v) for v in own.values)] for own in found.series)
-    call.answer(asdict(found), columns([[found.participant, "Of", *found.visits], *rows]))
+    call.answer(asdict(found), [[found.participant, "Of", *found.visits], *rows])
 
 
 @command("queue")
@@ -94,7 +90,7 @@ def queue(
         [p["id"], wording.figure(p[name]), wording.figure(p["score"]), p["verdict"] or "", p["split"] or ""]
         for p in people
     )
-    table = columns([["Participant", title, "Model", "Verdict", "Split"], *rows])
+    table = [["Participant", title, "Model", "Verdict", "Split"], *rows]
     call.answer({"people": people, "unread": found.unread}, table, f"Not read: {found.unread}.")
 
 
@@ -115,12 +111,12 @@ def review_person(
     call.reviewer = reviewer
     if undo:
         call.lab.undo_review(corpus, participant, scorer)
-    corrected = {key: answer or "" for key, answer in map(settings.parse_assignment, items or [])}
+    corrected = {key: answer or "" for key, answer in assigned(items).items()}
     call.lab.review(corpus, participant, verdict, items=corrected, note=note, scorer=scorer)
     if reveal:
         person = call.lab.reveal(corpus, participant, scorer).person
-        return call.answer({"id": person.id, "labels": person.labels}, person.id, columns(person.labels.items()))
-    reading = reading_of(call.lab.workspace, call.lab.corpus(corpus), participant, scorer)
+        return call.answer({"id": person.id, "labels": person.labels}, person.id, person.labels.items())
+    reading = reading_of(call.workspace, call.lab.corpus(corpus), participant, scorer)
     _show(call, reading.assessment, reading.instrument)
 
 
@@ -153,9 +149,9 @@ def raters(
         for field, said in one.differing.items()
         if not one.settled[field]
     )
-    tables = (f"{own.title}\n{columns(own.rows)}\n" for own in agreement(found))
-    lines = [*tables, *uncounted(found), columns(unsettled)]
-    if call.lab.workspace.reviews.reviewer != SETTLED:
+    tables = (block for own in agreement(found) for block in (own.title, own.rows, ""))
+    lines = [*tables, *uncounted(found), unsettled]
+    if call.workspace.reviews.reviewer != SETTLED:
         lines.append("Only people whom you have rated are listed; `--reviewer settled` lists everyone.")
     call.answer(asdict(found) | {"disagreements": [*map(asdict, differences)]}, *lines)
 
@@ -171,7 +167,7 @@ def try_prompt(
     replace: Replace = False,
 ) -> None:
     """Have a recipe's language model read one person, and store nothing."""
-    wanted, shown = read_changes(changes), ""
+    wanted, shown = assigned(changes), ""
     trial = call.lab.try_prompt(corpus, participant, recipe, wanted)
     if save_as:
         call.lab.save_strategy(save_as, recipe, wanted, replace=replace)
@@ -188,11 +184,11 @@ def try_prompt(
 def allow_host(call: Invocation, host: str, revoke: Annotated[bool, typer.Option("--revoke")] = False) -> None:
     """Confirm that this workspace's transcripts may be sent to a language model on another machine."""
     call.lab.allow_host(host, allowed=not revoke)
-    hosts = sorted(confirmed_hosts(call.lab.workspace))
+    hosts = sorted(confirmed_hosts(call.workspace))
     call.answer({"hosts": hosts}, f"Transcripts may be sent to: {', '.join(hosts) or 'no other machine'}.")
 
 
-def _in_detail(result: Validity) -> Iterator[str]:
+def _in_detail(result: Validity) -> Iterator[Block]:
     interval = wording.interval
     rows = [
         ["Mean error, raw", interval(result.metrics["bias"])],
@@ -212,14 +208,10 @@ def _in_detail(result: Validity) -> Iterator[str]:
         ),
     ]
     yield f"\n{result.title}"
-    yield "Its figures rest on so few people that they would give labels away." if result.withheld else columns(rows)
+    yield "Its figures rest on so few people that they would give labels away." if result.withheld else rows
 
 
 def _show(call: Invocation, assessment: Assessment, instrument: Instrument) -> None:
-    findings = columns([f.item, f.status, wording.rating(f)] for f in assessment.findings)
-    lines = [
-        f"Score: {wording.total(assessment.score, instrument)} on the {wording.scale(instrument)}",
-        assessment.summary,
-        findings,
-    ]
-    call.answer(assessment.model_dump(), *filter(None, lines))
+    score = f"Score: {wording.total(assessment.score, instrument)} on the {wording.scale(instrument)}"
+    findings = [[f.item, f.status, wording.rating(f)] for f in assessment.findings]
+    call.answer(assessment.model_dump(), score, *filter(None, [assessment.summary, findings]))

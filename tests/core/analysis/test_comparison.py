@@ -21,7 +21,7 @@ from ablatory.core.statistics.differences import difference
 from ablatory.core.workspace.results import load_predictions
 from ablatory.plugins.encoders.mel import MelStatistics
 from ablatory.ui.cli.app import Invocation
-from ablatory.ui.cli.comparing import compare
+from ablatory.ui.cli.results import compare
 from helpers import planted_rows, read_table, run_here, work_in_this_process, write_table
 
 
