@@ -1,7 +1,8 @@
-"""Every action of the reference's table, by its command and through its method of Lab."""
+"""Every action of the reference's table, by its button, its command and its method of Lab."""
 
 import csv
 import json
+import re
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from typer.testing import CliRunner
 import open_files
 from ablatory.core import jobs
 from ablatory.core.lab import Lab
+from ablatory.core.reporting.wording import interval
 from ablatory.ui.cli import load_app
 from helpers import (
     COUNTER,
@@ -25,6 +27,9 @@ from helpers import (
 with (ROOT / "scripts" / "actions.csv").open(encoding="utf-8") as file:
     ACTIONS = list(csv.DictReader(file))
 SCORER = ("--set", "llm={name: server, strategy: counting}")
+DASHBOARD = ROOT / "ui" / "dashboard"
+# The modules that draw a page, where they are not named after it.
+MODULES = {"The menu": "app", "Studies": "studies reproduce", "Predict": "predict cohort"}
 
 
 def commands(group, prefix=""):
@@ -34,21 +39,56 @@ def commands(group, prefix=""):
         yield from commands(command, f"{name} ") if is_group else ()
 
 
-def test_the_table_has_every_command_and_each_of_its_buttons_is_on_a_page():
+def test_the_table_and_the_help_have_every_command():
     listed = {row["command"].partition(" --")[0] for row in ACTIONS}
     assert listed == set(commands(typer.main.get_command(load_app()))) - {"serve"}
     helped = CliRunner().invoke(load_app(), ["--help"]).output
     assert all(f"\n  {name.split()[0]} " in helped for name in listed)
-    sources = (file for ending in ("html", "py") for file in (ROOT / "ui" / "dashboard").rglob(f"*.{ending}"))
-    pages = "".join(file.read_text(encoding="utf-8") for file in sources)
-    assert [row for row in ACTIONS if not all(row.values()) or row["button"] not in pages] == []
+
+
+def labels_on(page):
+    """The whole text of each element and of each string, in a page's modules and in the templates that they name."""
+    names = set(MODULES.get(page, page.split()[-1].lower()).split())
+    files = [file for file in DASHBOARD.rglob("*.py") if names & {file.stem, file.parent.name}]
+    files += [DASHBOARD / "templates" / "parts.html"]
+    labels = set()
+    for file in files:
+        text = file.read_text(encoding="utf-8")
+        labels |= {label.strip() for label in re.findall(r'(?=[>"]([^<>{}"]+)[<{"])', text)}
+        for name in re.findall(r'"([\w/]+)(?:\.html)?"', text):
+            if (template := DASHBOARD / "templates" / f"{name}.html").exists() and template not in files:
+                files += [template] * (file.suffix == ".py" or f'"{name}.html"' in text)
+    return labels
+
+
+def test_each_button_is_on_its_own_page_under_its_whole_name():
+    assert [row["action"] for row in ACTIONS if row["button"] not in labels_on(row["page"])] == []
+    assert not {"Point to", "Launch the study", "StoredCorpus"} & labels_on("A corpus")
+
+
+def test_lab_is_one_small_class(tmp_path):
+    assert Lab.__bases__ == (object,)
+    assert len([name for name in dir(Lab(tmp_path)) if not name.startswith("_")]) <= 70
 
 
 class Commands:
-    """Runs commands in this process, and notes the rows of the table that each one stands for."""
+    """Runs commands in this process. It notes their rows of the table, and which methods of Lab have returned."""
 
-    def __init__(self, folder):
-        self.folder, self.driven = folder, []
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.driven, self.reached = folder, [], set()
+        for name in {row["method"] for row in ACTIONS}:
+            method = getattr(Lab, name)
+            is_property = isinstance(method, property)
+            watched = self.watching(name, method.fget if is_property else method)
+            monkeypatch.setattr(Lab, name, property(watched) if is_property else watched)
+
+    def watching(self, name, method):
+        def watched(*arguments, **keywords):
+            returned = method(*arguments, **keywords)
+            self.reached.add(name)
+            return returned
+
+        return watched
 
     def __call__(self, *words):
         words = [*map(str, words)]
@@ -58,7 +98,7 @@ class Commands:
         assert result.exit_code == 0, result.output
         for row in ACTIONS:
             name, *rest = row["command"].split()
-            if name == words[0] and set(rest) <= set(words) and hasattr(Lab, row["method"]):
+            if name == words[0] and set(rest) <= set(words):
                 self.driven.append(row)
         return json.loads(result.stdout)
 
@@ -150,12 +190,33 @@ def reviewing(do, lab, folder):
     assert differing["differing"]["verdict"] == {"first": "too low", "second": "agree"}
 
 
+def from_python(do, lab, folder):
+    """The methods that wait or give tables, where the commands show progress or print."""
+    assert len(lab.people("study")) == 12
+    assert lab.runs()["run"].tolist() == [int(run["run"]) for run in do("runs")["runs"]]
+    arms = lab.study(folder / "two.yaml", "study", {"folds": 2})
+    gap = do("compare", *arms.values())["differences"][0]["value"]
+    assert lab.compare([*arms.values()])["difference_value"].iloc[1] == gap
+    assert lab.compare(study=lab.added_value(run=1, changes={"repeats": 1}))["difference_value"].iloc[1] < 0
+    mae = lab.result(1).metrics["mae"]["value"]
+    assert lab.audit(1, 1).loc["honest", "mae"] == lab.learning_curve(1, 2)["mae"].iloc[-1] == mae
+    run = lab.run("markers", "study", {"folds": 2})
+    assert len(lab.markers(run)) == len(do("markers", run)["markers"])
+    assert lab.standing(run, "p01").set_index("marker").loc["Words (count)", "value"] == 26
+    assert lab.validity("study")["read"].tolist() == [12]
+    lab.get("cinderella", open_files.cinderella(folder / "again"))
+    assert lab.delete_corpus("cinderella")
+
+
 def stopping(do, lab, folder):
     with pytest.MonkeyPatch.context() as patch:
         # The runs wait in the queue as though their processes were alive.
         patch.setattr(jobs, "_spawn", lambda *_: None)
         patch.setattr(jobs, "mark_dead_runs", lambda _: None)
         first, *others = (arm["run"] for arm in do("demo", "--detach", "--force")["runs"])
+        assert {entry.run.id for entry in lab.comparison(study=lab.demo(wait=False, force=True)).entries} == {
+            *map(int, (first, *others))
+        }
         assert {do("cancel", run)["status"] for run in (first, *others)} == {"cancelled"}
     assert do("resume", first)["status"] == "finished"
     do("delete", "run", first)
@@ -171,13 +232,13 @@ def deleting(do, lab, folder):
     assert (do("cache", "--prune")["bytes"], [corpus.name for corpus in lab.corpora()]) == (0, ["demo"])
 
 
-def test_every_command_does_its_work_through_its_method_of_lab(tmp_path, monkeypatch):
+def test_every_command_and_every_method_does_its_work(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "_spawn", work_in_this_process)
     lab = Lab(tmp_path / "workspace")
-    do = Commands(lab.folder)
-    for chapter in (importing, extending, running, bringing, reviewing, stopping, deleting):
+    do = Commands(lab.folder, monkeypatch)
+    for chapter in (importing, extending, running, bringing, reviewing, from_python, stopping, deleting):
         chapter(do, lab, tmp_path)
-    assert [row["action"] for row in ACTIONS if row not in do.driven] == []
+    assert [row["action"] for row in ACTIONS if row not in do.driven or row["method"] not in do.reached] == []
 
 
 def test_a_notebook_maps_columns_and_gets_data_frames(tmp_path, monkeypatch):
@@ -192,3 +253,17 @@ def test_a_notebook_maps_columns_and_gets_data_frames(tmp_path, monkeypatch):
     errors = lab.predictions(words).eval("abs(truth - prediction)")
     assert errors.mean() == pytest.approx(mae["value"]) == lab.compare([guess, words])["mae"].iloc[1]
     assert lab.runs()["status"].tolist() == ["finished"] * 2
+
+
+def test_results_show_themselves_in_a_notebook_with_their_names_escaped(tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "_spawn", work_in_this_process)
+    lab = Lab(tmp_path / "workspace")
+    lab.import_corpus(write_table(tmp_path / "own.csv", planted_rows(tmp_path, 12)), "<own>")
+    (tmp_path / "two.yaml").write_text("recipe: mean\narms: [{name: guess}, {name: <words>, recipe: tfidf}]")
+    arms = lab.study(tmp_path / "two.yaml", "<own>", {"folds": 2})
+    assert "<p>&lt;own&gt;, in the table format.</p><p>12 participants" in lab.corpus("<own>")._repr_html_()
+    run = lab.result(arms["<words>"])
+    for result in (run, lab.comparison(study=1)):
+        shown = result._repr_html_()
+        assert f"<td>{interval(run.metrics['mae'])}</td>" in shown
+        assert "&lt;words&gt;" in shown and "<words>" not in shown
