@@ -34,7 +34,7 @@ def _works() -> Iterator[tuple[str, Callable[[], Any]]]:
     import numpy as np
     import torch
 
-    from ablatory.core import Example, Labelled, Schedule, Target, Turn, training
+    from ablatory.core import Example, FoldData, Labelled, Schedule, Target, Turn, training
     from ablatory.core.recipes.registry import Registry
     from ablatory.plugins.encoders.self_supervised import SelfSupervised
     from ablatory.plugins.language_models.local import Transformers
@@ -51,13 +51,12 @@ def _works() -> Iterator[tuple[str, Callable[[], Any]]]:
     encoder, speech = SelfSupervised(), random.normal(size=90 * 16_000).astype(np.float32)
     yield "wav2vec2", lambda: encoder.encode(speech)
 
-    widths, schedule = {"mel": 80, "score": 1, "summary": 768, "ssl": 768}, Schedule()
+    widths, schedule = {"mel": 80, "score": 1, "summary": 768, "ssl": 768}, Schedule(epochs=2)
     rows = [{name: torch.randn(60 if name in ("mel", "ssl") else 1, w) for name, w in widths.items()}] * 64
     people = Labelled([Example(str(index)) for index in range(len(rows))], random.uniform(0, 24, len(rows)))
     network, target = build_network(CIEDepNet(), widths, 1), Target(name="phq8", task="regression")
     trained = training.TrainedNetwork(network, lambda example: rows[int(example.participant)], target)
-    optimiser = training._optimiser(trained.network, schedule)
-    yield "training", lambda: trained._train_epoch(people, schedule, optimiser, 0, random)
+    yield "training", lambda: trained.learn(FoldData(people, people, people, target, schedule, seed=0))
 
 
 def _one_side(beside: bool) -> dict[str, list[float]]:
