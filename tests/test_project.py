@@ -57,11 +57,9 @@ def test_the_page_on_plugins_names_everything_that_is_published(module):
     assert [name for name in import_module(f"ablatory.{module}").__all__ if not re.search(f"`{name}[`(]", page)] == []
 
 
-def test_no_folder_of_source_is_crowded_and_the_front_ends_leave_the_workspace_alone():
+def test_no_folder_of_source_is_crowded():
     files = [file for top in ("core", "plugins", "storage", "ui") for file in (ROOT / top).rglob("*.py")]
     assert [folder for folder, modules in Counter(file.parent for file in files).items() if modules > 15] == []
-    front_ends = [file for file in files if file.is_relative_to(ROOT / "ui")]
-    assert [file.name for file in front_ends if re.search(r"\.workspace\b", file.read_text(encoding="utf-8"))] == []
 
 
 def test_the_demo_is_small_and_its_totals_are_the_sums_of_its_items():

@@ -20,9 +20,7 @@ def test_a_corrected_table_gives_new_results_and_earlier_runs_keep_their_labels(
     second = Imported(workspace, write_table(tmp_path / "study/labels.csv", rows))
     after = run_here(workspace, "mel-linear", "corpus", {"folds": 2})
     assert [(step["computed"], step["cached"]) for step in after.steps] == [(0, 11)]
-    assert (after.people, list(after.excluded)) == (11, ["p01"]) and "no phq8" in problems_of(
-        second.workspace, second.corpus("p01")
-    )
+    assert (after.people, list(after.excluded)) == (11, ["p01"]) and "no phq8" in second.problems("p01")
     assert (
         catalogue.load_person(workspace, before.corpus_id, "p00").labels
         == first.labels()["p00"]

@@ -6,7 +6,6 @@ from downloads import Imported, write_files
 from ablatory.core import AudioFile, UserError
 from ablatory.core.catalogue import load_person
 from ablatory.core.lab import Lab
-from ablatory.core.lab.people import problems_of
 from helpers import DEMO
 
 THREE = (
@@ -91,11 +90,7 @@ def import_raw(study):
     write_files(study.folder, {"b.txt": "Fine."})
     imported = Imported(study.workspace, study.folder, separator="channel", detector=None)
     (recording,) = imported.people["a"].recordings
-    return (
-        recording.turns[0].role,
-        recording.roles,
-        "check the roles" in problems_of(imported.workspace, imported.corpus("a")),
-    )
+    return recording.turns[0].role, recording.roles, "check the roles" in imported.problems("a")
 
 
 @pytest.mark.parametrize(

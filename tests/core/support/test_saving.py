@@ -47,16 +47,17 @@ def test_a_database_that_cannot_grow_gives_the_cause_and_no_sql(workspace, plant
     assert ("disk" in failed.stderr, "sqlite3" in failed.stderr, "SQL:" in failed.stderr) == (True, False, False)
 
 
-@pytest.mark.parametrize("room", ["replacing(Path('out', 'reviews.csv'))", "Lab('workspace').scratch_folder()"])
-def test_an_export_or_a_reproduction_that_is_killed_leaves_no_copy(tmp_path, room):
+@pytest.mark.parametrize("opening", ["replacing(Path('out', 'reviews.csv'))", "scratch_folder(Workspace('workspace'))"])
+def test_an_export_or_a_reproduction_that_is_killed_leaves_no_copy(tmp_path, opening):
     (tmp_path / "out").mkdir()
     script = f"""
 import os
 from pathlib import Path
-from ablatory.core.lab import Lab
 from ablatory.core.support.saving import replacing
+from ablatory.core.workspace import Workspace
+from ablatory.core.workspace.scratch import scratch_folder
 
-with {room} as place:
+with {opening} as place:
     (place / "words.sqlite" if place.is_dir() else place).write_text("what they said")
     os.killpg(0, 9)
 """
