@@ -29,7 +29,7 @@ with (ROOT / "scripts" / "actions.csv").open(encoding="utf-8") as file:
 SCORER = ("--set", "llm={name: server, strategy: counting}")
 DASHBOARD = ROOT / "ui" / "dashboard"
 # The modules that draw a page, where they are not named after it.
-MODULES = {"The menu": "app", "Studies": "studies reproduce", "Predict": "predict cohort"}
+MODULES = {"The menu": "app", "Predict": "predict cohort"}
 
 
 def commands(group, prefix=""):
