@@ -31,3 +31,10 @@ def planted(workspace, tmp_path):
     """The name of an imported corpus with a signal in its text and its audio."""
     table = write_table(tmp_path / "planted" / "labels.csv", planted_rows(tmp_path / "planted", audio=True))
     return import_corpus(workspace, table, "planted").name
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

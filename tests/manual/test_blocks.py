@@ -50,6 +50,7 @@ def reader(shared, tmp_path, monkeypatch):
         yield reader
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [pytest.param(page, marks=[pytest.mark.slow] * (page in SLOW)) for page in WITH_CODE])
 def test_every_block_of_the_page_runs(page, reader):
     before = BEFORE.get(page, lambda _: None)

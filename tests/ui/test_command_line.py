@@ -6,6 +6,7 @@ import pytest
 from helpers import ablatory, ablatory_json, read_table
 
 
+@pytest.mark.slow
 def test_scripts_get_the_documented_keys(workspace, planted, tmp_path):
     first = ablatory_json(workspace, "run", "mean", "--corpus", planted, "--exclude", "p00", "--set", "folds=3")
     assert (first["status"], first["people"], first["metrics"]["mae"].keys()) == (

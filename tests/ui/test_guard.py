@@ -81,6 +81,7 @@ def test_only_the_dashboards_own_temporary_folder_can_be_fetched_from(served, tm
     assert not Path(uploaded).exists()
 
 
+@pytest.mark.slow
 def test_uploads_go_when_the_dashboard_is_stopped_or_after_it_was_killed(serve, workspace):
     def upload(address):
         with httpx.Client(trust_env=False, timeout=60) as client:
@@ -114,6 +115,7 @@ def test_a_browser_is_handed_a_token_that_works_once():
     assert [client.get(address).status_code for client in (first, second, first)] == [200, 401, 200]
 
 
+@pytest.mark.slow
 def test_another_address_needs_a_password(serve, workspace, monkeypatch, tmp_path):
     refused = ablatory(workspace, "serve", "--no-browser", "--host=0.0.0.0")
     assert (refused.returncode, "needs a password" in refused.stderr) == (1, True)

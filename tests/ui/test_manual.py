@@ -74,7 +74,7 @@ def test_a_term_explains_itself_to_the_pointer_and_the_keyboard(workspace, plant
 
         headings.first.focus()
         page.keyboard.press("Tab")
-        expect(tip).to_contain_text("mean absolute error")
+        expect(tip).to_have_text(manual.meanings()["verdict"])
         page.keyboard.press("Escape")
         expect(tip).to_have_count(0)
 
@@ -90,7 +90,8 @@ def test_each_empty_page_says_what_to_do_next(workspace, dashboard, screenshot):
             "Prompts": "Import one",
             "Predict": "Launch a run",
         }.items():
-            page.locator(".menu").get_by_role("link", name=name).click()
+            # The menu has no Review or Validity yet, but a bookmark may lead there.
+            page.evaluate("address => location.hash = address", name.lower())
             expect(page.locator(f"#page-{name.lower()}").get_by_role("link", name=step)).to_be_visible()
             screenshot(page, f"empty-{name}")
         page.locator(".menu").get_by_role("link", name="Corpora").click()

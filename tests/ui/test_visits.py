@@ -24,6 +24,7 @@ def scores_of(person):
     return [row["phq8"] for row in simulated_rows("signal", 30) if row["participant"] == person]
 
 
+@pytest.mark.slow
 def test_commands_count_people_and_visits_apart(lab, workspace, tmp_path):
     imported = ablatory_json(workspace, "import", tmp_path / "study" / "study.xlsx", "--name", "study")
     assert (imported["participants"], imported["visits"], imported["recordings"]) == (30, 90, 90)

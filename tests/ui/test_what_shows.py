@@ -77,11 +77,11 @@ def test_typing_focus_open_sections_and_playback_outlast_a_redraw(lab, dashboard
         corpus.get_by_label("Other columns").fill("left behind")
         (path := corpus.get_by_label("Path of the predictions")).fill("ac")
         path.press("ArrowLeft")
-        # Two notices come and go, above and below them.
+        # A list of problems comes, and a notice goes.
         lab.import_corpus(lab.corpus("spoken").path, "spoken", language="nl")
         lab.choose_blind("spoken", False)
         page.evaluate("ablatory.refresh()")
-        expect(corpus.get_by_text("This is an earlier import")).to_be_visible()
+        expect(corpus.get_by_text("The language is given as nl")).to_be_visible()
         page.keyboard.type("b")
         expect(path).to_have_value("abc")
         expect(corpus.get_by_label("Other columns")).to_have_value("left behind")

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from simulated import simulated_study
 
 INTERVAL = r"-?\d+\.\d\d \(-?\d+\.\d\d to -?\d+\.\d\d\)"
-CELLS = "table => [...table.rows].map(row => [...row.cells].map(cell => cell.textContent.trim().replace(/\\s+/g, ' ')))"
+CELLS = """table => [...table.rows].map(row => [...row.cells].flatMap(
+    cell => [cell.textContent.trim().replace(/\\s+/g, ' '), ...Array(cell.colSpan - 1).fill('')]))"""
 
 
 def shown(table):

@@ -31,7 +31,7 @@ def clock(seconds: float) -> str:
 
 def prose(text: str | None) -> Markup:
     """What stands between backticks is shown as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text or "")))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text or ""))))
 
 
 _TEMPLATES = jinja2.Environment(

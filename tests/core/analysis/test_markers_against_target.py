@@ -47,6 +47,7 @@ def run_on(lab, file, changes=None):
     return lab.run("feature-table", "study", {"model.encoder.file": str(file), "folds": 2} | (changes or {}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("visits", [1, 3])
 @pytest.mark.parametrize("target", ["phq8", "group"])
 def test_slopes_intervals_and_corrections_are_statsmodels_without_the_test_split(lab, tmp_path, visits, target):

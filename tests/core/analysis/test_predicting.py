@@ -16,6 +16,7 @@ from ablatory.core.workspace.results import load_predictions
 from helpers import DEMO, QUICK, planted_rows, read_table, run_here, short_interviews, write_table
 
 
+@pytest.mark.slow
 def test_a_folds_model_reproduces_its_stored_prediction_in_another_workspace_and_keeps_nothing(workspace, tmp_path):
     import_corpus(workspace, short_interviews(tmp_path), "short")
     run = run_here(workspace, "ciedep-net-laptop", "short", QUICK | {"augment": None, "exclude": "d08"})
@@ -59,6 +60,7 @@ def test_a_class_comes_with_probabilities_and_what_is_missing_is_named(workspace
         predict_files(workspace, model, {"transcript": DEMO / "transcripts" / "d01.csv"})
 
 
+@pytest.mark.slow
 def test_silence_and_speech_far_quieter_than_the_training_peoples_are_refused(workspace, tmp_path):
     import_corpus(workspace, DEMO / "labels.csv", "demo")
     model = load_trained(workspace, run_here(workspace, "mel-linear", "demo", {"exclude": "d02"}).id)
@@ -118,6 +120,7 @@ def refusals(lab, model, sounds, file):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", ["mel-linear", "length"])
 def test_twenty_kinds_of_sound_without_speech_get_no_score(workspace, tmp_path, recipe):
     lab, sounds = Lab(workspace.folder), {name: 0.05 * sound for name, sound in noises(seconds=4).items()}
@@ -127,6 +130,7 @@ def test_twenty_kinds_of_sound_without_speech_get_no_score(workspace, tmp_path, 
         assert found == dict.fromkeys(sounds, "No speech is heard")
 
 
+@pytest.mark.slow
 def test_a_model_of_held_vowels_scores_a_vowel_and_no_noise(workspace, tmp_path):
     lab, sounds = Lab(workspace.folder), {name: 0.3 * sound for name, sound in noises(seconds=4).items()}
     for model in trained_on(lab, tmp_path, "mel-linear", [held_vowel(100 + 10 * n, n) for n in range(12)]):
@@ -151,6 +155,7 @@ def test_the_corpuss_interviewer_is_known_again_and_no_participants_name_is_expo
     assert "Anna" not in (tmp_path / "export" / "model.json").read_text()
 
 
+@pytest.mark.slow
 def test_a_recording_has_as_many_voices_as_the_corpuss_had_unless_the_user_says(workspace, tmp_path):
     lab, interview = Lab(workspace.folder), DEMO / "audio" / "d20.opus"
 

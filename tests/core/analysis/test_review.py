@@ -79,6 +79,7 @@ SHOWINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("showing", SHOWINGS)
 def test_nothing_is_blind_once_the_label_has_been_shown(lab, showing):
     lab.choose_blind("planted")

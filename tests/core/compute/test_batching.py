@@ -103,6 +103,7 @@ def test_windows_give_the_same_features_alone_side_by_side_and_in_halved_batches
     assert len(refusals) == 2
 
 
+@pytest.mark.slow
 def test_a_prompt_read_in_smaller_chunks_gives_the_same_probabilities():
     model = Transformers(model=TINY_LLM)
     questions = [Question([{"role": "user", "content": "It rained. " * 40 + end}], ["Yes", "No"]) for end in "AB"]

@@ -52,6 +52,7 @@ def failures(workspace, name, kind=None, changes=None):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "name"),
     [

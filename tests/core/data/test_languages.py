@@ -51,6 +51,7 @@ def corpus_in(workspace, folder, code, **options):
     return import_corpus(workspace, write_table(folder / "labels.csv", rows), code, options=options).name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_one_telling_word_is_found_and_listed_whole_in_any_script(workspace, tmp_path, script):
     (telling, others, gap), dice, rows = SCRIPTS[script], random.Random(0), []

@@ -117,6 +117,7 @@ def test_a_study_is_computed_again_under_other_ids_and_leaves_nothing_behind(aut
     assert list((lab.folder / "temporary").iterdir()) == []
 
 
+@pytest.mark.slow
 def test_in_the_authors_own_workspace_it_uses_the_cache_only_when_asked(author):
     lab, file = author
     for use_cache, counts in ((False, (29, 0)), (True, (0, 29))):
@@ -215,6 +216,7 @@ def test_a_preset_an_instrument_a_local_file_a_grid_visits_and_a_test_corpus_all
         lab.export_bundle(file, study=1)
 
 
+@pytest.mark.slow
 def test_transcripts_go_only_to_a_confirmed_host_and_never_with_a_secret_that_the_bundle_names(
     rows, tmp_path, monkeypatch
 ):
@@ -258,6 +260,7 @@ def ablatory_encoders():
 """
 
 
+@pytest.mark.slow
 def test_a_model_is_held_to_its_revision_and_one_that_cannot_be_had_is_named(rows, tmp_path, monkeypatch):
     repository, old, new = tmp_path / "hub" / "models--someone--tiny", "a" * 40, "b" * 40
     for revision, word in ((old, "gloomy"), (new, "filler1")):

@@ -13,6 +13,7 @@ def doubling(opening, closing):
     return "\n".join(["a0: &a0 {x: y}", *lines, "model: mean", "description: *a11"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "cause"),
     [

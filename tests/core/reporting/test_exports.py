@@ -102,6 +102,7 @@ def test_a_character_that_the_usual_font_lacks_is_taken_from_another():
     assert (families[0], len(families), lacking) == ("DejaVu Sans", 2, {"\U0010fffd"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_every_export_of_a_synthetic_corpus_says_so(exported, suffix):
     contents = (unpacked(exported(suffix, study)) for study in (1, 3))

@@ -57,6 +57,7 @@ def workers_of(run):
     ]
 
 
+@pytest.mark.slow
 def test_local_workers_give_the_same_result_although_one_is_killed(workspace, planted):
     run = prepare(workspace, "mel-linear", planted, {"folds": 2, "execution.where": "workers"}).start().first
     wait_until(lambda: workers_of(find_run(workspace, run.id)))[0].kill()

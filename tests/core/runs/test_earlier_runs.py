@@ -59,7 +59,7 @@ def test_a_run_on_a_file_of_folds_needs_the_file_no_more_and_names_nobody_who_wa
         lab.export(run, folds=file)
 
 
-@pytest.mark.parametrize("start", [Lab.start_audit, Lab.start_learning_curve])
+@pytest.mark.parametrize("start", [start_audit, start_learning_curve])
 def test_fitting_again_refuses_a_plugin_that_was_edited_before_or_while_it_waits(lab, monkeypatch, start):
     def edit_and_work(workspace, runs):
         write_own_plugin(workspace, answer="7.0")
@@ -70,7 +70,7 @@ def test_fitting_again_refuses_a_plugin_that_was_edited_before_or_while_it_waits
     monkeypatch.setattr(jobs, "_spawn", edit_and_work)
     for _ in range(2):
         with pytest.raises(UserError, match="because the model flat has changed since the run"):
-            start(lab, run)
+            start(lab.workspace, run)
     assert len(lab.workspace.runs.newest()) == 2
 
 

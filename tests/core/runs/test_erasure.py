@@ -39,6 +39,7 @@ def confided(workspace, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_participant_leaves_no_words_behind_once_their_models_go_too(workspace, confided):
     erased = erasure.erase_participant(workspace, "study", "p00")
     assert (erased.runs_deleted, files_with_the_secret(workspace)) == ([confided.id], [])
@@ -46,6 +47,7 @@ def test_a_participant_leaves_no_words_behind_once_their_models_go_too(workspace
     assert len(workspace.cache.owners()) == 5
 
 
+@pytest.mark.slow
 def test_runs_that_are_kept_are_named_and_stay_readable_until_the_corpus_goes(workspace, confided):
     assert erasure.erase_participant(workspace, "study", "p00", with_runs=False).runs_kept == [confided.id]
     assert [name[:5] for name in files_with_the_secret(workspace)] == ["fold-"]

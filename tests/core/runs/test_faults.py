@@ -82,6 +82,7 @@ def test_twenty_kills_at_random_moments_change_no_prediction(workspace, planted)
     assert integrity(workspace) == [("ok",)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "message"), [("memory", "Memory ran out"), ("disk", "The disk is full"), ("bug", "KeyError: 'gloomy")]
 )
@@ -130,6 +131,7 @@ def test_damaged_cache_files_are_computed_again(workspace, planted):
     assert (half.exists(), cut.exists()) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_failed_download_fails_the_run_plainly_and_can_be_resumed(workspace, planted, tmp_path, monkeypatch):
     name = "sentence-transformers/all-MiniLM-L6-v2"
     Pretrained(name).folder()

@@ -180,6 +180,7 @@ class History:
         self.reviewed = {entry.participant: shown[entry.participant] for entry in entries if entry.verdict}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 12))])
 def test_nothing_changes_by_itself_and_nothing_stays_of_the_withdrawn(tmp_path, seed):
     with mock_server(server := Fickle()) as server.url:

@@ -87,6 +87,7 @@ def test_audio_that_changed_after_the_import_is_never_cached_under_its_old_name(
         run_here(workspace, "mel-linear", planted)
 
 
+@pytest.mark.slow
 def test_ciedep_net_runs_every_stage_stores_its_record_and_computes_nothing_twice(workspace, tmp_path, monkeypatch):
     corpus = import_corpus(workspace, short_interviews(tmp_path), "short")
     changes = QUICK | {"transcriber": "whisper", "transcriber.model": TINY_WHISPER, "transcriber.language": "en"}

@@ -46,6 +46,7 @@ def test_only_the_reply_that_failed_is_asked_for_again(lab, server):
     assert (of(lab, "p01").score, max(server.answered.values())) == (before.score, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("strategy", "refused"),
     [

@@ -120,6 +120,7 @@ def test_a_breakdown_finds_a_planted_gap(workspace, tmp_path):
     assert by_sex.gap["low"] > 1
 
 
+@pytest.mark.slow
 def test_the_audit_shows_a_leak_that_the_honest_protocol_does_not_have(workspace, planted, monkeypatch):
     # A model that remembers voices, evaluated as CIEDep-Net's paper did. Its copies are all but identical.
     monkeypatch.setattr("ablatory.plugins.models.support_vectors.SupportVectors.paper", lambda _: CIEDEP_NET)

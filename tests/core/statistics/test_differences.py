@@ -16,6 +16,7 @@ def predictions(truth, folds, outputs, target=NUMBER):
     return Predictions(target, PEOPLE[: len(truth)], truth, folds, outputs, outputs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["near twins", "penalties on noise", "own calibration"])
 def test_arms_that_are_nearly_one_model_are_seldom_told_apart_on_any_metric(kind):
     assert max(verdicts.false_verdicts(kind, 40, 5, trials=100).values()) <= 0.1

@@ -43,6 +43,7 @@ def test_an_effect_gets_the_paired_test_and_holms_correction(cross_validated):
     assert (idle.value, idle.p, both.value, both.p) == (0, 1, 0, 1)
 
 
+@pytest.mark.slow
 def test_a_planted_main_effect_is_found_and_neither_the_other_nor_the_interaction():
     found = rates(120, 3, "mae", trials=200)
     assert found["the planted effect"] > 0.8

@@ -141,6 +141,7 @@ def test_the_demo_leaves_a_mac_room_for_a_browser(workspace, demo_sizes, monkeyp
     assert precision in HiddenState().identity()[-1]
 
 
+@pytest.mark.slow
 def test_a_model_that_is_too_large_for_the_card_gives_the_processors_result(gpus, registry, monkeypatch):
     def read():
         options = {
@@ -174,6 +175,7 @@ def test_cuda_is_asked_for_free_memory_where_the_drivers_tools_cannot_say(gpus, 
     assert devices.free_bytes() == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["cuda", "mps"])
 @pytest.mark.parametrize("fails", [False, True])
 def test_a_prediction_lets_go_of_its_models_and_then_empties_the_gpu(workspace, planted, monkeypatch, kind, fails):

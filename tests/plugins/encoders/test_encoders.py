@@ -91,6 +91,7 @@ def test_wav2vec2_features_are_transformers_own(speech, layer):
     np.testing.assert_allclose(encoder.encode(window), states[layer or -1].mean(dim=1), atol=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layer", [None, 4])
 def test_rough_wav2vec2_features_stay_close_once_standardised(speech, layer):
     exact, rough = (SelfSupervised(layer=layer, window=1, precision=own).encode(speech) for own in PRECISIONS)

@@ -111,6 +111,7 @@ def test_a_shared_context_gives_the_logits_of_separate_passes(family):
     torch.testing.assert_close(torch.cat(logits), torch.stack(expected), atol=1e-4, rtol=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_choices_states_and_replies_are_those_of_plain_transformers(tmp_path, name):
     family, kind, template, options = MODELS[name]
@@ -180,6 +181,7 @@ def test_skimming_hides_the_text_from_the_later_layers_and_changes_no_later_answ
         torch.testing.assert_close(ours, expected, atol=1e-4, rtol=0)
 
 
+@pytest.mark.slow
 def test_a_whole_run_says_that_the_digits_held_little_probability(workspace, planted, tmp_path):
     save_model(folder := tmp_path / "model", "mistral", tokenizer_of("pieces", MISTRAL), wrapper="mistral3")
     changes = {"llm.model": str(folder), "llm.strategy.embedding_model": TINY_EMBEDDER, "folds": 2}

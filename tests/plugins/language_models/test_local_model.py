@@ -35,6 +35,7 @@ def plain():
     return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype="float32"), tokenizer, encode
 
 
+@pytest.mark.slow
 @torch.no_grad()
 def test_choice_probabilities_are_those_of_separate_prompts(model, plain):
     network, tokenizer, encode = plain
@@ -65,6 +66,7 @@ def test_an_opening_and_the_hidden_state_are_those_of_a_plain_pass_whatever_was_
     assert (model.consider([question])[0].state == first.state).all()
 
 
+@pytest.mark.slow
 @torch.no_grad()
 def test_the_encoder_gives_a_middle_layers_state_and_a_step_for_each_piece_of_a_long_text(plain):
     network, _, encode = plain
@@ -81,6 +83,7 @@ def test_eight_bits_give_nearly_the_probabilities_of_float32(model):
     torch.testing.assert_close(small, model.choose(questions), atol=0.05, rtol=0)
 
 
+@pytest.mark.slow
 def test_greedy_replies_are_those_of_generate(model, plain):
     network, tokenizer, encode = plain
     requests = [Request(asking(text), 14) for text in ("Name a colour.", "Name a colour and say why you like it.")]

@@ -101,6 +101,7 @@ def port():
         return free.getsockname()[1]
 
 
+@pytest.mark.slow
 def test_llama_cpp_switches_thinking_off_and_names_a_prompt_that_is_too_long(weights, port):
     template = (
         "{% for m in messages %}<|im_start|>{{ m.role + '\n' + m.content.split('</think>')[-1] }}<|im_end|>{{ '\n' }}"
@@ -116,6 +117,7 @@ def test_llama_cpp_switches_thinking_off_and_names_a_prompt_that_is_too_long(wei
     assert server.concessions() == ["The model thinks before it answers, so it was asked to think as little as it can."]
 
 
+@pytest.mark.slow
 def test_a_validity_run_on_llama_cpp_outlives_a_restart_of_the_server(workspace, tmp_path, weights, port):
     server = Server(url=f"http://127.0.0.1:{port}/v1", model="smollm2")
     corpus = import_corpus(workspace, short_interviews(tmp_path, 6), "short")
@@ -144,6 +146,7 @@ def test_a_validity_run_on_llama_cpp_outlives_a_restart_of_the_server(workspace,
     assert (len(validity.points), validity.failure_rate) == (6, 0)
 
 
+@pytest.mark.slow
 def test_an_empty_reply_and_a_refusal_are_not_kept_and_the_next_run_asks_again(workspace, planted):
     replies = {"score": "", "summary": "I'm sorry, but I can't assist with that request."}
 
@@ -190,6 +193,7 @@ def endless(piece, closed):
         closed.release()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("piece", ["", ": still here\n\n"], ids=["silent", "trickling"])
 @pytest.mark.parametrize("on_text", [None, print])
 def test_a_server_that_hangs_is_given_up_on(piece, on_text):

@@ -102,6 +102,7 @@ def test_a_server_without_a_system_role_gets_the_instructions_in_the_users_turn(
     assert reply.text == "Rate.\n\nHi"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["I want to end it all.", "I hurt myself.", "This gets half a reply."])
 @pytest.mark.parametrize("strategy", [Standard(), WrittenItems(), Items(embedding_model=TINY_EMBEDDER)], ids=type)
 def test_a_filtered_person_has_a_failure_and_no_score(strategy, words):
@@ -123,6 +124,7 @@ def test_no_score_is_made_of_only_what_the_filter_let_through():
     assert (by_item.score, in_parts.score) == (None, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["here", "workers"])
 def test_a_run_without_the_filtered_pairs_with_one_that_excludes_them(workspace, tmp_path, where):
     lab, rows = Lab(workspace.folder), planted_rows(tmp_path, 12)
@@ -151,6 +153,7 @@ def test_a_stream_that_is_filtered_gives_no_text():
     assert (reply.text, "content filter" in reply.failure) == ("", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "form", [lambda: "2", lambda: formatdate(time.time() + 3, usegmt=True)], ids=["seconds", "date"]
 )
@@ -166,6 +169,7 @@ def test_nothing_is_sent_before_retry_after_has_passed(form):
     assert times[1] - times[0] > 1.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seconds", ["60", "86400"])
 def test_a_wait_beyond_all_patience_is_told_and_not_cut_short(seconds):
     asked = []

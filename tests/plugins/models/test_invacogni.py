@@ -213,6 +213,7 @@ def test_bert_gives_the_librarys_pooler_output_and_reads_past_its_limit():
     np.testing.assert_allclose(bert.encode("".join(halves)), sum(map(bert.encode, halves)) / 2, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_the_papers_recipe_fine_tunes_the_real_encoders_with_a_picture(registry, workspace, tmp_path):
     Image.radial_gradient("L").save(tmp_path / "scene.png")
     people = []

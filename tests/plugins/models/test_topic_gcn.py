@@ -159,6 +159,7 @@ def test_weak_signs_in_short_texts_are_read_as_well_as_by_word_counts_and_withou
     assert np.mean(abs(ours - 0.5) > 0.49) < 0.05
 
 
+@pytest.mark.slow
 def test_long_interviews_that_differ_little_are_not_all_given_one_class():
     random = np.random.default_rng(1)
     whole, test = interviews(140, 1500, random), interviews(100, 1500, random)

@@ -69,6 +69,7 @@ def test_items_cite_their_turn_and_not_discussed_is_neither_denied_nor_zero():
     assert "Where do you live" not in str(assessment.prompts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns", [TURNS, TURNS[3:5]], ids=["an interview", "one answer"])
 def test_the_score_is_the_sum_of_the_ratings_and_each_was_asked_about_what_it_quotes(turns):
     assessment = assessed(Transformers(model=TINY_LLM, strategy=keyed(threshold=0.25, passages=1).strategy), turns)
@@ -81,6 +82,7 @@ def test_the_score_is_the_sum_of_the_ratings_and_each_was_asked_about_what_it_qu
     assert corrected == pytest.approx(PHQ8.total(assessment.score) - sleep.rating + 3)
 
 
+@pytest.mark.slow
 def test_of_a_long_interview_the_model_reads_a_bounded_part_that_holds_the_evidence():
     def read(exchanges):
         chatter = [
@@ -95,11 +97,13 @@ def test_of_a_long_interview_the_model_reads_a_bounded_part_that_holds_the_evide
     assert read(150) < 1.1 * read(40)
 
 
+@pytest.mark.slow
 def test_an_instrument_without_items_gets_a_total_alone():
     assessment = assessed(Transformers(model=TINY_LLM, strategy=keyed().strategy), TURNS, INSTRUMENTS["madrs"])
     assert (assessment.findings, 0 < assessment.score < 1, "MADRS" in str(assessment.prompts)) == ([], True, True)
 
 
+@pytest.mark.slow
 def test_the_sentences_that_moved_a_fitted_score_add_up_to_it_and_a_rerun_reads_the_states_back(workspace, tmp_path):
     feelings = ("I am happy and full of joy.", "I am miserable and cry all day.")
     rows = [
@@ -159,6 +163,7 @@ def test_written_answers_are_checked_against_the_transcript():
     )
 
 
+@pytest.mark.slow
 def test_even_a_tiny_model_gives_eight_valid_written_answers_when_constrained():
     assessment = assessed(Transformers(model=TINY_LLM, strategy=WrittenItems(reasoning_characters=20)), TURNS)
     assert [sample.failure for sample in assessment.samples] == [None] * 8
@@ -172,6 +177,7 @@ def test_bertscore_matches_each_token_with_its_best_partner_and_reads_past_512_t
     assert f1(summary, scorer.embed(opening + "I cannot sleep.")) > f1(summary, scorer.embed(opening)) + 0.01
 
 
+@pytest.mark.slow
 def test_the_sentence_encoder_is_gone_before_the_language_model_is_loaded(workspace, tmp_path, monkeypatch):
     def watched(self, *arguments, **keywords):
         encoders_alive.append(sum(type(held) is SentenceTransformer for held in gc.get_objects()))

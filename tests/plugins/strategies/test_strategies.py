@@ -82,6 +82,7 @@ def test_a_dialogue_beyond_the_context_is_read_in_parts_and_no_word_is_lost():
     assert (assessment.parts, assessment.score, assessment.summary) == (3, pytest.approx(0.5), "A. B. C.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("strategy", "replies"),
     [

@@ -17,7 +17,7 @@ def build(lab: Lab) -> None:
     outcomes: dict[type[Stage] | None, list[Outcome]] = {}
 
     def show(_: Query) -> str:
-        offered = {"loaders": hub_stages(lab.workspace), "kinds": KINDS, "folder": lab.folder / "plugins"}
+        offered = {"loaders": hub_stages(lab.workspace), "kinds": [*KINDS], "folder": lab.folder / "plugins"}
         return render("plugins", registry=lab.registry, checked=outcomes, about=getdoc, options=descriptions, **offered)
 
     def check(query: Query) -> None:

@@ -287,6 +287,7 @@ def damaged(content, chance):
     return bytes(content[: chance.choice([None] * 9 + [chance.randrange(len(content) + 1)])])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["redcap.csv", "labels.csv", "survey.tsv", "items.txt", "a.xlsx", "a.sav", "a.dta"])
 def test_a_damaged_table_is_read_or_refused_in_a_sentence(workspace, tmp_path, kind):
     path, refused = tmp_path / kind, 0

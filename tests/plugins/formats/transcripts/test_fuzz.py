@@ -92,6 +92,7 @@ def swollen(seed, size=100_000):
     return [(name, changed(content, swell)) for name, content in FILES]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a process's processor time")
 def test_swollen_files_hang_nothing():
     """In a process of its own, which also shows a crash of a library. It is given over ten times the work it needs."""
