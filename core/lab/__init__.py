@@ -252,12 +252,12 @@ class Lab:
             return explaining.explain(self.workspace, found, importance=importance)
 
     def audit(self, run: RunNumber, shuffles: int = follow_ups.SHUFFLES) -> "DataFrame":
-        audit = self._finished(follow_ups.start_audit(self._current, run, shuffles), "The audit")
+        audit = self._finished(follow_ups.start_audit(self.workspace, run, shuffles), "The audit")
         return _frame({key: figures for key, figures in audit.findings.items() if isinstance(figures, dict)}).T
 
     def learning_curve(self, run: RunNumber, steps: int = follow_ups.STEPS) -> "DataFrame":
         """A row for each share of the training people that could be fitted. The others are in `attrs["skipped"]`."""
-        curve = self._finished(follow_ups.start_learning_curve(self._current, run, steps), "The learning curve")
+        curve = self._finished(follow_ups.start_learning_curve(self.workspace, run, steps), "The learning curve")
         frame = _frame(curve_records(curve.findings))
         frame.attrs["skipped"] = curve.findings["skipped"]
         return frame

@@ -29,7 +29,7 @@ def _start(workspace: Workspace, kind: Kind, run: Run, **asked: Any) -> Run:
     """Its findings start as what was `asked`. One that is already under way is given back in place of a second."""
     if not run.metrics:
         raise UserError(f"Run {run.id} has no metrics for a {kind}; choose a run that was scored.")
-    earlier = workspace.runs.latest_about(run.id, kind)
+    earlier = jobs.up_to_date(workspace).runs.latest_about(run.id, kind)
     if earlier and earlier.is_active and earlier.findings == asked:
         return earlier
     plan_to_fit_again(workspace, run)
