@@ -39,6 +39,10 @@ class Database:
         if self.format_version() != FORMAT_VERSION:
             self._migrate()
 
+    def close(self) -> None:
+        """Windows cannot delete a file that is open."""
+        self.engine.dispose()
+
     def format_version(self) -> str | None:
         with self.reading() as connection:
             if not inspect(connection).has_table("alembic_version"):

@@ -1,6 +1,7 @@
 """Reruns a bundle on a corpus, and says which figures match and what differs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -92,8 +93,8 @@ def reproduce(
     found = match(manifest, [(name, load_people(workspace, find_corpus(workspace, name).id)) for name in corpora])
     entries, effects, failures = {}, {}, dict.fromkeys(manifest.arms, "Most of the study's people were not found.")
     if 2 * len(found.people) >= len(manifest.people):
-        with scratch_folder(workspace) as folder:
-            entries, effects, failures = _results(Workspace(folder), workspace, bundle, found.people, request)
+        with scratch_folder(workspace) as folder, closing((scratch := Workspace(folder)).database):
+            entries, effects, failures = _results(scratch, workspace, bundle, found.people, request)
     differences = [Discrepancy("data", message) for message in found.differences]
     differences += _missing_plugins(bundle, workspace.registry)
     for name, entry in entries.items():

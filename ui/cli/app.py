@@ -86,6 +86,11 @@ def say(*lines: str) -> None:
         print(line, file=sys.stderr, flush=True)
 
 
+def can_ask() -> bool:
+    """Windows takes even its null device for a terminal, so the question must also have somewhere to show."""
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 class Phases:
     """Says each phase of some work once."""
 

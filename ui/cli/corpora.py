@@ -1,6 +1,5 @@
 """Commands on corpora."""
 
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +16,7 @@ from ...core.data.visits import by_person, common_labels, count_people, count_vi
 from ...core.lab.display import of_corpus
 from ...core.lab.people import participants_of, problems_of, roster
 from ...core.reporting import preview
-from .app import Invocation, assigned, command, say
+from .app import Invocation, assigned, can_ask, command, say
 
 AllowRemoval = Annotated[
     bool, typer.Option("--allow-removal", help="Do not ask before removing people, labels or recordings.")
@@ -100,7 +99,7 @@ def _import(
         changes = found
         if allow_removal or not found.removed:
             return True
-        if call.as_json or not sys.stdin.isatty():
+        if call.as_json or not can_ask():
             raise RemovalError(name, found, "add --allow-removal")
         status.stop()
         say(f"There is already a corpus named {name}.", *preview.change_lines(found))

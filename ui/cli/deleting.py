@@ -1,6 +1,5 @@
 """Commands that remove things from the workspace."""
 
-import sys
 from dataclasses import asdict
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from ...core.reporting import wording
 from ...core.runs.erasure import holdings_of
-from .app import Invocation, app, command, say
+from .app import Invocation, app, can_ask, command, say
 
 deleting = typer.Typer(no_args_is_help=True, help="Delete a run, a corpus or a participant.")
 app.add_typer(deleting, name="delete")
@@ -47,7 +46,7 @@ def delete_participant(
         )
     if runs:
         say(wording.before_erasure(held))
-    if runs and held.runs and sys.stdin.isatty() and not call.as_json:
+    if runs and held.runs and can_ask() and not call.as_json:
         typer.confirm("Delete them?", abort=True, err=True)
         rerun = rerun or typer.confirm("Run them again without this person?", err=True)
     erased = call.lab.delete_participant(corpus, participant, with_runs=runs, rerun=rerun)

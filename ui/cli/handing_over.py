@@ -1,6 +1,5 @@
 """Commands that write results out, rerun a bundle, and use a trained model."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 from ...core import UserError
 from ...core.lab.results import export_cohort
 from ...core.reporting import cohort, reproduction, wording
-from .app import Changes, Force, Invocation, Phases, assigned, command, say
+from .app import Changes, Force, Invocation, Phases, assigned, can_ask, command, say
 
 
 @command("export")
@@ -66,7 +65,7 @@ def reproduce(
         raise UserError("Say which corpus to run it on with --corpus NAME, or see what it holds with --show.")
     call.lab.corpus(corpus)
     say(*reproduction.contents(bundle), *([] if trust else code))
-    if plugins and not trust and sys.stdin.isatty():
+    if plugins and not trust and can_ask():
         trust = typer.confirm("These plugins would run as you, and could read or send anything. Run them?", err=True)
     found = call.lab.reproduce(
         bundle,

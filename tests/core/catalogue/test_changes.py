@@ -7,7 +7,6 @@ from ablatory.core import UserError
 from ablatory.core.catalogue import load_person
 from ablatory.core.lab import Lab
 from ablatory.core.lab.people import participants_of, roster
-from helpers import DEMO
 
 TABLE = "participant,text,phq9,age\np1,I sleep badly these days.,16,30\np2,A busy fortnight but a good one.,3,40\n"
 TALK = "Ann: Tell me all about the week that you have had.\nBo: Café.\n"
@@ -43,7 +42,7 @@ def test_nothing_is_removed_unasked(lab, tmp_path, table, removed):
 def test_the_demo_does_not_replace_a_corpus_of_that_name(lab, tmp_path):
     lab.import_corpus(write_files(tmp_path / "in", {"labels.csv": TABLE}), "demo")
     with pytest.raises(UserError, match="delete demo first"):
-        lab.import_corpus(DEMO / "labels.csv", "demo")
+        lab.import_corpus(lab.registry.synthetic_corpora["demo"], "demo")
 
 
 def test_other_sound_or_a_lost_transcript_is_a_removal(lab, tmp_path):

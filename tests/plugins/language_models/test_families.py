@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import torch
 import transformers
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 from tiny_models import EACH, GEMMA, MISTRAL, PHI, TAGGED, config_of, network_of, save_model, tokenizer_of
 
 from ablatory.core import Pretrained, Question, Request, UserError
@@ -288,7 +288,7 @@ def test_choices_that_hold_almost_no_probability_are_a_failure(tmp_path):
 def test_a_model_that_cannot_be_run_is_refused_in_a_sentence(tmp_path, changes, message):
     save_model(tmp_path, "llama", tokenizer_of("bytes", PHI))
     (tmp_path / "config.json").write_text(json.dumps(json.loads((tmp_path / "config.json").read_text()) | changes))
-    weights = load_file(file := tmp_path / "model.safetensors")
-    save_file({key: weight.clone() for key, weight in weights.items() if key != "model.norm.weight"}, file)
+    weights = load((file := tmp_path / "model.safetensors").read_bytes())
+    save_file({key: weight for key, weight in weights.items() if key != "model.norm.weight"}, file)
     with pytest.raises(UserError, match=message):
         Transformers(model=str(tmp_path)).count_tokens("No")
