@@ -2,9 +2,10 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
-import time
+import timeit
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -25,9 +26,8 @@ def _another_program() -> Iterator[None]:
 
 
 def _seconds(work: Callable[[], Any]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+    """The median of three."""
+    return statistics.median(timeit.repeat(work, repeat=3, number=1))
 
 
 def _works() -> Iterator[tuple[str, Callable[[], Any]]]:
