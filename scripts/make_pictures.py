@@ -45,7 +45,7 @@ def follow_tutorial(page: Page) -> Iterator[tuple[str, int]]:
     yield "run", HEIGHT
 
     menu.get_by_role("link", name="Review").click()
-    shown.get_by_role("button", name="Review blind").click()
+    page.locator("#page-review").get_by_role("button", name="Review blind").click()
     shown.locator("table.queue a").first.click()
     expect(shown.get_by_alt_text("Spectrogram")).to_have_js_property("complete", True)
     yield "blind-review", HEIGHT
