@@ -1,19 +1,24 @@
 """A corpus's people as a reviewer meets them. Once someone's labels were shown, no review of them counts as blind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import compress
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from ...storage.records import Person, StoredCorpus
 from ..analysis import review, review_changes
+from ..analysis.cohort import Row
 from ..analysis.raters import SETTLED
 from ..analysis.validity import Validity, discreet, validities
-from ..catalogue import load_people, load_person
+from ..catalogue import alias_of, load_people, load_person
 from ..catalogue.label_checks import HIDDEN_PROBLEM, quotes_label
 from ..data.corpus import Participant, Problem
 from ..data.targets import label_names
 from ..data.visits import in_order
 from ..workspace import Workspace
+
+_Named = TypeVar("_Named", Person, Row)
 
 
 def roster(workspace: Workspace, corpus: StoredCorpus) -> list[Person]:
@@ -37,6 +42,14 @@ def may_show_labels(workspace: Workspace, corpus: str, people: Iterable[str]) ->
     if allowed := workspace.reviews.is_blind(corpus) is False:
         workspace.reviews.reveal(corpus, people)
     return allowed
+
+
+def under_shown_names(workspace: Workspace, corpus: str, rows: Sequence[_Named]) -> list[_Named]:
+    """In a blind review, whoever's labels are still unseen goes by an alias, and the order tells nothing either."""
+    if not workspace.reviews.is_blind(corpus):
+        return list(rows)
+    seen = workspace.reviews.revealed(corpus)
+    return sorted((row if row.id in seen else replace(row, id=alias_of(row.id)) for row in rows), key=attrgetter("id"))
 
 
 def problems_of(workspace: Workspace, corpus: StoredCorpus, *, ask: bool = False) -> list[dict[str, Any]]:

@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from ....core import CorpusFormat, Participant, UserError
-from ....core.catalogue import load_people, load_person
+from ....core.catalogue import alias_of, load_people, load_person
 from ....core.catalogue.preview import contents_of
 from ....core.data.targets import STANDARD_CLASSES, label_names
 from ....core.lab import Lab
 from ....core.lab.launches import prepare_added_value, prepare_study
-from ....core.lab.people import problems_of, roster
+from ....core.lab.people import problems_of, roster, under_shown_names
 from ....core.recipes.study_design import design_study
 from ....core.reporting import wording
 from ....core.runs.added_value import USUAL_COVARIATES
@@ -42,11 +43,14 @@ def build(lab: Lab) -> None:
         problems = defaultdict(list)
         for problem in problems_of(lab.workspace, corpus, ask=True):
             problems[problem["message"]] += filter(None, [problem["participant"]])
-        paging = Paging("corpus", query, people)
+        paging = Paging("corpus", query, under_shown_names(lab.workspace, corpus.name, people))
         listed, everyone = [person.id for person in paging.rows], query.get("roles") == "all"
         # A guess is always listed as a problem, so only these people's turns need loading.
         flagged = {problem["participant"] for problem in corpus.problems}
-        heard = [load_person(lab.workspace, corpus.id, person) for person in listed if everyone or person in flagged]
+        flagged |= {alias_of(one) for one in flagged if one}
+        heard = [
+            replace(load_person(lab.workspace, corpus.id, one), id=one) for one in listed if everyone or one in flagged
+        ]
         contents = contents_of(load_people(lab.workspace, corpus.id))
         kind = lab.registry.named(CorpusFormat).get(corpus.format, CorpusFormat)
         return render(

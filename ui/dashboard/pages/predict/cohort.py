@@ -7,6 +7,7 @@ from pathlib import Path
 from .....core import UserError
 from .....core.analysis.cohort import Cohort
 from .....core.lab import Lab
+from .....core.lab.people import under_shown_names
 from .....core.reporting import cohort as wording
 from ...background import background
 from ...paging import Paging
@@ -27,7 +28,7 @@ def build(lab: Lab, models: Callable[[], dict[str, str]]) -> None:
     def show(query: Query) -> str:
         attempt, found = work.latest(), {}
         if made := attempt and attempt.result:
-            paging = Paging("predict", query, made.rows)
+            paging = Paging("predict", query, under_shown_names(lab.workspace, made.corpus.name, made.rows))
             hidden = labels_hidden(lab, made.corpus, [row.id for row in paging.rows if row.truth is not None])
             found = {
                 "sections": wording.sections(made),
