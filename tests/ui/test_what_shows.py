@@ -1,5 +1,8 @@
 """Pages show what applies, keep it in sight, and keep what the user is doing when they are drawn again."""
 
+import re
+from urllib.parse import quote
+
 import pytest
 from playwright.sync_api import expect
 
@@ -87,3 +90,45 @@ def test_typing_focus_open_sections_and_playback_outlast_a_redraw(lab, dashboard
         expect(corpus.get_by_label("Other columns")).to_have_value("left behind")
         expect(player).to_have_js_property("playbackRate", 0.1)
         expect(player).to_have_js_property("paused", False)
+
+
+def test_what_was_entered_for_one_comparison_corpus_or_run_does_not_join_the_next(lab, dashboard):
+    for folds in (2, 3, 4):
+        run_here(lab.workspace, "mean", LONG, {"folds": folds})
+    with dashboard(lab.workspace, "#nowhere") as page:
+        for ticked in ("1,2", "2,3"):
+            for run in ticked.split(","):
+                page.get_by_label(f"Compare run {run}").check()
+            page.get_by_role("button", name="Compare the ticked runs").click()
+            expect(page).to_have_url(re.compile(f"runs={quote(ticked)}$"))
+            page.go_back()
+
+        visit(page, "corpus?corpus=1").get_by_text("Correct the language").click()
+        page.get_by_label("Its name or code").fill("Dutch")
+        expect(visit(page, "corpus?corpus=2").get_by_role("heading", name="spoken")).to_be_visible()
+        expect(page.get_by_label("Its name or code")).to_have_value("")
+
+        visit(page, f"launch?recipe=mean&corpus={LONG}").get_by_label("Run name").fill("First")
+        page.get_by_role("button", name="Launch", exact=True).click()
+        expect(page.get_by_role("heading", name="First")).to_be_visible()
+        expect(visit(page, "launch").get_by_label("Run name")).to_have_value("")
+
+
+def test_a_blind_reviewer_meets_no_id_on_the_way_to_a_person(lab, dashboard, screenshot):
+    run_here(lab.workspace, "tfidf", LONG, {"folds": 2})
+    lab.choose_blind("spoken")
+    ids = re.compile("|".join(person.id for person in lab.workspace.corpora.people(2)))
+    with dashboard(lab.workspace, "#corpus?corpus=2&roles=all") as page:
+        page.set_viewport_size({"width": 900, "height": 800})
+        swap = page.get_by_role("button", name="Swap roles").first
+        swap.evaluate("button => button.closest('tr').firstElementChild.scrollIntoView()")
+        expect(swap).to_be_in_viewport(ratio=0.99)
+        expect(page.locator("#page-corpus")).not_to_contain_text(ids)
+        screenshot(page, "blind-corpus")
+        page.get_by_role("link", name="Person ").first.click()
+        expect(page.locator("#page-participant h1")).to_contain_text("Person ")
+        assert not ids.search(page.url)
+
+        visit(page, "predict").get_by_label("Corpus to score").select_option("spoken")
+        page.get_by_role("button", name="Score the corpus").click()
+        expect(page.get_by_role("cell", name="Person ")).to_have_count(8)

@@ -40,8 +40,8 @@ def build(lab: Lab) -> None:
         yaml = to_yaml(recipe.settings())
         return render("preflight", launch=launch, about=recipe.description, changed=changes, command=command, yaml=yaml)
 
-    def start(query: Query) -> str:
-        return link("run", run=prepared(query).start(force="force" in query).first.id)
+    def start(query: Query) -> Done:
+        return Done(go=link("run", run=prepared(query).start(force="force" in query).first.id), note={"name": ""})
 
     def prefetch(query: Query) -> Done:
         models = lab.prefetch(query["recipe"], changes_of(query))

@@ -8,7 +8,8 @@ window.ablatory = (() => {
 
   function place() {
     const [page, query] = location.hash.slice(1).split("?");
-    return { page: page || "runs", query: Object.fromEntries(new URLSearchParams(query)) };
+    const isKnown = document.querySelector(`.help a[data-page="${CSS.escape(page)}"]`);
+    return { page: isKnown ? page : "runs", query: Object.fromEntries(new URLSearchParams(query)) };
   }
 
   function route() {
@@ -105,7 +106,7 @@ window.ablatory = (() => {
         return;
       }
       failures = 0;
-      redraw(element, reply.html);
+      redraw(element, reply.html, place().query.corpus);
       if (drafted) drafts.fill(page(), element);
       element.classList.remove("stale");
       [drawnFor, drawnQuery] = [address, query];
@@ -164,8 +165,10 @@ window.ablatory = (() => {
       if (reply.afresh) return startAfresh(reply.go, reply.say);
       if (reply.note) drafts.note(page(), reply.note);
       if (reply.say) toast(reply.say);
-      if (reply.go) go(reply.go);
-      else refreshAll();
+      if (!reply.go) return refreshAll();
+      go(reply.go);
+      // A form that has led to another page is spent, and its ticks would otherwise join the next ones.
+      if (!drafted && !isShown()) button.form?.reset();
     }
 
     element.addEventListener("submit", (event) => event.preventDefault());
