@@ -7,7 +7,9 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
+from ablatory.core import Target
 from ablatory.core.statistics.divisions import Division
+from ablatory.core.statistics.intervals import evaluate
 from ablatory.core.statistics.metrics import RANGES, point_metrics
 from ablatory.core.statistics.predictions import Predictions
 from ablatory.core.statistics.subgroups import break_down
@@ -57,6 +59,12 @@ def test_no_interval_leaves_what_is_possible(seed):
     labels = {person: {"language": "abc"[at % 3]} for at, person in enumerate(run.people)}
     for own in break_down(replace(run, outputs=flags), labels, ["sensitivity", "ppv"]):
         assert own.gap["value"] is None or -1 <= own.gap["low"] <= own.gap["high"] <= 1
+
+
+def test_no_error_is_said_to_reach_beyond_its_scale():
+    scale = Target(name="worry", task="regression", ends=(1, 9))
+    found = evaluate(scale, np.array([1.0, 5, 9]), np.array([[[1.2], [4.0], [4.0]]]))
+    assert found["mae"]["value"] < found["mae"]["high"] == found["rmse"]["high"] == 8
 
 
 def test_a_perfect_score_on_few_people_leaves_doubt():
