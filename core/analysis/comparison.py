@@ -234,7 +234,7 @@ def _compare(
     workspace: Workspace, runs: list[tuple[str, Run]], metric: str | None, case: str | None, study: Study | None = None
 ) -> Comparison:
     known = {name for _, run in runs for name in (*(run.metrics or TITLES), *clinical_metrics(target_of(run)))}
-    if (metric := metric or _usual_metric([target_of(run) for _, run in runs])) not in known:
+    if (metric := (metric or _usual_metric([target_of(run) for _, run in runs])).lower()) not in known:
         raise unknown("metric", metric, known)
     present = dict(runs)
     planned, refused = (study.arms, study.refused) if study else ({name: run.id for name, run in runs}, {})

@@ -42,7 +42,7 @@ def detectable(workspace: Workspace, run: Run, metric: str | None, against: Run 
                 f"Run {one.id} has no metrics, so nothing can differ from it; choose a run that was scored."
             )
     own = load_predictions(workspace, run).scored()
-    if (metric := metric or own.target.primary_metric) not in (run.metrics or {}):
+    if (metric := (metric or own.target.primary_metric).lower()) not in (run.metrics or {}):
         raise unknown("metric", metric, run.metrics or {})
     if own.person_count < FEWEST_PEOPLE:
         raise UserError(f"Fewer than {FEWEST_PEOPLE} people cannot show any difference; use a larger corpus.")

@@ -124,7 +124,9 @@ def _what_is_read(plan: Plan) -> str | None:
     if not (recipe.words_needed() or recipe.needs_audio() or recipe.encoders() or recipe.llm):
         return None
     is_spoken = any(own.audio or any(turn.role == "interviewer" for turn in own.turns) for own in recordings)
-    return "text" if recipe.words_needed() and not is_spoken else "speech"
+    # A table of features may be of speech that the corpus does not hold.
+    reads_corpus = recipe.words_needed() or any(encoder.computes for encoder in recipe.encoders().values())
+    return "text" if reads_corpus and not is_spoken else "speech"
 
 
 def _stages_used(plan: Plan) -> list[Stage]:

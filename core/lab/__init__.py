@@ -199,6 +199,8 @@ class Lab:
         """Each of the runs, or of a study's arms, against the first. `export_comparison` takes it."""
         if study:
             return for_a_notebook(self.workspace, comparing.compare_study(self._current, study, metric, case))
+        if isinstance(runs, int | str):
+            raise UserError(f"Give the runs as a list, such as [1, 2], or a study as study={runs}.")
         return for_a_notebook(self.workspace, comparing.compare_runs(self._current, runs, metric, case))
 
     def compare(
@@ -418,6 +420,8 @@ class Lab:
 
     def export_comparison(self, comparison: Comparison, file: File, *, participants: bool = False) -> None:
         """The file's ending chooses its format. Only a paper with `participants` names anyone."""
+        if not isinstance(comparison, Comparison):
+            raise UserError("This needs a comparison, such as lab.comparison([1, 2]), and not its table or its runs.")
         suffix = Path(file).suffix.lower()[1:]
         if participants and (reference := comparison.reference) and reference.predictions:
             corpus = catalogue.corpus_by_id(self.workspace, reference.run.scored_corpus_id)

@@ -94,8 +94,7 @@ def _how_well(run: Run, adds: bool | None = None) -> tuple[str, str]:
         adds = about["adds"] and all(_verdict(one) == "better" for one in of_covariates)
     if (_matters(run) or joined) and not adds and not _is_covariates(run):
         held = listed(dict.fromkeys([*[strongest] * _matters(run), *covariates]))
-        source = "speech" if account_of(run).reads else subject
-        lead = f"As far as {run.people} people can show, {source} adds nothing to {held}"
+        lead = f"As far as {run.people} people can show, {subject} adds nothing to {held}"
         if not _beats_guessing(run):
             lead += ", and is not clearly better than guessing"
         rival = f", while {strongest} alone does so {alone}" * _matters(run)

@@ -256,5 +256,6 @@ def _from_folder(folder: Path) -> TrainedModel:
     try:
         card = Card.model_validate_json((folder / _CARD).read_bytes())
     except (OSError, ValidationError):
-        raise UserError(f"{folder} is neither a run's number nor an exported model; check the path.") from None
+        remedy = "unzip it, and name the folder" if folder.suffix == ".zip" else "check the path"
+        raise UserError(f"{folder} is neither a run's number nor an exported model; {remedy}.") from None
     return TrainedModel(card, [folder / f"fold-{fold}.safetensors" for fold in range(len(card.errors))])

@@ -25,7 +25,7 @@ def test_what_speech_adds_and_what_the_model_uses(workspace, tmp_path, dashboard
         screenshot(page, "run-uses")
         with page.expect_download() as download:
             run.get_by_role("link", name="Export tables and figures").click()
-        assert "run-1-views/01-weights-of-the-words.svg" in zipfile.ZipFile(download.value.path()).namelist()
+        assert "01-weights-of-the-words.svg" in zipfile.ZipFile(download.value.path()).namelist()
 
         run.get_by_role("link", name="Score a recording").click()
         expect(covariates := page.get_by_label("Covariates").filter(visible=True)).to_have_value("age = \nsite = ")

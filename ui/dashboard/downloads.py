@@ -26,7 +26,8 @@ def routes(lab: Lab) -> APIRouter:
         with scratch_folder(lab.workspace) as folder:
             write(file := folder / name)
             if file.is_dir():
-                file = Path(shutil.make_archive(str(file), "zip", folder, name))
+                # Windows and macOS unpack it into a folder of its own name, so it holds no further one.
+                file = Path(shutil.make_archive(str(file), "zip", file))
             headers = {"Content-Disposition": f'attachment; filename="{file.name}"', "Cache-Control": "no-store"}
             return Response(file.read_bytes(), media_type="application/octet-stream", headers=headers)
 
@@ -63,7 +64,8 @@ def routes(lab: Lab) -> APIRouter:
     @router.get("/comparison.{suffix}")
     def comparison(suffix: str, request: Request, participants: bool = False) -> Response:
         compared = comparison_for(lab, dict(request.query_params))
-        name = f"comparison.{suffix if suffix.isalnum() else ''}"
+        stem = f"run-{compared.entries[0].run.id}-paper" if len(compared.entries) == 1 else "comparison"
+        name = f"{stem}.{suffix if suffix.isalnum() else ''}"
         return attachment(name, lambda file: lab.export_comparison(compared, file, participants=participants))
 
     @router.get("/view")

@@ -48,9 +48,24 @@ def answer(lab, made, changes=None):
 )
 def test_a_label_that_age_alone_decides_is_first_said_to_be_so(lab, label, betrays_age, changes):
     first, second, *_ = answer(lab, rows(label, betrays_age=betrays_age), changes)
-    assert "speech adds nothing to age" in first
+    assert "the text adds nothing to age" in first
     assert ("not clearly better than guessing" in first) == (not betrays_age)
     assert "age alone" in second
+
+
+def test_markers_of_written_answers_are_not_called_speech(lab):
+    lab.import_corpus(write_table(lab.folder.parent / "labels.csv", rows(lambda age, _: (age - 20) / 3)), "study")
+    first, *_ = answer_to(lab.workspace, lab.result(lab.run("markers", "study"))).sentences
+    assert "the text adds nothing to age" in first
+
+
+def test_slips_in_python_get_a_sentence_and_a_metric_may_be_spelt_as_the_pages_do(lab, tmp_path):
+    answer(lab, rows(lambda _, mood: 24 * mood, people=30))
+    assert lab.comparison([1], "MAE").metric == lab.detectable(1, "MAE").metric == "mae"
+    with pytest.raises(UserError, match="as a list"):
+        lab.compare(1)
+    with pytest.raises(UserError, match="needs a comparison"):
+        lab.export_comparison(lab.compare([1]), tmp_path / "paper.docx")
 
 
 def test_speech_that_is_weaker_than_age_still_adds_to_it(lab):

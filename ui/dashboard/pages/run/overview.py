@@ -7,6 +7,7 @@ import numpy as np
 
 from .....core.analysis.comparison import published_protocol
 from .....core.catalogue import corpus_by_id
+from .....core.data.visits import visit_id, visit_of
 from .....core.lab import Lab
 from .....core.lab.results import llm_scores, subgroups_of
 from .....core.reporting import tables
@@ -62,7 +63,7 @@ def _figures(run: Run, scored: Predictions, blind: bool | None) -> dict[str, Any
         return {}
     links = [link("participant", corpus=run.scored_corpus_id, id=person, scorer=run.scorer) for person in scored.people]
     if blind is None:
-        scored, links = replace(scored, people=["Someone"] * len(links)), []
+        scored, links = replace(scored, people=[visit_id("Someone", visit_of(one)) for one in scored.people]), []
     has_points = not (blind or scored.target.classes)
     return {
         "Truth against prediction": plots.truth_against_prediction(scored, links) if has_points else None,
