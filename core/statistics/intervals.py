@@ -80,7 +80,7 @@ def resample(
         variance = _variance(values) + (float(of_fitting) if takes_turns else 0)
         own = _interval(name, values[0], also, variance, sample)
         if name in _LEAST_VARIANCE and target.ends and own["high"]:
-            own["high"] = min(own["high"], float(np.ptp([*target.ends, outputs.min(), outputs.max()])))
+            own["high"] = min(own["high"], float(np.ptp(np.r_[target.ends, truth, outputs.ravel()])))
         found[name] = own, values
     return found
 
@@ -138,7 +138,7 @@ def describe_intervals(*, takes_turns: bool, earlier: bool) -> str:
     return (
         f"Metrics were computed for each repeat and averaged.{within * takes_turns} They have 95% t intervals: on "
         "Fisher's scale for r and CCC, on logarithms for the errors and 1 − R², and in Wilson's form for classes. "
-        "An error's ends at the width of the scale. "
+        "The interval of an error ends at the width of the scale, where that is known. "
         f"The variance is that of {RESAMPLES} bootstrap resamples of people, times 1 + {_FOR_FEW_PEOPLE} / people "
         "where the outcome is a number."
     ) + (enlarged if takes_turns else " It holds for the models that were fitted.")
