@@ -19,5 +19,5 @@ def for_a_run() -> dict[str, str]:
     kernels = dict.fromkeys(("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"), "192")
     # A thread that spins as it waits keeps the core from the one that it waits for, whenever another program is busy.
     # A brief spin still spares the many small steps of training from waking a thread for each.
-    waiting = {} if "OMP_WAIT_POLICY" in os.environ else {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "2000"}
+    waiting = {} if "OMP_WAIT_POLICY" in os.environ else {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "1000"}
     return {"HF_HUB_DISABLE_PROGRESS_BARS": "1", **huge_pages, **kernels, **waiting, **os.environ}
