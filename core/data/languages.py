@@ -55,6 +55,11 @@ def language_name(code: str) -> str:
     return Locale("en").languages.get(code, code)
 
 
+def release_detector() -> None:
+    """It takes 0.1 GB, and half a second to load again."""
+    _detector.cache_clear()
+
+
 def _opening(person: Participant) -> str:
     return " ".join(turn.text for turn in person.turns if turn.text and turn.role == "participant")[:_LETTERS_READ]
 

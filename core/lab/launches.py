@@ -10,7 +10,7 @@ from ...storage.records import StoredCorpus
 from ..analysis.prompting import Trial
 from ..analysis.review import best_turns
 from ..catalogue import load_people
-from ..data.languages import Languages
+from ..data.languages import Languages, release_detector
 from ..data.targets import label_names
 from ..experiment.members import gather
 from ..experiment.plan import asking_about, lack_of
@@ -83,6 +83,7 @@ def announce_and_start(launch: Launch, force: bool = False) -> Started:
     """Says on standard error what is about to happen."""
     sentences = launch.sentences() if launch.preflight.fits or force else []
     print(*launch.workspace.registry.problems, *sentences, sep="\n", file=sys.stderr, flush=True)
+    release_detector()
     return launch.start(force=force)
 
 
