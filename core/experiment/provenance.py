@@ -125,7 +125,7 @@ def _what_is_read(plan: Plan) -> str | None:
         return None
     is_spoken = any(own.audio or any(turn.role == "interviewer" for turn in own.turns) for own in recordings)
     # A table of features may be of speech that the corpus does not hold.
-    reads_corpus = recipe.words_needed() or any(encoder.computes for encoder in recipe.encoders().values())
+    reads_corpus = recipe.words_needed() or recipe.computing_encoders()
     return "text" if reads_corpus and not is_spoken else "speech"
 
 

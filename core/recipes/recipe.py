@@ -138,11 +138,13 @@ class Recipe(Options):
         has_pictures = any(recording.image for person in people for recording in person.recordings)
         return {name: own for name, own in self.encoders().items() if has_pictures or not isinstance(own, ImageEncoder)}
 
-    def _computing(self) -> dict[str, Encoder]:
+    def computing_encoders(self) -> dict[str, Encoder]:
         return {name: encoder for name, encoder in self.encoders().items() if encoder.computes}
 
     def audio_encoders(self) -> dict[str, AudioEncoder]:
-        return {name: encoder for name, encoder in self._computing().items() if isinstance(encoder, AudioEncoder)}
+        return {
+            name: encoder for name, encoder in self.computing_encoders().items() if isinstance(encoder, AudioEncoder)
+        }
 
     def needs_audio(self) -> bool:
         return bool(self.audio_encoders()) or self.model.reads_audio()
@@ -150,13 +152,13 @@ class Recipe(Options):
     def transcriber_for(self, people: Sequence[Participant]) -> Transcriber | None:
         """The transcriber, if it has any work to do on these people."""
         recordings = (recording for person in people for recording in person.recordings)
-        reads = self.words_needed() or any(isinstance(own, PersonEncoder) for own in self._computing().values())
+        reads = self.words_needed() or any(isinstance(own, PersonEncoder) for own in self.computing_encoders().values())
         has_work = self.transcriber and reads and any(map(self.transcriber.applies_to, recordings))
         return self.transcriber if has_work else None
 
     def words_needed(self) -> set[str]:
         """Whose words are read."""
-        wanted = [e.reads for e in self._computing().values() if isinstance(e, TextEncoder)] + [
+        wanted = [e.reads for e in self.computing_encoders().values() if isinstance(e, TextEncoder)] + [
             self.model.reads_words_of()
         ]
         if self.llm and self.llm.computes:
