@@ -18,7 +18,7 @@ from ..data.targets import label_names
 from ..data.visits import in_order
 from ..workspace import Workspace
 
-_Named = TypeVar("_Named", Person, Row)
+_Named = TypeVar("_Named", Participant, Person, Row)
 
 
 def roster(workspace: Workspace, corpus: StoredCorpus) -> list[Person]:

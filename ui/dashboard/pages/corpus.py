@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from ....core import CorpusFormat, Participant, UserError
-from ....core.catalogue import alias_of, load_people, load_person
+from ....core.catalogue import load_people
 from ....core.catalogue.preview import contents_of
 from ....core.data.targets import STANDARD_CLASSES, label_names
 from ....core.lab import Lab
@@ -45,13 +44,13 @@ def build(lab: Lab) -> None:
             problems[problem["message"]] += filter(None, [problem["participant"]])
         paging = Paging("corpus", query, under_shown_names(lab.workspace, corpus.name, people))
         listed, everyone = [person.id for person in paging.rows], query.get("roles") == "all"
-        # A guess is always listed as a problem, so only these people's turns need loading.
+        # A guess is always listed as a problem.
         flagged = {problem["participant"] for problem in corpus.problems}
-        flagged |= {alias_of(one) for one in flagged if one}
-        heard = [
-            replace(load_person(lab.workspace, corpus.id, one), id=one) for one in listed if everyone or one in flagged
-        ]
-        contents = contents_of(load_people(lab.workspace, corpus.id))
+        participants = load_people(lab.workspace, corpus.id)
+        wanted = [person for person in participants if everyone or person.id in flagged]
+        by_name = {person.id: person for person in under_shown_names(lab.workspace, corpus.name, wanted)}
+        heard = [by_name[name] for name in listed if name in by_name]
+        contents = contents_of(participants)
         kind = lab.registry.named(CorpusFormat).get(corpus.format, CorpusFormat)
         return render(
             "corpus",
