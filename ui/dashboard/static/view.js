@@ -96,7 +96,7 @@ window.ablatory = (() => {
       // A page is never drawn from before something that was entered in it.
       await entries.saved();
       if (request !== latest || !isShown()) return;
-      const [address, made, query] = [location.hash, entries.made(), asked()];
+      const [address, subject, made, query] = [location.hash, place().query.corpus, entries.made(), asked()];
       const reply = await ask({ query });
       if (request !== latest) return;
       if (made !== entries.made()) return refresh();
@@ -106,7 +106,7 @@ window.ablatory = (() => {
         return;
       }
       failures = 0;
-      redraw(element, reply.html, place().query.corpus);
+      redraw(element, reply.html, subject);
       if (drafted) drafts.fill(page(), element);
       element.classList.remove("stale");
       [drawnFor, drawnQuery] = [address, query];
